@@ -1,0 +1,1 @@
+"""Problems, solutions and errors: the vocabulary of every other part."""

@@ -1,0 +1,189 @@
+"""Building a problem an item and an option at a time."""
+
+from __future__ import annotations
+
+import operator
+import warnings
+from array import array
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from dancing.model import limits
+from dancing.model.errors import InputError
+from dancing.model.matrix import Matrix
+from dancing.model.problem import Problem
+
+
+class Builder:
+    """Collects items and options, checking each as it comes, and then builds a `Problem`.
+
+    >>> b = Builder()
+    >>> b.primary("a", "b"); b.primary("c", times=(1, 2)); b.secondary("x")
+    >>> b.option(["a", "c"], colors={"x": "red"}, cost=3, label="left")
+    0
+    >>> b.build()
+    <Problem: 3 primary items, 1 secondary items, 1 options>
+    """
+
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}  # in order of declaration
+        self._bounds: list[tuple[int, int] | None] = []  # None for a secondary item
+        self._color_numbers: dict[Hashable, int] = {}
+        self._starts = array("i", [0])
+        self._items = array("i")
+        self._colors = array("i")
+        self._costs = array("q")
+        self._priced = False
+        self._labels: dict[int, Any] = {}
+
+    def primary(self, *items: Hashable, times: int | tuple[int, int] = 1) -> None:
+        """Declare items that are covered exactly `times` times, or from a to b times."""
+        self._declare(items, _checked_bounds(times))
+
+    def secondary(self, *items: Hashable) -> None:
+        """Declare items that are covered at most once, or by options that agree on a colour."""
+        self._declare(items, None)
+
+    def option(
+        self,
+        items: Iterable[Hashable],
+        *,
+        colors: Mapping[Any, Hashable] | None = None,
+        cost: int | None = None,
+        label: Any = None,
+    ) -> int:
+        """Add an option and return its number. Items in `colors` need not be in `items` too."""
+        number = len(self._costs)
+        try:
+            entries = self._entries(items, colors or {})
+            price = 0 if cost is None else _checked_cost(cost)
+            limits.require_within(number + 1, limits.OPTIONS, "options")
+            limits.require_within(len(self._items) + len(entries), limits.ENTRIES, "entries")
+        except InputError as error:
+            name = f"option {number}" if label is None else f"option {number} ({label!r})"
+            raise InputError(f"{name}: {error}") from None
+        self._items.extend(entries)
+        self._colors.extend(entries.values())
+        self._starts.append(len(self._items))
+        self._costs.append(price)
+        self._priced |= cost is not None
+        if label is not None:
+            self._labels[number] = label
+        return number
+
+    def build(self) -> Problem:
+        """The problem so far. The builder can go on to make a larger one."""
+        names = list(self._numbers)
+        primary = [k for k, bounds in enumerate(self._bounds) if bounds]
+        secondary = [k for k, bounds in enumerate(self._bounds) if not bounds]
+        renumbered = np.argsort(primary + secondary).astype(np.int32)
+        bounds = np.array([self._bounds[k] for k in primary], dtype=np.int32).reshape(-1, 2)
+        matrix = Matrix(
+            item_count=len(names),
+            lower=bounds[:, 0].copy(),
+            upper=bounds[:, 1].copy(),
+            starts=np.array(self._starts, dtype=np.int32),
+            items=renumbered[np.array(self._items, dtype=np.int32)],
+            colors=np.array(self._colors, dtype=np.int32),
+            costs=np.array(self._costs, dtype=np.int64) if self._priced else None,
+        )
+        warn_of_idle_options(matrix)
+        numbers = range(matrix.option_count)
+        return Problem(
+            tuple(names[k] for k in primary),
+            tuple(names[k] for k in secondary),
+            matrix,
+            tuple(self._color_numbers),
+            tuple(self._labels.get(k, k) for k in numbers) if self._labels else None,
+        )
+
+    def _declare(self, items: tuple[Hashable, ...], bounds: tuple[int, int] | None) -> None:
+        limits.require_within(len(self._bounds) + len(items), limits.ITEMS, "items")
+        for item, times in _tally(items).items():
+            if times > 1 or item in self._numbers:
+                raise InputError(f"item {item!r} is declared twice")
+        for item in items:
+            self._numbers[item] = len(self._bounds)
+            self._bounds.append(bounds)
+
+    def _entries(self, items: Iterable[Hashable], colors: Mapping[Any, Hashable]) -> dict[int, int]:
+        """Map the numbers of an option's items to those of their colours."""
+        try:
+            names = list(items)
+            entries = {self._numbers[name]: 0 for name in names}
+            if len(entries) < len(names):
+                raise InputError(f"item {_tally(names).most_common(1)[0][0]!r} appears twice")
+            for name, color in colors.items():
+                if self._bounds[self._numbers[name]]:
+                    raise InputError(f"item {name!r} is primary, so it cannot have a colour")
+                fresh = len(self._color_numbers) + 1
+                entries[self._numbers[name]] = self._color_numbers.setdefault(color, fresh)
+        except KeyError as error:
+            raise InputError(f"item {error.args[0]!r} was never declared") from None
+        except TypeError as error:
+            raise InputError(f"expected an iterable of hashable items ({error})") from None
+        return entries
+
+
+def build_from_options(
+    options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]],
+    primary: Iterable[Hashable] | None,
+    secondary: Iterable[Hashable],
+) -> Problem:
+    """The body of `Problem.from_options`."""
+    builder = Builder()
+    builder.primary(*(() if primary is None else primary))
+    builder.secondary(*secondary)
+    labelled = options.items() if isinstance(options, Mapping) else ((None, o) for o in options)
+    for number, (label, option) in enumerate(labelled):
+        try:
+            items = list(option)
+            new = [item for item in items if item not in builder._numbers]
+        except TypeError as error:
+            raise InputError(
+                f"option {number}: expected an iterable of hashable items ({error})"
+            ) from None
+        if new and primary is None:
+            builder.primary(*dict.fromkeys(new))
+        builder.option(items, label=label)
+    return builder.build()
+
+
+def warn_of_idle_options(matrix: Matrix) -> None:
+    """Warn once about the options that are never chosen because they have no primary item."""
+    holders = matrix.owners[matrix.items < matrix.primary_count]
+    idle = np.flatnonzero(np.bincount(holders, minlength=matrix.option_count) == 0)
+    if len(idle):
+        others = f" (nor are {len(idle) - 1:,} more like it)" if len(idle) > 1 else ""
+        message = f"option {idle[0]} has no primary item, so it is never chosen{others}"
+        warnings.warn(message, stacklevel=3)
+
+
+def _tally(items: Iterable[Hashable]) -> Counter[Hashable]:
+    try:
+        return Counter(items)
+    except TypeError as error:
+        raise InputError(f"items must be hashable ({error})") from None
+
+
+def _checked_bounds(times: int | tuple[int, int]) -> tuple[int, int]:
+    try:
+        lower, upper = map(operator.index, times if isinstance(times, Iterable) else (times, times))
+    except (TypeError, ValueError):
+        raise InputError(f"times must be a whole number or a pair of them, not {times!r}") from None
+    if not 0 <= lower <= upper <= limits.BOUND:
+        raise InputError(f"bounds {lower}:{upper} are not in order between 0 and {limits.BOUND:,}")
+    return lower, upper
+
+
+def _checked_cost(cost: int) -> int:
+    try:
+        whole = operator.index(cost)
+    except TypeError:
+        raise InputError(f"a cost must be a whole number, not {cost!r}") from None
+    if abs(whole) > limits.COST:
+        raise InputError(f"the cost {whole:,} is beyond the limit of ±{limits.COST:,}")
+    return whole

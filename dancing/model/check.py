@@ -1,0 +1,42 @@
+"""A checker of solutions that shares no code with the solver."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from dancing.model.problem import Problem
+from dancing.model.solution import Solution
+
+_UNCOLORED = object()
+
+
+def check(problem: Problem, solution: Solution | Iterable[int]) -> list[str]:
+    """List what keeps these options from being a solution: nothing, if they are one.
+
+    >>> problem = Problem.from_options(["ab", "a", "b"])
+    >>> check(problem, [1, 2]), check(problem, [1])
+    ([], ["item 'b' is covered 0 times, not 1"])
+    """
+    numbers = list(solution.options if isinstance(solution, Solution) else solution)
+    chosen = set(numbers)
+    bounds = problem.bounds
+    faults = ["an option is chosen twice"] if len(chosen) < len(numbers) else []
+    faults += [f"option {k} must be chosen" for k in problem.included if k not in chosen]
+    faults += [f"option {k} is ruled out" for k in problem.excluded if k in chosen]
+
+    uses: defaultdict[Any, list[Any]] = defaultdict(list)
+    for number in sorted(chosen):
+        option = problem.option(number)
+        if not any(item in bounds for item in option.items):
+            faults.append(f"option {number} has no primary item")
+        for item in option.items:
+            uses[item].append(option.colors.get(item, _UNCOLORED))
+
+    for item, (least, most) in bounds.items():
+        if not least <= len(uses[item]) <= most:
+            wanted = least if least == most else f"{least} to {most}"
+            faults.append(f"item {item!r} is covered {len(uses[item])} times, not {wanted}")
+    for item in problem.secondary:
+        if len(uses[item]) > 1 and (len(set(uses[item])) > 1 or _UNCOLORED in uses[item]):
+            faults.append(f"item {item!r} is shared by options that do not agree on a colour")
+    return faults

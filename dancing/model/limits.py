@@ -1,0 +1,17 @@
+"""The sizes past which input is refused, before memory is spent on it."""
+
+from dancing.model.errors import InputError
+
+FILE_BYTES = 1 << 30
+ITEMS = 10_000_000
+OPTIONS = 20_000_000
+ENTRIES = 200_000_000
+BOUND = 1_000_000_000
+COST = 10**11  # so that the costs of OPTIONS options add up within 64 bits
+WORKERS = 1024
+
+
+def require_within(amount: int, limit: int, what: str) -> None:
+    """Refuse `amount` of `what` (a plural noun) if it is over `limit`."""
+    if amount > limit:
+        raise InputError(f"too many {what}: {amount:,}, and the limit is {limit:,}")

@@ -1,0 +1,81 @@
+"""A problem as bare arrays: all that a kernel or a worker needs to know of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """The options of a problem, row by row. Items are numbered from 0, primary ones first.
+
+    An *entry* is one item in one option. The entries of option `o` are those from `starts[o]` up
+    to `starts[o + 1]`. Nothing may write to these arrays; they are not marked read-only because
+    Numba would compile every kernel a second time for them.
+    """
+
+    item_count: int
+    lower: Ints  # by primary item: it is covered at least this many times
+    upper: Ints  # by primary item: and at most this many
+    starts: Ints  # by option, and one past the last
+    items: Ints  # by entry
+    colors: Ints  # by entry: from 1, or 0 for none
+    costs: Longs | None  # by option
+
+    @property
+    def primary_count(self) -> int:
+        return len(self.lower)
+
+    @property
+    def option_count(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def owners(self) -> Ints:
+        """By entry: its option."""
+        return np.repeat(np.arange(self.option_count, dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def exact(self) -> Flags:
+        """By primary item: whether it is covered exactly once."""
+        exact: Flags = (self.lower == 1) & (self.upper == 1)
+        return exact
+
+    @cached_property
+    def has_bounds(self) -> bool:
+        return not self.exact.all()
+
+    @cached_property
+    def has_colors(self) -> bool:
+        return bool(self.colors.any())
+
+    @cached_property
+    def usable(self) -> Flags:
+        """By option: whether it has a primary item, and none that must stay uncovered."""
+        usable = np.zeros(self.option_count, dtype=np.bool_)
+        usable[self.owners[self.items < self.primary_count]] = True
+        usable[self.owners[np.isin(self.items, np.flatnonzero(self.upper == 0))]] = False
+        return usable
+
+    @cached_property
+    def longest_solution(self) -> int:
+        """No solution has more options than this."""
+        return min(self.option_count, int(self.upper.sum(dtype=np.int64)))
+
+    def entries(self, option: int) -> list[tuple[int, int]]:
+        """The (item, colour) pairs of one option."""
+        span = slice(self.starts[option], self.starts[option + 1])
+        return list(zip(self.items[span].tolist(), self.colors[span].tolist(), strict=True))
+
+    def __reduce__(self) -> tuple[type[Matrix], tuple[object, ...]]:
+        # Cached tables are cheaper to make again than to send.
+        arrays = (self.lower, self.upper, self.starts, self.items, self.colors, self.costs)
+        return Matrix, (self.item_count, *arrays)

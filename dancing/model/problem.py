@@ -1,0 +1,142 @@
+"""The frozen problem that every verb takes."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from dancing.model.errors import InputError
+from dancing.model.matrix import Matrix
+
+
+class Option(NamedTuple):
+    """One option of a problem, in the user's own names."""
+
+    items: tuple[Any, ...]  # primary and secondary, coloured ones included
+    colors: dict[Any, Any]
+    cost: int
+    label: Any
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem:
+    """An exact cover problem. Make one with `from_options`, `from_matrix`, `Builder` or `read`.
+
+    Attributes:
+        primary: The names of the items that must be covered.
+        secondary: The names of the items that may be.
+        included: The numbers of the options chosen beforehand.
+        excluded: The numbers of the options ruled out.
+    """
+
+    primary: tuple[Any, ...]
+    secondary: tuple[Any, ...]
+    # The underscored fields are for dancing's own modules, and no part of the public API.
+    _matrix: Matrix
+    _color_names: tuple[Hashable, ...] = ()  # colour c of the matrix is _color_names[c - 1]
+    _labels: Sequence[Any] | None = None
+    included: tuple[int, ...] = field(default=(), kw_only=True)
+    excluded: tuple[int, ...] = field(default=(), kw_only=True)
+
+    @staticmethod
+    def from_options(
+        options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]],
+        *,
+        primary: Iterable[Hashable] | None = None,
+        secondary: Iterable[Hashable] = (),
+    ) -> Problem:
+        """Make a problem from the items of each option. A mapping's keys become labels.
+
+        Without `primary`, every item that is met and is not in `secondary` is primary.
+
+        >>> Problem.from_options({"A": [1, 4], "B": [2, 3]})
+        <Problem: 4 primary items, 0 secondary items, 2 options>
+        """
+        from dancing.model.builder import build_from_options
+
+        return build_from_options(options, primary, secondary)
+
+    @property
+    def option_count(self) -> int:
+        """How many options there are, those ruled out included."""
+        return self._matrix.option_count
+
+    def option(self, number: int) -> Option:
+        """The option with this number, counted from 0."""
+        number = self._checked(number)
+        entries = [(self._item_name(item), color) for item, color in self._matrix.entries(number)]
+        return Option(
+            items=tuple(name for name, _ in entries),
+            colors={name: self._color_names[color - 1] for name, color in entries if color},
+            cost=0 if self._matrix.costs is None else int(self._matrix.costs[number]),
+            label=number if self._labels is None else self._labels[number],
+        )
+
+    @property
+    def bounds(self) -> dict[Any, tuple[int, int]]:
+        """The least and most times that each primary item is covered."""
+        pairs = zip(self._matrix.lower.tolist(), self._matrix.upper.tolist(), strict=True)
+        return dict(zip(self.primary, pairs, strict=True))
+
+    def restrict(self, include: Iterable[int] = (), exclude: Iterable[int] = ()) -> Problem:
+        """A new problem with the options `include` chosen beforehand, and `exclude` ruled out.
+
+        Options keep their numbers. Including options that clash is an error that names them.
+
+        >>> Problem.from_options(["ab", "a", "b"]).restrict(include=[0, 1])
+        Traceback (most recent call last):
+        dancing.model.errors.InputError: options 0 and 1 clash on item 'a'
+        """
+        included = tuple(sorted({*self.included, *map(self._checked, include)}))
+        excluded = tuple(sorted({*self.excluded, *map(self._checked, exclude)}))
+        if both := set(included) & set(excluded):
+            raise InputError(f"option {self._describe(min(both))} is both included and excluded")
+        self._require_compatible(included)
+        return replace(self, included=included, excluded=excluded)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Problem: {len(self.primary):,} primary items, "
+            f"{len(self.secondary):,} secondary items, {self.option_count:,} options>"
+        )
+
+    def _item_name(self, item: int) -> Any:
+        first = len(self.primary)
+        return self.primary[item] if item < first else self.secondary[item - first]
+
+    def _describe(self, number: int) -> str:
+        label = self.option(number).label
+        return str(number) if label is number else f"{number} ({label!r})"
+
+    def _checked(self, number: int) -> int:
+        try:
+            number = operator.index(number)
+        except TypeError:
+            raise InputError(f"options are given by number, not as {number!r}") from None
+        if not 0 <= number < self.option_count:
+            raise InputError(f"there is no option {number}: the problem has {self.option_count:,}")
+        return number
+
+    def _require_compatible(self, options: Iterable[int]) -> None:
+        matrix = self._matrix
+        users: dict[int, list[int]] = {}
+        painted: dict[int, int] = {}
+        for option in options:
+            entries = matrix.entries(option)
+            if all(item >= matrix.primary_count for item, _ in entries):
+                raise InputError(f"option {self._describe(option)} has no primary item")
+            for item, color in entries:
+                sharing = users.setdefault(item, [])
+                sharing.append(option)
+                room = matrix.upper[item] if item < matrix.primary_count else 1
+                agreed = painted.setdefault(item, color) == color != 0
+                if len(sharing) > room and not agreed:
+                    *others, last = map(self._describe, sharing)
+                    name = self._item_name(item)
+                    if not others:
+                        raise InputError(f"option {last} covers {name!r}, whose upper bound is 0")
+                    raise InputError(
+                        f"options {', '.join(others)} and {last} clash on item {name!r}"
+                    )

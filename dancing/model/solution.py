@@ -1,0 +1,76 @@
+"""One solution of a problem."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, repeat
+from struct import iter_unpack
+from typing import Any
+
+import numpy as np
+
+from dancing.model.matrix import Ints
+from dancing.model.problem import Problem
+
+
+class Solution:
+    """A set of options that covers a problem.
+
+    Attributes:
+        options: Their numbers, in increasing order, those chosen beforehand included.
+    """
+
+    # A million are made each second, so all but `options` is worked out on demand.
+    __slots__ = ("_problem", "options")
+
+    def __init__(self, problem: Problem, options: tuple[int, ...]) -> None:
+        self._problem = problem
+        self.options = options
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        """The label of each option, or its number where it has none."""
+        labels = self._problem._labels
+        return self.options if labels is None else tuple([labels[k] for k in self.options])
+
+    @property
+    def colors(self) -> dict[Any, Any]:
+        """The colour of each secondary item that has one."""
+        options = map(self._problem.option, self.options)
+        return {item: color for option in options for item, color in option.colors.items()}
+
+    @property
+    def cost(self) -> int:
+        """The sum of the options' costs."""
+        costs = self._problem._matrix.costs
+        return 0 if costs is None else int(costs[list(self.options)].sum())
+
+    def __eq__(self, other: object) -> bool:
+        return self.options == other.options if isinstance(other, Solution) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.options)
+
+    def __repr__(self) -> str:
+        return f"Solution(options={self.options})"
+
+
+def tidy(batch: Ints) -> list[Ints]:
+    """Turn a kernel's batch, padded with -1, into unpadded blocks whose rows are sorted."""
+    ordered = np.sort(batch, axis=1)
+    padding = np.count_nonzero(ordered < 0, axis=1)
+    amounts = np.flatnonzero(np.bincount(padding))
+    if len(amounts) == 1:
+        return [ordered[:, amounts[0] :]]
+    return [ordered[padding == amount, amount:] for amount in amounts]
+
+
+def unpack(problem: Problem, batch: Ints) -> Iterator[Solution]:
+    """The solutions in a kernel's batch."""
+    rows = chain.from_iterable(map(_rows, tidy(batch)))
+    return map(Solution, repeat(problem), rows)
+
+
+def _rows(block: Ints) -> Iterator[tuple[int, ...]]:
+    count, width = block.shape
+    return iter_unpack(f"{width}i", block.tobytes()) if width else repeat((), count)
