@@ -1,0 +1,30 @@
+"""An exact cover solver: choose options so that every item is covered exactly once.
+
+>>> problem = Problem.from_options({"A": [1, 4], "B": [2, 3], "C": [1, 2]})
+>>> solve(problem).labels
+('A', 'B')
+"""
+
+from dancing.api import count, solutions, solve
+from dancing.model.builder import Builder
+from dancing.model.check import check
+from dancing.model.errors import Error, Incomplete, InputError
+from dancing.model.problem import Option, Problem
+from dancing.model.solution import Solution
+from dancing.model.stats import Stats
+from dancing.version import __version__ as __version__
+
+__all__ = [
+    "Builder",
+    "Error",
+    "Incomplete",
+    "InputError",
+    "Option",
+    "Problem",
+    "Solution",
+    "Stats",
+    "check",
+    "count",
+    "solutions",
+    "solve",
+]

@@ -1,0 +1,58 @@
+"""What the tests share: random problems, brute force, and the folder of real files."""
+
+import random
+import warnings
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+
+import dancing
+
+FIELD = Path(__file__).parents[2] / "shared" / "field"
+needs_field = pytest.mark.skipif(not FIELD.is_dir(), reason="the folder of real files is missing")
+
+
+def brute_force(problem):
+    """Every solution as a sorted tuple, from trying all subsets that overfill no item."""
+    bounds = problem.bounds
+    options = [problem.option(k) for k in range(problem.option_count)]
+    subsets = [()]
+    for number, option in enumerate(options):
+        subsets += [
+            (*subset, number)
+            for subset in subsets
+            if all(
+                sum(item in options[k].items for k in subset) < bounds[item][1]
+                for item in option.items
+                if item in bounds
+            )
+        ]
+    return [subset for subset in sorted(subsets) if not dancing.check(problem, subset)]
+
+
+def random_problem(rng, *, items=5, options=11, colors=True, bounds=True, costs=False):
+    """A problem of at most this size, which has solutions more often than not."""
+    builder = dancing.Builder()
+    primary = [f"p{k}" for k in range(rng.randint(0, items))]
+    secondary = [f"s{k}" for k in range(rng.randint(0, 3))]
+    bounded = bounds and rng.random() < 0.6
+    for item in primary:
+        times = sorted((rng.randint(0, 2), rng.randint(0, 3)))
+        builder.primary(item, times=tuple(times) if bounded and rng.random() < 0.5 else 1)
+    builder.secondary(*secondary)
+    for _ in range(max(rng.randint(0, options), rng.randint(0, options))):
+        size = rng.choice((0, 1, 1, 1, 1, 1, 2, 2, 2, 3))
+        extras = [item for item in secondary if rng.random() < 0.3]
+        builder.option(
+            rng.sample(primary, min(size, len(primary))) + extras,
+            colors={item: rng.choice("rg") for item in extras if colors and rng.random() < 0.7},
+            cost=rng.randint(-9, 20) if costs else None,
+        )
+    with warnings.catch_warnings(action="ignore"):
+        return builder.build()
+
+
+def problems(**features):
+    """A Hypothesis strategy of `random_problem`s."""
+    return st.integers(0, 2**32).map(lambda seed: random_problem(random.Random(seed), **features))
