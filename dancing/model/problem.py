@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from dancing.model.errors import InputError
 from dancing.model.matrix import Matrix
+from dancing.model.symmetry import Group, declare
 
 
 class Option(NamedTuple):
@@ -39,6 +40,7 @@ class Problem:
     _labels: Sequence[Any] | None = None
     included: tuple[int, ...] = field(default=(), kw_only=True)
     excluded: tuple[int, ...] = field(default=(), kw_only=True)
+    _symmetries: Group | None = field(default=None, kw_only=True)  # read it through `group_of`
 
     @staticmethod
     def from_options(
@@ -95,6 +97,19 @@ class Problem:
             raise InputError(f"option {self._describe(min(both))} is both included and excluded")
         self._require_compatible(included)
         return replace(self, included=included, excluded=excluded)
+
+    def with_symmetries(self, *permutations: Mapping[Any, Hashable]) -> Problem:
+        """A new problem that also has these symmetries, and all that they generate.
+
+        Each maps items to items, and may leave out those that it fixes. It must take every option
+        to an option with the same colours and cost. A restricted problem has only the symmetries
+        that preserve both the set of its included options and that of its excluded ones.
+
+        >>> Problem.from_options(["ab", "a", "b"]).with_symmetries({"a": "b"})
+        Traceback (most recent call last):
+        dancing.model.errors.InputError: symmetry 0: items 'a' and 'b' both go to 'b'
+        """
+        return replace(self, _symmetries=declare(self, permutations))
 
     def __repr__(self) -> str:
         return (

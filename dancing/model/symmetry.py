@@ -1,0 +1,172 @@
+"""The symmetries that a problem declares: checking them, and the group that they generate."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dancing.model.errors import InputError
+from dancing.model.matrix import Flags, Ints, Matrix
+
+if TYPE_CHECKING:
+    from dancing.model.problem import Problem
+
+GROUP_ORDER = 50_000
+GROUP_CELLS = 200_000_000  # the order of the group, times the number of items and options
+
+Words = NDArray[np.uint64]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """A group of symmetries, with a row for each of its elements. Row 0 is the identity.
+
+    Of several identical options, the k-th goes to the k-th of their images.
+    """
+
+    items: Ints  # by element and item: its image
+    options: Ints  # by element and option: its image
+    generators: tuple[tuple[Ints, Ints], ...] = ()  # of a declared group: such pairs of rows
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def subgroup(self, kept: Flags) -> Group:
+        return self if kept.all() else Group(self.items[kept], self.options[kept])
+
+    def preserving(self, options: Sequence[int] | Ints) -> Group:
+        """The subgroup that maps this set of options to itself."""
+        chosen = np.sort(np.asarray(options, dtype=np.int32))
+        return self.subgroup((np.sort(self.options[:, chosen], axis=1) == chosen).all(axis=1))
+
+
+def group_of(problem: Problem) -> Group | None:
+    """The declared symmetries that preserve the problem's restriction, unless none is left."""
+    if problem._symmetries is None:
+        return None
+    group = problem._symmetries.preserving(problem.included).preserving(problem.excluded)
+    return group if len(group) > 1 else None
+
+
+def declare(problem: Problem, permutations: Iterable[Mapping[Any, Hashable]]) -> Group:
+    """Check the permutations, and join them to the problem's group."""
+    matrix = problem._matrix
+    numbers = {name: k for k, name in enumerate((*problem.primary, *problem.secondary))}
+    identity = np.arange(matrix.item_count, dtype=np.int32)[None]
+    unmoved = np.arange(matrix.option_count, dtype=np.int32)[None]
+    group = problem._symmetries or Group(identity, unmoved)
+    for place, permutation in enumerate(permutations):
+        try:
+            images = _item_images(problem, numbers, permutation)
+            if not (group.items == images).all(axis=1).any():
+                group = _joined(group, images, _option_images(problem, images))
+        except InputError as error:
+            raise InputError(f"symmetry {place}: {error}") from None
+    return group
+
+
+def _item_images(
+    problem: Problem, numbers: dict[Any, int], permutation: Mapping[Any, Hashable]
+) -> Ints:
+    matrix = problem._matrix
+    if not isinstance(permutation, Mapping):
+        raise InputError(f"expected a mapping from item to item, not {type(permutation).__name__}")
+    images = np.arange(matrix.item_count, dtype=np.int32)
+    try:
+        images[[numbers[name] for name in permutation]] = [numbers[n] for n in permutation.values()]
+    except KeyError as error:
+        raise InputError(f"the problem has no item {error.args[0]!r}") from None
+    except TypeError as error:
+        raise InputError(f"items must be hashable ({error})") from None
+
+    name = problem._item_name
+    for image in np.flatnonzero(np.bincount(images) > 1)[:1]:
+        one, other = np.flatnonzero(images == image)[:2]
+        raise InputError(f"items {name(one)!r} and {name(other)!r} both go to {name(image)!r}")
+    bounds = np.full((matrix.item_count, 2), -1)  # -1 for secondary items
+    bounds[: matrix.primary_count] = np.column_stack([matrix.lower, matrix.upper])
+    for item in np.flatnonzero((bounds != bounds[images]).any(axis=1))[:1]:
+        mixed = -1 in (bounds[item, 0], bounds[images[item], 0])
+        cause = "only one of them is primary" if mixed else "their bounds differ"
+        raise InputError(f"item {name(item)!r} goes to {name(images[item])!r}, but {cause}")
+    return images
+
+
+def _option_images(problem: Problem, item_images: Ints) -> Ints:
+    """Pair options with their images by hash, and then confirm the pairing entry by entry."""
+    matrix = problem._matrix
+    moved = item_images[matrix.items]
+    before, after = _hashes(matrix, matrix.items), _hashes(matrix, moved)
+    targets, sources = np.argsort(before, kind="stable"), np.argsort(after, kind="stable")
+    images = np.empty(matrix.option_count, dtype=np.int32)
+    images[sources] = targets
+    if _confirmed(matrix, moved, images):
+        return images
+
+    def copies(hashes: Words) -> NDArray[np.intp]:
+        return np.searchsorted(hashes, after, "right") - np.searchsorted(hashes, after, "left")
+
+    offered = copies(before[targets])
+    stray = int(np.argmax(offered < copies(after[sources])))
+    image = [problem._item_name(item_images[item]) for item, _ in matrix.entries(stray)]
+    traits = ["colours"] * matrix.has_colors + ["cost"] * (matrix.costs is not None)
+    alike = f" with the same {' and '.join(traits)}" if traits else ""
+    lack = "there are too few such options" if offered[stray] else "there is no such option"
+    raise InputError(f"option {problem._describe(stray)} goes to {image}, but {lack}{alike}")
+
+
+def _hashes(matrix: Matrix, items: Ints) -> Words:
+    """By option: a hash of its cost and of the set of its items and their colours."""
+    entries = _scrambled(items.astype(np.uint64) << np.uint64(32) | matrix.colors.astype(np.uint64))
+    sums = np.zeros(len(entries) + 1, dtype=np.uint64)
+    np.cumsum(entries, out=sums[1:])
+    hashes: Words = np.diff(sums[matrix.starts])
+    if matrix.costs is not None:
+        hashes += _scrambled(_scrambled(matrix.costs.astype(np.uint64)))
+    return hashes
+
+
+def _scrambled(words: Words) -> Words:
+    """The mixing function of SplitMix64."""
+    words = words + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
+        words ^= words >> np.uint64(shift)
+        words *= np.uint64(factor)
+    return words
+
+
+def _confirmed(matrix: Matrix, moved: Ints, images: Ints) -> bool:
+    """Whether each option, with the `moved` items in place of its own, equals its image."""
+    if matrix.costs is not None and (matrix.costs != matrix.costs[images]).any():
+        return False
+    before = matrix.owners.astype(np.int64) * matrix.item_count + matrix.items
+    after = images[matrix.owners].astype(np.int64) * matrix.item_count + moved
+    if not np.array_equal(np.sort(before), np.sort(after)):
+        return False
+    return not matrix.has_colors or np.array_equal(
+        matrix.colors[np.argsort(before)], matrix.colors[np.argsort(after)]
+    )
+
+
+def _joined(group: Group, item_images: Ints, option_images: Ints) -> Group:
+    """The group generated by `group` and one more symmetry, built a coset at a time (Dimino)."""
+    generators = (*group.generators, (item_images, option_images))
+    most = min(GROUP_ORDER, GROUP_CELLS // (len(item_images) + len(option_images)))
+    known = {row.tobytes() for row in group.items}
+    cosets = [group]
+    for coset in cosets:
+        for items, options in generators:
+            if items[coset.items[0]].tobytes() not in known:
+                if len(known) + len(group) > most:
+                    raise InputError(f"the group grows past the limit of {most:,} symmetries")
+                cosets.append(Group(items[coset.items], options[coset.options]))
+                known.update(row.tobytes() for row in cosets[-1].items)
+    return Group(
+        np.concatenate([coset.items for coset in cosets]),
+        np.concatenate([coset.options for coset in cosets]),
+        generators,
+    )
