@@ -1,0 +1,246 @@
+"""The one way to open a file, decode it, number its lines and point at a fault in it."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, NamedTuple, TypeAlias
+
+from dancing.model import limits
+from dancing.model.errors import InputError
+
+Source: TypeAlias = str | os.PathLike[str] | IO[Any]  # "-" is standard input
+
+_CHUNK = 1 << 16
+_LONGEST_STREAMED_LINE = 1 << 24
+_MARKS = {  # UTF-32 comes first: its mark begins with that of UTF-16
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
+
+
+class Line(NamedTuple):
+    """A line without its ending and trailing spaces. Leading spaces and tabs are kept."""
+
+    number: int  # from 1
+    text: str
+
+
+@dataclass(frozen=True)
+class Named:
+    """Input with a name to give in messages."""
+
+    name: str
+
+    def error(self, line: Line | int | None, message: str) -> InputError:
+        """An error to raise, that names the input and, unless it is None, the line."""
+        number = line.number if isinstance(line, Line) else line
+        place = self.name if number is None else f"{self.name}, line {number}"
+        return InputError(f"{place}: {message}")
+
+
+@dataclass(frozen=True)
+class Text(Named):
+    """A whole input, decoded, with LF for every line ending and no invisible characters.
+
+    >>> list(Text.from_string("a b \\r\\n\\r\\n c").lines())
+    [Line(number=1, text='a b'), Line(number=3, text=' c')]
+    """
+
+    string: str
+
+    @staticmethod
+    def from_string(string: str, name: str = "the text") -> Text:
+        _require_small(len(string), name)
+        return Text(name, _cleaned(string, Named(name), 1))
+
+    @staticmethod
+    def from_bytes(data: bytes, name: str = "the text") -> Text:
+        return Text.from_string(_decoded(data, Named(name)), name)
+
+    def lines(self, *, blank: bool = False) -> Iterator[Line]:
+        """The lines, one at a time: without the blank ones, unless `blank` asks for them."""
+        string, start, first = self.string, 0, 1
+        while start < len(string):
+            end = string.find("\n", start + _CHUNK) + 1 or len(string)
+            texts = string[start:end].removesuffix("\n").split("\n")
+            yield from _numbered(texts, first, blank)
+            start, first = end, first + len(texts)
+
+
+@dataclass(frozen=True)
+class Stream(Named):
+    """An input of any length, decoded as it arrives. Its lines can be read only once."""
+
+    source: Source
+
+    def lines(self, *, blank: bool = False) -> Iterator[Line]:
+        """The same lines as `Text.lines` gives, each as soon as it has been received."""
+        first = 1
+        with _opened(self.source) as file:
+            for block in self._blocks(_chunks(file)):
+                string = block if isinstance(block, str) else _decoded(block, self)
+                texts = _cleaned(string, self, first).removesuffix("\n").split("\n")
+                yield from _numbered(texts, first, blank)
+                first += len(texts)
+
+    def _blocks(self, chunks: Iterator[Any]) -> Iterator[Any]:
+        """Regroup chunks of bytes or of characters so that each ends with a line."""
+        head = next(chunks, b"")
+        while len(head) < 4 and head[:1] in (b"\xff", b"\xfe", b"\0") and (more := next(chunks, 0)):
+            head += more
+        chunks = chain([head], chunks)
+        if isinstance(head, bytes) and (encoding := _marked_encoding(head)):
+            chunks, head = codecs.iterdecode(chunks, encoding), ""
+        lf, cr = ("\n", "\r") if isinstance(head, str) else (b"\n", b"\r")
+        rest = head[:0]
+        for chunk in chunks:
+            rest += chunk
+            # A CR at the very end may be half of a CRLF.
+            if end := max(rest.rfind(lf), rest.rfind(cr, 0, -1)) + 1:
+                yield rest[:end]
+                rest = rest[end:]
+            if len(rest) > _LONGEST_STREAMED_LINE:
+                raise self.error(None, f"a line is longer than {_LONGEST_STREAMED_LINE:,} bytes")
+        if rest:
+            yield rest
+
+
+def read_text(source: Source) -> Text:
+    """Read and decode all of a path, of "-" for standard input, or of an open file."""
+    content, name = read_content(source), name_of(source)
+    if isinstance(content, str):
+        return Text.from_string(content, name)
+    return Text.from_bytes(content, name)
+
+
+def stream_text(source: Source) -> Stream:
+    """Like `read_text`, but lazy: nothing is opened until the first line is asked for."""
+    return Stream(name_of(source), source)
+
+
+def read_content(source: Source) -> bytes | str:
+    """All of a source, not decoded unless it was opened as text."""
+    name = name_of(source)
+    with _opened(source) as file:
+        _require_small(_size(file), name)
+        chunks, size = [], 0
+        for chunk in _chunks(file):
+            size += len(chunk)
+            _require_small(size, name)
+            chunks.append(chunk)
+    return "".join(chunks) if chunks and isinstance(chunks[0], str) else b"".join(chunks)
+
+
+def name_of(source: Source) -> str:
+    """What messages call a source."""
+    if source == "-" or source is sys.stdin:
+        return "standard input"
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    if not isinstance(name, str | os.PathLike):
+        return "the input"
+    name = os.fsdecode(name)
+    return name if name.isprintable() and name else shown(name)
+
+
+def shown(token: str) -> str:
+    """A piece of input, quoted and cut short enough for a message."""
+    return repr(token if len(token) <= 40 else token[:37] + "...")
+
+
+def whole_number(token: str) -> int | None:
+    """The integer that a token spells, or None. Unlike `int`, safe on any input."""
+    return int(token) if _WHOLE_NUMBER.fullmatch(token) else None
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[IO[Any]]:
+    """Open a source, and turn whatever goes wrong in reading it into an InputError."""
+    named = Named(name_of(source))
+    try:
+        if source == "-":
+            if sys.stdin is None:
+                raise named.error(None, "it is closed")
+            yield getattr(sys.stdin, "buffer", sys.stdin)
+        elif isinstance(source, str | os.PathLike):
+            if Path(source).is_dir():
+                raise named.error(None, "expected a file, but this is a folder")
+            with Path(source).open("rb") as file:
+                yield file
+        elif hasattr(source, "read"):
+            yield source
+        else:
+            raise InputError(f"expected a path or an open file, not {type(source).__name__}")
+    except InputError:
+        raise
+    except FileNotFoundError:
+        raise named.error(None, "no such file") from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise named.error(None, f"cannot be read ({reason})") from None
+
+
+def _chunks(file: IO[Any]) -> Iterator[Any]:
+    # read1 returns what a pipe holds now, without waiting for a whole chunk.
+    read = partial(getattr(file, "read1", file.read), _CHUNK)
+    while chunk := read():
+        yield chunk
+
+
+def _size(file: IO[Any]) -> int:
+    try:
+        status = os.fstat(file.fileno())
+    except (AttributeError, io.UnsupportedOperation):
+        return 0
+    return status.st_size if stat.S_ISREG(status.st_mode) else 0
+
+
+def _require_small(size: int, name: str) -> None:
+    if size > limits.FILE_BYTES:
+        raise Named(name).error(None, f"larger than the limit of {limits.FILE_BYTES:,} bytes")
+
+
+def _marked_encoding(data: bytes) -> str | None:
+    return next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None)
+
+
+def _decoded(data: bytes, named: Named) -> str:
+    marked = _marked_encoding(data)
+    for encoding in [marked] if marked else ["utf-8", "cp1252"]:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            data = data.removeprefix(codecs.BOM_UTF8)
+    raise named.error(None, "expected text in UTF-8, UTF-16 or Windows-1252, but found binary data")
+
+
+def _cleaned(string: str, named: Named, first_line: int) -> str:
+    string = string.removesuffix("\x1a")  # the end of a file under DOS
+    if "\r" in string:
+        string = string.replace("\r\n", "\n").replace("\r", "\n")
+    if control := _CONTROL.search(string):
+        hint = " (UTF-16 needs a byte order mark)" if control[0] == "\0" else ""
+        line = first_line + string.count("\n", 0, control.start())
+        raise named.error(line, f"expected text, but found the byte {ord(control[0]):#04x}{hint}")
+    return string if string.isascii() else _INVISIBLE.sub("", _ODD_SPACE.sub(" ", string))
+
+
+def _numbered(texts: Iterable[str], first: int, blank: bool) -> list[Line]:
+    numbered = enumerate(map(str.rstrip, texts), first)
+    return [Line(number, text) for number, text in numbered if text or blank]
