@@ -1,0 +1,87 @@
+"""What a picture is made of."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+LIGHT, DARK = "#f0d9b5", "#b58863"  # the squares of a chessboard
+BLACK = "#3a3a3a"  # a cell that takes no part, or holds a clue
+
+# Light enough to carry black text, and apart even on a terminal of 256 colours.
+_PALETTE = (
+    *("#ff8787", "#5fafff", "#ffd75f", "#5fd787", "#af87ff", "#ffaf5f", "#5fd7d7", "#ff87d7"),
+    *("#afd75f", "#afafaf", "#d7875f", "#afd7ff", "#d7afff", "#ffffaf", "#afffd7", "#ffd7d7"),
+)
+
+
+def color(fill: int | str) -> str:
+    """A cell's fill as `#rrggbb`."""
+    return _PALETTE[fill % len(_PALETTE)] if isinstance(fill, int) else fill
+
+
+class Cell(NamedTuple):
+    """One square of a board.
+
+    Attributes:
+        text: What is written in it. It is never taken for markup.
+        fill: A number picks one of 16 colours, which then repeat; a string is `#rrggbb`.
+        region: A heavy line parts cells whose regions differ: sudoku's boxes, a tiling's pieces.
+        given: Whether it was part of the puzzle, and is set off from what the solver found.
+        clue: The texts below and above a diagonal line: kakuro's sums down and across.
+    """
+
+    text: str = ""
+    fill: int | str | None = None
+    region: Hashable = None
+    given: bool = False
+    clue: tuple[str, str] | None = None
+
+
+Layer = Sequence[Sequence[Cell | None]]  # rows of cells; None is a hole, or off the board
+
+
+class Border(NamedTuple):
+    """A line from the top left corner of a cell, along its top or down its left side."""
+
+    row: int
+    column: int
+    vertical: bool
+    weight: Literal["light", "heavy"]
+
+
+class Picture(NamedTuple):
+    """A board.
+
+    Attributes:
+        layers: Drawn side by side. A flat board has one.
+        ruled: Whether light lines part the cells of one region too.
+    """
+
+    layers: Sequence[Layer]
+    ruled: bool = False
+
+
+def extent(layer: Layer) -> tuple[int, int]:
+    """The number of rows and of columns."""
+    return len(layer), max(map(len, layer), default=0)
+
+
+def cell_at(layer: Layer, row: int, column: int) -> Cell | None:
+    """The cell at a place, which may be off the board."""
+    inside = 0 <= row < len(layer) and 0 <= column < len(layer[row])
+    return layer[row][column] if inside else None
+
+
+def borders(layer: Layer, ruled: bool) -> Iterator[Border]:
+    """Every line of a layer, one side of a cell at a time."""
+    rows, columns = extent(layer)
+    for row in range(rows + 1):
+        for column in range(columns + 1):
+            here = cell_at(layer, row, column)
+            above, left = cell_at(layer, row - 1, column), cell_at(layer, row, column - 1)
+            for vertical, other in ((False, above), (True, left)):
+                if here is None and other is None:
+                    continue
+                if here is None or other is None or here.region != other.region:
+                    yield Border(row, column, vertical, "heavy")
+                elif ruled:
+                    yield Border(row, column, vertical, "light")

@@ -1,0 +1,118 @@
+"""Pictures as SVG."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from dancing.puzzles.picture.cells import BLACK, Cell, Layer, Picture, borders, color, extent
+
+_SIDE = 32  # of a cell, in pixels
+_MARGIN = 12  # round each board
+_LAYER_GAP = 12
+_INK, _GIVEN_INK, _FOUND_INK = "#222", "#9c1006", "#1a56b0"
+_STROKES = {"light": 'stroke="#999"', "heavy": f'stroke="{_INK}" stroke-width="2.4"'}
+_NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Pictured(ABC):
+    """A board that can be drawn, and so shows as a picture in a notebook."""
+
+    @abstractmethod
+    def picture(self) -> Picture:
+        """How the board looks."""
+
+    def _repr_svg_(self) -> str:
+        return svg(self.picture())
+
+
+def svg(picture: Picture) -> str:
+    """An SVG document of one board."""
+    return sheet([picture])
+
+
+def sheet(pictures: Iterable[Picture]) -> str:
+    """An SVG document of boards in rows, somewhat wider than it is tall."""
+    drawings = [(_size(picture), "".join(_board(picture))) for picture in pictures]
+    width = max((size[0] for size, _ in drawings), default=0) + 2 * _MARGIN
+    height = max((size[1] for size, _ in drawings), default=0) + 2 * _MARGIN
+    count = max(len(drawings), 1)
+    down = math.ceil(count / math.ceil(math.sqrt(1.4 * count * height / width)))
+    across = math.ceil(count / down)
+    boards = "".join(
+        _moved(drawing, k % across * width + _MARGIN, k // across * height + _MARGIN, "board")
+        for k, (_, drawing) in enumerate(drawings)
+    )
+    whole = f'width="{across * width}" height="{down * height}"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {whole} '
+        f'viewBox="0 0 {across * width} {down * height}" font-family="sans-serif" '
+        f'font-size="19" text-anchor="middle" fill="{_INK}" stroke-linecap="square">\n'
+        f'<rect {whole} fill="white"/>\n{boards}</svg>\n'
+    )
+
+
+def _moved(drawing: str, x: int, y: int, kind: str) -> str:
+    return f'<g class="{kind}" transform="translate({x} {y})">{drawing}</g>\n'
+
+
+def _size(picture: Picture) -> tuple[int, int]:
+    extents = [extent(layer) for layer in picture.layers]
+    width = sum(columns * _SIDE + _LAYER_GAP for _, columns in extents) - _LAYER_GAP
+    return max(width, 0), max((rows for rows, _ in extents), default=0) * _SIDE
+
+
+def _board(picture: Picture) -> Iterator[str]:
+    x = 0
+    for layer in picture.layers:
+        yield _moved("".join(_layer(layer, picture.ruled)), x, 0, "layer")
+        x += extent(layer)[1] * _SIDE + _LAYER_GAP
+
+
+def _layer(layer: Layer, ruled: bool) -> Iterator[str]:
+    cells = [
+        (column * _SIDE, row * _SIDE, cell)
+        for row, line in enumerate(layer)
+        for column, cell in enumerate(line)
+        if cell is not None
+    ]
+    # One path for each colour and each kind of line keeps a sheet small, and shows no seams.
+    areas: defaultdict[str, list[str]] = defaultdict(list)
+    for x, y, cell in cells:
+        if (fill := BLACK if cell.clue and cell.fill is None else cell.fill) is not None:
+            areas[color(fill)].append(f"M{x} {y}h{_SIDE}v{_SIDE}h-{_SIDE}z")
+    for fill, squares in areas.items():
+        yield f'<path fill="{escape(fill)}" d="{"".join(squares)}"/>'
+
+    lines: dict[str, list[str]] = {weight: [] for weight in _STROKES}
+    for row, column, vertical, weight in borders(layer, ruled):
+        lines[weight].append(f"M{column * _SIDE} {row * _SIDE}{'v' if vertical else 'h'}{_SIDE}")
+    for kind, sides in lines.items():
+        if sides:
+            yield f'<path fill="none" {_STROKES[kind]} d="{"".join(sides)}"/>'
+
+    for x, y, cell in cells:
+        yield from _writing(x, y, cell)
+
+
+def _writing(x: int, y: int, cell: Cell) -> Iterator[str]:
+    if cell.clue:
+        yield f'<path stroke="#bbb" d="M{x + 1} {y + 1}l{_SIDE - 2} {_SIDE - 2}"/>'
+        for text, (dx, dy) in zip(cell.clue, ((10, 28), (22, 13)), strict=True):
+            if text:
+                yield _text(x + dx, y + dy, text, ' font-size="11" fill="white"')
+    elif cell.text:
+        if cell.fill is None:
+            style = ' font-weight="bold"' if cell.given else f' fill="{_FOUND_INK}"'
+        else:
+            style = f' font-weight="bold" fill="{_GIVEN_INK}"' if cell.given else ""
+        size = min(19, max(2, 40 // len(cell.text)))
+        style += f' font-size="{size}"' if size < 19 else ""
+        yield _text(x + _SIDE // 2, y + _SIDE // 2 + round(0.36 * size), cell.text, style)
+
+
+def _text(x: int, y: int, text: str, style: str) -> str:
+    shown = escape(_NOT_XML.sub("\ufffd", text))
+    return f'<text x="{x}" y="{y}"{style}>{shown}</text>'
