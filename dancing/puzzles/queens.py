@@ -1,0 +1,155 @@
+"""The n queens puzzle: n queens on an n by n board, none attacking another.
+
+Each square is an option. It covers its row and its column, which are primary items, and its two
+diagonals, which are secondary.
+
+>>> puzzle = Queens(4, placed=[(0, 1)])
+>>> print(puzzle.decode(dancing.solve(puzzle.problem)))
+. Q . .
+. . . Q
+Q . . .
+. . Q .
+"""
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import dancing
+from dancing.formats.text import Line, Source, Text, read_text, shown
+from dancing.model.limits import require_within
+from dancing.puzzles.picture import DARK, LIGHT, Cell, Picture, Pictured
+
+__all__ = ["Board", "Queens", "read"]
+
+LARGEST = 1000
+_QUEENS, _BLANKS, _SEPARATORS = "Qq♛♕Xx*1", ".-_+0", ' \t,;"|'
+
+Square = tuple[int, int]  # row and column, from 0
+
+
+@dataclass(frozen=True)
+class Board(Pictured):
+    """A solved board. `str` gives it as plain text.
+
+    Attributes:
+        columns: The column of each row's queen, from 0.
+        placed: The squares of the queens that were there from the start.
+    """
+
+    columns: tuple[int, ...]
+    placed: tuple[Square, ...] = ()
+
+    @property
+    def grid(self) -> list[list[int]]:
+        """The rows, with 1 for a queen and 0 for an empty square."""
+        return [[int(k == column) for k in range(len(self.columns))] for column in self.columns]
+
+    def __str__(self) -> str:
+        return "\n".join(" ".join(".Q"[held] for held in row) for row in self.grid)
+
+    def picture(self) -> Picture:
+        def cell(row: int, column: int) -> Cell:
+            fill = DARK if (row + column) % 2 else LIGHT
+            if column != self.columns[row]:
+                return Cell(fill=fill)
+            return Cell("♛", fill, given=(row, column) in self.placed)
+
+        lines = range(len(self.columns))
+        return Picture([[[cell(row, column) for column in lines] for row in lines]])
+
+
+class Queens:
+    """A board of side `n`, with queens already `placed` on (row, column) squares counted from 0.
+
+    >>> Queens(8, placed=[(0, 0), (2, 2)])
+    Traceback (most recent call last):
+    dancing.model.errors.InputError: the queens on r1c1 and r3c3 attack each other along a diagonal
+    """
+
+    def __init__(self, n: int, placed: Iterable[Square] = ()) -> None:
+        try:
+            self.n = operator.index(n)
+            squares = {(operator.index(row), operator.index(column)) for row, column in placed}
+        except (TypeError, ValueError):
+            raise dancing.InputError("expected a whole size, and (row, column) pairs") from None
+        if self.n < 1:
+            raise dancing.InputError(f"a board needs at least 1 row, not {n}")
+        require_within(self.n, LARGEST, "queens")
+        self.placed = tuple(sorted(squares))
+        self._require_peace()
+
+    @cached_property
+    def problem(self) -> dancing.Problem:
+        """The puzzle as exact cover. The square (row, column) is option `row * n + column`."""
+        n, builder = self.n, dancing.Builder()
+        # The middle lines come first, since a queen there attacks the most.
+        for k in sorted(range(n), key=lambda k: abs(2 * k + 1 - n)):
+            builder.primary(*self._lines((k, k))[:2])
+        builder.secondary(*(f"{slant}{k}" for slant in "ab" for k in range(1, 2 * n)))
+        for square in range(n * n):
+            builder.option(self._lines(divmod(square, n)))
+        return builder.build().restrict(include=[row * n + column for row, column in self.placed])
+
+    def decode(self, solution: dancing.Solution) -> Board:
+        """The board that a solution of `problem` stands for."""
+        return Board(tuple([square % self.n for square in solution.options]), self.placed)
+
+    def _lines(self, square: Square) -> tuple[str, str, str, str]:
+        """The items of a square: its row, its column and its two diagonals."""
+        row, column = square
+        return f"r{row + 1}", f"c{column + 1}", f"a{row + column + 1}", f"b{row - column + self.n}"
+
+    def _require_peace(self) -> None:
+        holders: dict[str, str] = {}
+        for square in self.placed:
+            if not all(0 <= k < self.n for k in square):
+                raise dancing.InputError(f"the square {square} is off a board of side {self.n}")
+            lines = self._lines(square)
+            name = lines[0] + lines[1]
+            for line, kind in zip(lines, ("row", "column", "diagonal", "diagonal"), strict=True):
+                if (other := holders.setdefault(line, name)) != name:
+                    raise dancing.InputError(
+                        f"the queens on {other} and {name} attack each other along a {kind}"
+                    )
+
+
+def read(source: Source) -> Queens:
+    """Read an initial position from a path, an open file, or "-" for standard input.
+
+    Each line is a row of a square board, with `Q` for a queen and `.` for an empty square.
+    Spaces and commas between squares are ignored, and so is whatever follows `#`.
+    """
+    text = read_text(source)
+    rows: list[tuple[Line, str]] = []
+    for line in text.lines():
+        if marks := _marks(text, line):
+            rows.append((line, marks))
+        if max(len(rows), len(marks)) > LARGEST:
+            raise text.error(line, f"the board is larger than the limit of {LARGEST:,} a side")
+    if not rows:
+        raise text.error(None, "expected a board, with Q for a queen and . for an empty square")
+    n = len(rows[0][1])
+    for line, marks in rows:
+        if len(marks) != n:
+            raise text.error(line, f"expected {n} squares as in the first row, not {len(marks)}")
+    if len(rows) != n:
+        raise text.error(None, f"expected a square board, not {len(rows)} by {n}")
+    placed = [
+        (row, column)
+        for row, (_, marks) in enumerate(rows)
+        for column, mark in enumerate(marks)
+        if mark in _QUEENS
+    ]
+    try:
+        return Queens(n, placed)
+    except dancing.InputError as error:
+        raise text.error(None, str(error)) from None
+
+
+def _marks(text: Text, line: Line) -> str:
+    marks = line.text.partition("#")[0].translate(dict.fromkeys(map(ord, _SEPARATORS)))
+    if stray := marks.lstrip(_QUEENS + _BLANKS):
+        raise text.error(line, f"expected Q or . for each square, but found {shown(stray[0])}")
+    return marks
