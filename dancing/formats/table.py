@@ -5,7 +5,8 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from dancing.formats.text import Line, Named
@@ -26,10 +27,16 @@ class Row(NamedTuple):
 
 def read_rows(text: Named, lines: Iterable[Line], *, keep_empty: bool = False) -> list[Row]:
     """Split lines into cells. Rows of only empty cells are dropped, unless `keep_empty`."""
-    kept = [line for line in lines if not _SEPARATOR_HINT.fullmatch(line.text)]
-    separator = find_separator(kept)
-    rows = (Row(line.number, split_cells(text, line, separator)) for line in kept)
-    return [row for row in rows if keep_empty or any(row.cells)]
+    return list(stream_rows(text, lines, keep_empty=keep_empty))
+
+
+def stream_rows(text: Named, lines: Iterable[Line], *, keep_empty: bool = False) -> Iterator[Row]:
+    """The rows of `read_rows`, one at a time."""
+    kept = (line for line in lines if not _SEPARATOR_HINT.fullmatch(line.text))
+    head = list(islice(kept, _SAMPLE))
+    separator = find_separator(head)
+    rows = (Row(line.number, split_cells(text, line, separator)) for line in chain(head, kept))
+    return (row for row in rows if keep_empty or any(row.cells))
 
 
 def find_separator(lines: Sequence[Line]) -> str:

@@ -124,7 +124,10 @@ class Stream(Named):
 
 def read_text(source: Source) -> Text:
     """Read and decode all of a path, of "-" for standard input, or of an open file."""
-    content, name = read_content(source), name_of(source)
+    return decode(read_content(source), name_of(source))
+
+
+def decode(content: bytes | str, name: str) -> Text:
     if isinstance(content, str):
         return Text.from_string(content, name)
     return Text.from_bytes(content, name)

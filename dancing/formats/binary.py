@@ -1,0 +1,158 @@
+"""Reading a matrix of 0s and 1s, a row for each option: from a table, or from NumPy's .npy."""
+
+from __future__ import annotations
+
+import io
+import math
+import warnings
+from array import array
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from functools import lru_cache
+from itertools import chain, compress, islice
+
+import numpy as np
+
+from dancing.formats.table import Row, plain_number, require_rectangle, stream_rows, without_title
+from dancing.formats.text import Named, Text, shown
+from dancing.model import limits
+from dancing.model.errors import InputError
+from dancing.model.matrix import Matrix
+from dancing.model.problem import Problem
+
+NPY_MAGIC = b"\x93NUMPY"
+
+_HEAD = 30  # rows that settle the layout of a table
+
+
+def read_npy(data: bytes, named: Named) -> Problem:
+    """The header is checked against the data before any memory is spent. Nothing is unpickled."""
+    file, npy = io.BytesIO(data), np.lib.format
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            first_version = npy.read_magic(file) == (1, 0)
+            read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
+            shape, fortran, dtype = read_header(file)
+    except Exception:  # NumPy lets through whatever Python's tokenizer and parser raise
+        raise named.error(None, "the header of this .npy file is damaged") from None
+    if dtype.kind not in "biuf" or len(shape) != 2:
+        found = f"{len(shape)} dimensions of {dtype.name}"
+        raise named.error(None, f"expected a matrix of numbers, but found {found}")
+    try:
+        limits.require_within(shape[0], limits.OPTIONS, "options")
+        limits.require_within(shape[1], limits.ITEMS, "items")
+        if min(shape) < 0 or math.prod(shape) * dtype.itemsize != len(data) - file.tell():
+            raise InputError(f"the data do not make the {shape[0]} by {shape[1]} matrix promised")
+        cells = np.frombuffer(data, dtype, offset=file.tell())
+        with warnings.catch_warnings(action="ignore"):  # `read` warns for every format
+            return Problem.from_matrix(
+                cells.reshape(tuple(map(int, shape)), order="F" if fortran else "C")
+            )
+    except InputError as error:
+        raise named.error(None, str(error)) from None
+
+
+def resembles_table(text: Text) -> bool:
+    """Whether the first lines end in rows of mostly 0s and 1s, of mostly one width."""
+    try:
+        data = without_title(list(islice(_rows(text), _HEAD)), _is_data)
+    except InputError:
+        return False
+    widths = Counter(len(row.cells) for row in data if _is_data(row))
+    return bool(data) and 2 * max(widths.values()) >= len(data)
+
+
+def read_table(text: Text) -> Problem:
+    """Items are named by the header, or else numbered from 0. A first column may hold labels."""
+    rows = _rows(text)
+    head = list(islice(rows, _HEAD))
+    body = without_title(head, _is_data)
+    if not body:
+        raise text.error(head[-1].number if head else None, "expected rows of 0s and 1s")
+    width = require_rectangle(text, body)
+    above = head[: len(head) - len(body)]
+    left = min(next(k for k, cell in enumerate(row.cells) if cell) for row in body)
+    if len(body) > 1 and _counts_up(body[0].cells[left:]):
+        above.append(body.pop(0))
+    header = above[-1] if above and len(above[-1].cells) == width else None
+    if header and _is_damaged_data(header.cells[left:]):
+        body, header = [header, *body], None
+    labelled = width - left > 1 and _has_labels(header, body, left)
+    first = left + labelled
+    names = _names(text, header, first) if header else tuple(range(width - first))
+
+    starts, items, labels = array("i", [0]), array("i"), []
+    for row in chain(body, rows):
+        if len(row.cells) != width or any(row.cells[:left]):
+            found = sum(map(bool, row.cells))
+            raise text.error(row.number, f"expected {width - left:,} cells, but found {found:,}")
+        bits = list(map(_bit, row.cells[first:]))
+        if None in bits:
+            column = first + bits.index(None)
+            found_text = shown(row.cells[column]) if row.cells[column] else "an empty cell"
+            place = f"row {len(starts)}, column {column - first + 1}"
+            raise text.error(row.number, f"expected 0 or 1 in {place}, but found {found_text}")
+        items.extend(compress(range(len(bits)), bits))
+        starts.append(len(items))
+        labels += row.cells[left:first]
+        try:
+            limits.require_within(len(names), limits.ITEMS, "items")
+            limits.require_within(len(starts) - 1, limits.OPTIONS, "options")
+            limits.require_within(len(items), limits.ENTRIES, "entries")
+        except InputError as error:
+            raise text.error(row.number, str(error)) from None
+    once, colors = np.ones(len(names), dtype=np.int32), np.zeros(len(items), dtype=np.int32)
+    entries = np.array(starts, dtype=np.int32), np.array(items, dtype=np.int32)
+    matrix = Matrix(len(names), once, once, *entries, colors, None)
+    return Problem(names, (), matrix, (), tuple(labels) or None)
+
+
+def _rows(text: Text) -> Iterator[Row]:
+    lines = (line for line in text.lines() if not line.text.startswith("# "))
+    for row in stream_rows(text, lines):
+        while not row.cells[-1]:
+            row.cells.pop()
+        yield row
+
+
+@lru_cache(maxsize=256)
+def _bit(cell: str) -> bool | None:
+    try:
+        return {0.0: False, 1.0: True}.get(float(plain_number(cell)))
+    except ValueError:
+        return {"false": False, "true": True}.get(cell.lower())
+
+
+def _is_data(row: Row) -> bool:
+    cells = [cell for cell in row.cells if cell]
+    bits = sum(_bit(cell) is not None for cell in cells)
+    return 2 * bits > len(cells)
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """Whether these are column numbers, and too many of them to be a row with one mistake."""
+    numbers = cells[1:] if cells[:1] == [""] else cells
+    runs = ([str(start + k) for k in range(len(numbers))] for start in (0, 1))
+    return (len(numbers) > 2 or numbers is not cells) and numbers in runs
+
+
+def _is_damaged_data(cells: list[str]) -> bool:
+    return any(_bit(cell) is not None for cell in cells) and not _counts_up(cells)
+
+
+def _has_labels(header: Row | None, body: list[Row], column: int) -> bool:
+    if header and not header.cells[column]:
+        return True
+    cells = {row.cells[column] for row in body}
+    wordy = all(_bit(cell) is None and any(map(str.isalpha, cell)) for cell in cells)
+    return wordy and len(cells) > 1
+
+
+def _names(text: Text, header: Row, first: int) -> tuple[Hashable, ...]:
+    names = header.cells[first:]
+    if "" in names:
+        raise text.error(header.number, f"expected a name for column {names.index('') + 1}")
+    name, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        raise text.error(header.number, f"item {shown(name)} is declared twice")
+    return tuple(names)

@@ -1,0 +1,99 @@
+"""Notes: comments in a DLX file that hold what Knuth's format cannot. See docs/formats.md."""
+
+from __future__ import annotations
+
+import ast
+import math
+import numbers
+import warnings
+from collections.abc import Hashable
+from typing import Any
+
+from dancing.formats.text import shown
+from dancing.model.errors import InputError
+
+MARK = "|@"
+VERSION = "1"
+
+
+class Notes:
+    """What the notes of a file have said so far. Before `|@dancing` they are plain comments."""
+
+    def __init__(self) -> None:
+        self.items: dict[str, Hashable] = {}  # by name in the file: the real name
+        self.colors: dict[str, Hashable] = {}
+        self.helpers: set[str] = set()
+        self.labels: dict[int, Any] = {}
+        self.excluded: list[int] = []
+        self._active = False
+
+    def take(self, comment: str, next_option: int, after_items: bool) -> str | None:
+        """Take in a comment. If it holds an option, return that."""
+        if not comment.startswith(MARK):
+            return None
+        word, rest = _first_word(comment.removeprefix(MARK))
+        if word == "dancing":
+            if rest != VERSION:
+                raise InputError(f"expected notes of version {VERSION}, not {shown(rest)}")
+            self._active = True
+        elif not self._active:
+            return None
+        elif word in ("item", "color"):
+            token, original = _first_word(rest)
+            (self.items if word == "item" else self.colors)[token] = _name(original)
+        elif word == "helpers" and not after_items:
+            self.helpers.update(rest.split())
+        elif word == "label":
+            self.labels[next_option] = _value(rest)
+        elif word in ("empty", "excluded") and after_items:
+            self.excluded += [next_option] * (word == "excluded")
+            return rest
+        else:
+            raise InputError(f"the note {shown(MARK + word)} is unknown or out of place")
+        return None
+
+
+def note(word: str, *parts: str) -> str:
+    return " ".join([MARK + word, *parts])
+
+
+def storable(value: Any) -> Any:
+    """An equal value that can be written as a Python literal; failing that, the value's repr."""
+    match value:
+        case None | bool() | bytes():
+            return value
+        case str():
+            return "".join(value)
+        case numbers.Integral():
+            return int(value)
+        case float() if math.isfinite(value):
+            return float(value)
+        case tuple():
+            return tuple(map(storable, value))
+        case list():
+            return list(map(storable, value))
+        case dict():
+            return {storable(key): storable(item) for key, item in value.items()}
+    return repr(value)
+
+
+def _first_word(text: str) -> tuple[str, str]:
+    word, rest, *_ = *text.split(maxsplit=1), "", ""
+    return word, rest
+
+
+def _value(literal: str) -> Any:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(literal)
+    except (SyntaxError, ValueError, TypeError, OverflowError, MemoryError, RecursionError):
+        raise InputError(f"expected a Python literal, but found {shown(literal)}") from None
+
+
+def _name(literal: str) -> Hashable:
+    name: Hashable = _value(literal)
+    try:
+        hash(name)
+    except TypeError:
+        raise InputError(f"expected a hashable name, but found {shown(literal)}") from None
+    return name
