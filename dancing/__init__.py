@@ -6,6 +6,8 @@
 """
 
 from dancing.api import count, solutions, solve
+from dancing.formats.detect import read
+from dancing.formats.export import write
 from dancing.model.builder import Builder
 from dancing.model.check import check
 from dancing.model.errors import Error, Incomplete, InputError
@@ -25,6 +27,8 @@ __all__ = [
     "Stats",
     "check",
     "count",
+    "read",
     "solutions",
     "solve",
+    "write",
 ]

@@ -64,7 +64,10 @@ def _lines(problem: Problem) -> Iterator[str]:
     helpers = list(forcing.values()) if problem.primary else list(islice(spare, 1))
 
     yield "| " + repr(problem).removeprefix("<Problem: ").removesuffix(">")
-    preface = [*_renamings("item", items, names), *_renamings("color", colors, problem._color_names)]
+    preface = [
+        *_renamings("item", items, names),
+        *_renamings("color", colors, problem._color_names),
+    ]
     preface += [note("helpers", *helpers)] if helpers else []
     has_empty_option = (matrix.starts[1:] == matrix.starts[:-1]).any()
     if preface or problem.excluded or problem._labels is not None or has_empty_option:

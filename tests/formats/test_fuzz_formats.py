@@ -1,0 +1,66 @@
+"""Any input gives a sound problem, or an InputError of one line."""
+
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dancing
+from dancing.formats.detect import FORMATS
+from dancing.formats.text import stream_text
+
+pytestmark = pytest.mark.filterwarnings("ignore:option .* has no primary item")
+
+_npy = io.BytesIO()
+np.save(_npy, np.eye(2, dtype=np.uint8))
+SAMPLES = [
+    b"| x\na 1:2|b | x y\na x:1 |3\nb y\na b x:2\n",
+    b"// x\na \\\nb[0:2] | x // y\na x:red\nb\n",
+    b"|@dancing 1\n|@item a (1, 2)\n|@helpers h\na h | x\n|@label 'l'\na h\n|@excluded a\n|@empty\n",
+    b"3 2\n5 2 1 2\n7 1 3\n",
+    b'Title\n,"a",b\nx,1,0\ny,0,1\n',
+    b"1 0 1\n0 1 0\n",
+    _npy.getvalue(),
+]
+WORDS = rb'0 1 2 -1 99999999999 a b x | |@ : // \ [ ] , ; " . ( e'.split()
+scraps = st.sampled_from([*WORDS, b"", b" ", b"\n", b"\t", b"\xff\xfe"]) | st.binary(max_size=2)
+
+
+@st.composite
+def damaged(draw):
+    data = draw(st.sampled_from(SAMPLES))
+    for _ in range(draw(st.integers(0, 4))):
+        place = draw(st.integers(0, len(data)))
+        data = data[:place] + draw(scraps) + data[place + draw(st.integers(0, 4)) :]
+    return data
+
+
+inputs = damaged() | st.lists(scraps, max_size=30).map(b"".join) | st.binary()
+
+
+@pytest.mark.parametrize("format", [None, *FORMATS])
+@given(inputs)
+def test_any_input_gives_a_problem_or_an_error(format, data):
+    try:
+        problem = dancing.read(io.BytesIO(data), format=format)
+    except dancing.InputError as error:
+        assert "\n" not in str(error)
+        return
+    matrix = problem._matrix
+    assert len({*problem.primary, *problem.secondary}) == matrix.item_count
+    assert matrix.starts[-1] == len(matrix.items) == len(matrix.colors)
+    assert ((matrix.items >= 0) & (matrix.items < matrix.item_count)).all()
+    assert not matrix.colors[matrix.items < matrix.primary_count].any()
+    for option in map(problem.option, range(problem.option_count)):
+        assert len(set(option.items)) == len(option.items)
+
+
+@given(inputs)
+def test_any_stream_gives_lines_or_an_error(data):
+    try:
+        numbers = [line.number for line in stream_text(io.BytesIO(data)).lines(blank=True)]
+    except dancing.InputError:
+        return
+    assert numbers == list(range(1, len(numbers) + 1))

@@ -1,0 +1,68 @@
+import io
+import os
+
+import pytest
+
+from dancing import InputError
+from dancing.formats.table import Row, read_rows, without_margins
+from dancing.formats.text import Text, read_text, stream_text
+from dancing.model import limits
+
+both_ways = pytest.mark.parametrize("opener", [read_text, stream_text])
+
+
+class Trickle(io.BytesIO):
+    def read1(self, _size):
+        return self.read(1)
+
+
+@both_ways
+@pytest.mark.parametrize("file", [io.BytesIO, Trickle])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_encodings_and_line_endings(opener, file, ending, encoding):
+    data = ending.join(["é\xa0€ ", "", "\tb"]).encode(encoding)
+    assert list(opener(file(data)).lines()) == [(1, "é €"), (3, "\tb")]
+    assert list(opener(file(data)).lines(blank=True)) == [(1, "é €"), (2, ""), (3, "\tb")]
+
+
+@both_ways
+def test_lines_keep_their_numbers_across_chunks(opener):
+    lines = opener(io.StringIO("".join(f"{k}\r\n" for k in range(1, 40_001)))).lines(blank=True)
+    assert list(lines) == [(k, str(k)) for k in range(1, 40_001)]
+
+
+def test_a_stream_gives_a_line_before_the_pipe_closes():
+    reader, writer = os.pipe()
+    with open(reader, "rb") as source, open(writer, "wb", buffering=0) as sink:
+        sink.write(b"first\nsec")
+        assert next(stream_text(source).lines()) == (1, "first")
+
+
+@both_ways
+def test_what_cannot_be_read_is_named(opener, tmp_path):
+    (tmp_path / "junk").write_bytes(b"a\nb\x00c")
+    (tmp_path / "half").write_bytes("ab".encode("utf-16")[:-1])
+    causes = {"gone": "no such file", "": "folder", "junk": "line 2: expected text", "half": "16"}
+    for name, cause in causes.items():
+        with pytest.raises(InputError) as caught:
+            list(opener(tmp_path / name).lines())
+        assert cause in str(caught.value).removeprefix(str(tmp_path / name))
+
+
+def test_too_large_an_input_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 10)
+    (tmp_path / "big").write_bytes(b"a" * 11)
+    for source in tmp_path / "big", io.BytesIO(b"a" * 11):
+        with pytest.raises(InputError, match="limit of 10 bytes"):
+            read_text(source)
+
+
+@pytest.mark.parametrize(
+    "table", ['"a b" c\n1  2', 'sep=;\n;a b;c;\n;;;\n;"1"; 2;', "a b,c\n1,2", "a b\tc\n1\t2"]
+)
+def test_tables(table):
+    text = Text.from_string(table)
+    rows = without_margins(read_rows(text, text.lines()))
+    assert [row.cells for row in rows] == [["a b", "c"], ["1", "2"]]
+    assert rows[-1] == Row(table.count("\n") + 1, ["1", "2"])
