@@ -18,7 +18,7 @@ np.save(_npy, np.eye(2, dtype=np.uint8))
 SAMPLES = [
     b"| x\na 1:2|b | x y\na x:1 |3\nb y\na b x:2\n",
     b"// x\na \\\nb[0:2] | x // y\na x:red\nb\n",
-    b"|@dancing 1\n|@item a (1, 2)\n|@helpers h\na h | x\n|@label 'l'\na h\n|@excluded a\n|@empty\n",
+    b"|@dancing 1\n|@item a (1, 2)\n|@helpers h\na h | x\n|@label 1\na h\n|@excluded a\n|@empty\n",
     b"3 2\n5 2 1 2\n7 1 3\n",
     b'Title\n,"a",b\nx,1,0\ny,0,1\n',
     b"1 0 1\n0 1 0\n",

@@ -21,9 +21,9 @@ class Trickle(io.BytesIO):
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings_and_line_endings(opener, file, ending, encoding):
-    data = ending.join(["é\xa0€ ", "", "\tb"]).encode(encoding)
-    assert list(opener(file(data)).lines()) == [(1, "é €"), (3, "\tb")]
-    assert list(opener(file(data)).lines(blank=True)) == [(1, "é €"), (2, ""), (3, "\tb")]
+    data = ending.join(["éa\xa0€ ", "", "\tb"]).encode(encoding)
+    assert list(opener(file(data)).lines()) == [(1, "éa €"), (3, "\tb")]
+    assert list(opener(file(data)).lines(blank=True)) == [(1, "éa €"), (2, ""), (3, "\tb")]
 
 
 @both_ways
@@ -34,7 +34,7 @@ def test_lines_keep_their_numbers_across_chunks(opener):
 
 def test_a_stream_gives_a_line_before_the_pipe_closes():
     reader, writer = os.pipe()
-    with open(reader, "rb") as source, open(writer, "wb", buffering=0) as sink:
+    with os.fdopen(reader, "rb") as source, os.fdopen(writer, "wb", buffering=0) as sink:
         sink.write(b"first\nsec")
         assert next(stream_text(source).lines()) == (1, "first")
 
