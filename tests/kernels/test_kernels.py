@@ -11,7 +11,7 @@ from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task, as_path
 from tests.support import brute_force, problems
 
-KERNELS = ["plain"]
+KERNELS = ["plain", "links"]
 pytestmark = pytest.mark.parametrize("name", KERNELS)
 seeds = st.integers(0, 2**32)
 

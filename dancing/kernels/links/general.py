@@ -1,0 +1,85 @@
+"""The kernel around dancing cells, for any problem of any size."""
+
+import random
+
+import numpy as np
+
+from dancing.kernels.kernel import (
+    BATCH_ENTRIES,
+    NO_SOLUTIONS,
+    UNLIMITED,
+    Harvest,
+    Kernel,
+    Probe,
+)
+from dancing.kernels.links import descent
+from dancing.kernels.links.cells import lay_out
+from dancing.kernels.links.descent import BEGIN, CURRENT, DEPTH, END, FOUND, OPEN, Descent
+from dancing.kernels.task import Branching, Task, as_path
+from dancing.model.matrix import Ints, Longs, Matrix
+
+_NO_TOLLS: Longs = np.empty(0, dtype=np.int64)
+
+
+class General(Kernel):
+    def __init__(self, matrix: Matrix, order: Ints | None) -> None:
+        self._width = matrix.longest_solution
+        self._cells = lay_out(matrix, order)
+        # Each level rules out an option; without bounds, it closes an item too.
+        deepest = matrix.option_count if matrix.has_bounds else self._width
+        self._descent = Descent(
+            owners=matrix.owners,
+            levels=np.empty((deepest, 8), dtype=np.int64),
+            given=np.empty(self._width, dtype=np.int32),
+            tolls=_NO_TOLLS,
+            dearest=as_path([]),
+            totals=np.zeros(5, dtype=np.int64),
+            estimate=np.zeros(3),
+        )
+        self._path = as_path([])
+        self._top_item = -1
+
+    def start(self, path: Ints, tolls: Longs | None = None) -> None:
+        tolls = _NO_TOLLS if tolls is None else tolls
+        if not np.array_equal(tolls, self._descent.tolls):
+            dearest = np.argsort(-tolls).astype(np.int32)
+            self._descent = self._descent._replace(tolls=tolls.copy(), dearest=dearest)
+        self._path = path
+        self._top_item = descent.start(self._cells, self._descent, np.sort(path))
+
+    def branching(self) -> Branching:
+        c, item = self._cells, self._top_item
+        if item < 0 or c.size[item] < c.room[item] - c.slack[item]:
+            return Branching(as_path([]), exclusive=False)
+        options = self._descent.owners[c.cells[c.first[item] :][: c.size[item]]]
+        return Branching(np.sort(options), bool(c.room[item] == 1 and c.slack[item] == 0))
+
+    def advance(self, budget: int, listing: bool) -> Harvest:
+        d, batch = self._descent, NO_SOLUTIONS
+        if listing:
+            batch = np.empty((BATCH_ENTRIES // (self._width + 1) + 1, self._width), dtype=np.int32)
+        allowance = int(self.allowance) if len(d.tolls) else UNLIMITED
+        nodes = descent.advance(self._cells, d, max(int(budget), 1), allowance, batch, 0)
+        found = int(d.totals[FOUND])
+        return Harvest(nodes, found, batch[:found].copy(), bool(d.totals[DEPTH] < 0))
+
+    def remaining(self) -> Task:
+        d = self._descent
+        begin, current, end, is_open = d.levels[: d.totals[DEPTH], [BEGIN, CURRENT, END, OPEN]].T
+        # A level's steps exclude the options that it has tried, and include the current one.
+        trying = current < end
+        lengths = current - begin + trying
+        stops = np.cumsum(lengths)
+        cells = np.arange(lengths.sum()) + np.repeat(begin + lengths - stops, lengths)
+        steps = ~d.owners[self._cells.cells[cells]]
+        steps[stops[trying] - 1] ^= -1
+        forks = stops[current + 1 < end + is_open] - 1 + len(self._path)
+        return Task(np.concatenate([self._path, steps]), tuple(forks.tolist()))
+
+    def probe(self, path: Ints, seed: int) -> Probe:
+        self.start(path)
+        d, seed = self._descent, random.Random(seed).getrandbits(62) | 1
+        d.estimate[:] = 1, 0, 0
+        visited = descent.advance(self._cells, d, UNLIMITED, UNLIMITED, NO_SOLUTIONS, seed)
+        _, nodes, solutions = d.estimate.tolist()
+        return Probe(nodes, solutions, visited + 1)
