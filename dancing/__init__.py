@@ -5,7 +5,7 @@
 ('A', 'B')
 """
 
-from dancing.api import count, solutions, solve
+from dancing.api import count, estimate, solutions, solve
 from dancing.formats.detect import read
 from dancing.formats.export import write
 from dancing.model.builder import Builder
@@ -13,20 +13,25 @@ from dancing.model.check import check
 from dancing.model.errors import Error, Incomplete, InputError
 from dancing.model.problem import Option, Problem
 from dancing.model.solution import Solution
-from dancing.model.stats import Stats
+from dancing.model.stats import Estimate, Progress, Stats
+from dancing.search.stream import Solutions
 from dancing.version import __version__ as __version__
 
 __all__ = [
     "Builder",
     "Error",
+    "Estimate",
     "Incomplete",
     "InputError",
     "Option",
     "Problem",
+    "Progress",
     "Solution",
+    "Solutions",
     "Stats",
     "check",
     "count",
+    "estimate",
     "read",
     "solutions",
     "solve",

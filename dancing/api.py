@@ -1,37 +1,155 @@
 """The public verbs."""
 
-from collections.abc import Iterator
-from itertools import islice
+from __future__ import annotations
 
-from dancing.kernels import planner
-from dancing.kernels.task import as_path
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
+from dancing.model.stats import Estimate, Progress
+from dancing.search.estimation import estimate_search
+from dancing.search.goals import First, count_goal, listing_goal
+from dancing.search.run import Search
+from dancing.search.settings import FilePath, Settings, Workers
+from dancing.search.stream import Solutions
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def solutions(
-    problem: Problem, *, limit: int | None = None, kernel: str | None = None
-) -> Iterator[Solution]:
-    """Every solution, found as it is asked for."""
-    return islice(_search(problem, kernel), limit)
+    problem: Problem,
+    *,
+    limit: int | None = None,
+    distinct: bool = False,
+    exhaustive: bool = False,
+    output: FilePath | None = None,
+    workers: Workers = None,
+    depth: int = 3,
+    kernel: str | None = None,
+    timeout: float | None = None,
+    checkpoint: FilePath | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Solutions:
+    """Every solution, found as it is asked for, in no promised order.
+
+    >>> with solutions(Problem.from_options(["ab", "a", "b"])) as found:
+    ...     sorted(solution.options for solution in found)
+    [(0,), (1, 2)]
+    >>> found.stats.complete
+    True
+
+    Args:
+        limit: Stop after this many; in a resumed search, after this many more.
+        distinct: Give one solution of each class under the problem's symmetries.
+        exhaustive: Visit every solution, with no merging and no pruning by symmetry.
+        output: A file that gets each solution as a line of JSON; with a checkpoint, exactly once.
+        workers: A number of worker processes, or "auto" for one on each usable core.
+        depth: How many levels the main process explores, at most, to make tasks for workers.
+        kernel: "plain", "links", "bitset" or "sweep", in place of the planner's choice.
+        timeout: Raise `Incomplete` after this many seconds of wall time.
+        checkpoint: A file in which the search is saved, and from which it resumes.
+        executor: A `concurrent.futures.Executor` to search on; `workers` may give its size.
+        progress: A function that is called with a `Progress` a few times a second.
+    """
+    settings = Settings(
+        limit=limit,
+        output=output,
+        workers=workers,
+        depth=depth,
+        kernel=kernel,
+        timeout=timeout,
+        checkpoint=checkpoint,
+        executor=executor,
+        progress=progress,
+    )
+    goal = listing_goal(problem, distinct=distinct, exhaustive=exhaustive)
+    return Solutions(problem, Search(problem, goal, settings))
 
 
-def solve(problem: Problem, *, kernel: str | None = None) -> Solution | None:
-    """A solution, or None when it is proved that none exists."""
-    return next(solutions(problem, kernel=kernel), None)
+def solve(
+    problem: Problem,
+    *,
+    workers: Workers = None,
+    depth: int = 3,
+    kernel: str | None = None,
+    timeout: float | None = None,
+    checkpoint: FilePath | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Solution | None:
+    """A solution, or None when it is proved that none exists. `solutions` explains the keywords.
+
+    >>> solve(Problem.from_options(["ab", "bc", "c"]))
+    Solution(options=(0, 2))
+    """
+    settings = Settings(
+        limit=1,
+        workers=workers,
+        depth=depth,
+        kernel=kernel,
+        timeout=timeout,
+        checkpoint=checkpoint,
+        executor=executor,
+        progress=progress,
+    )
+    with Search(problem, First(), settings) as search:
+        batch = next(search, None)  # never taken, so a checkpoint keeps it for the next to ask
+    return None if batch is None else next(unpack(problem, batch))
 
 
-def count(problem: Problem, *, kernel: str | None = None) -> int:
-    """The number of solutions."""
-    return sum(1 for _ in solutions(problem, kernel=kernel))
+def count(
+    problem: Problem,
+    *,
+    limit: int | None = None,
+    distinct: bool = False,
+    exhaustive: bool = False,
+    memory: int | None = None,
+    workers: Workers = None,
+    depth: int = 3,
+    kernel: str | None = None,
+    timeout: float | None = None,
+    checkpoint: FilePath | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> int:
+    """The exact number of solutions, or `limit` if there are more.
+
+    `memory` is the budget, in bytes, for merging equal subproblems; `solutions` explains the rest.
+
+    >>> count(Problem.from_options(["ab", "a", "b"]))
+    2
+    """
+    settings = Settings(
+        limit=limit,
+        workers=workers,
+        depth=depth,
+        kernel=kernel,
+        timeout=timeout,
+        checkpoint=checkpoint,
+        executor=executor,
+        progress=progress,
+    )
+    goal = count_goal(problem, distinct=distinct, exhaustive=exhaustive, memory=memory)
+    return Search(problem, goal, settings).finish().solutions
 
 
-def _search(problem: Problem, forced: str | None) -> Iterator[Solution]:
-    path = as_path([*problem.included, *(~option for option in problem.excluded)])
-    _, kernel, _ = planner.choose(problem._matrix, [path], forced)
-    kernel.start(path)
-    while True:
-        harvest = kernel.advance(1000, listing=True)
-        yield from unpack(problem, harvest.batch)
-        if harvest.finished:
-            return
+def estimate(
+    problem: Problem,
+    *,
+    seed: int | None = None,
+    workers: Workers = None,
+    kernel: str | None = None,
+    timeout: float | None = None,
+) -> Estimate:
+    """Predict, in about a second, the nodes, solutions and time of visiting every solution.
+
+    The time is for `workers` cores like this one. `seed` fixes the random probes, though not how
+    many there is time for.
+
+    >>> estimate(Problem.from_options(["ab", "a", "b"])).solutions
+    2.0
+    """
+    return estimate_search(problem, Settings(workers=workers, kernel=kernel, timeout=timeout), seed)

@@ -1,0 +1,88 @@
+"""The queue of tasks that wait for a worker, filled lazily from the top of the tree."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections import deque
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from dancing.kernels.kernel import Kernel
+from dancing.kernels.task import Task
+
+BELOW_THE_TOP = sys.maxsize
+_MOST_CHILDREN = 64  # made at once; the others wait as a single task
+_LONGEST_EXPLORATION = 0.02  # seconds, so that the main process stays alert on huge problems
+
+
+class Entry(NamedTuple):
+    task: Task
+    level: int = BELOW_THE_TOP  # how far below a root the main process made it
+    deaths: int = 0  # of workers that held it
+
+
+class Backlog:
+    """Tasks in depth-first order. Exploring the front one alone keeps the queue short.
+
+    Attributes:
+        explored: The nodes that exploring has visited.
+    """
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = deque(entries)
+        self.explored = 0
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def put_back(self, entries: Sequence[Entry]) -> None:
+        self.entries.extendleft(reversed(entries))
+
+    def take(self, most: int) -> list[Entry]:
+        """Tasks from the front. One that may have killed a worker travels alone."""
+        taken = [self.entries.popleft()]
+        while self.entries and len(taken) < most and not taken[0].deaths + self.entries[0].deaths:
+            taken.append(self.entries.popleft())
+        return taken
+
+    def explore(self, kernel: Kernel, depth: int, wanted: int) -> None:
+        """Branch until the first `wanted` tasks are leaves, or lie `depth` levels down."""
+        deadline = time.perf_counter() + _LONGEST_EXPLORATION
+        place = 0
+        while place < min(wanted, len(self)) and time.perf_counter() < deadline:
+            if self.entries[place].level >= depth or not self._branch(place, kernel):
+                place += 1
+
+    def split(self, kernel: Kernel, wanted: int) -> None:
+        """Make about `wanted` tasks out of fewer, from the shallowest branches of the first."""
+        deadline = time.perf_counter() + _LONGEST_EXPLORATION
+        while len(self) < wanted and self.entries[0].task.forks and time.perf_counter() < deadline:
+            kept, given = self.entries[0].task.split()
+            self.entries[0] = self.entries[0]._replace(task=kept)
+            self.entries.append(Entry(given))
+            self._branch(len(self) - 1, kernel)  # the other side of a fork holds all its siblings
+
+    def _branch(self, place: int, kernel: Kernel) -> bool:
+        """Replace a task that has no forks with its children, if it has any."""
+        task, level, _ = self.entries[place]
+        kernel.start(task.path)
+        branching = kernel.branching()
+        if not len(branching.options):
+            return False
+        crowded = len(branching.options) > _MOST_CHILDREN
+        paths = islice(branching.children(task.path), _MOST_CHILDREN if crowded else None)
+        below = min(level + 1, BELOW_THE_TOP)
+        children = [Entry(Task(path, (), task.weight), below) for path in paths]
+        self.explored += min(len(branching.options), _MOST_CHILDREN)
+        if crowded:
+            others = np.concatenate([task.path, ~branching.options[:_MOST_CHILDREN]])
+            children.append(Entry(Task(others, (), task.weight), level))
+        self.entries.rotate(-place)
+        self.entries.popleft()
+        self.put_back(children)
+        self.entries.rotate(place)
+        return True

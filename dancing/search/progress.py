@@ -1,0 +1,101 @@
+"""How far along a search is.
+
+The share of the top branches that are done says little: on a lopsided tree it sits at 99%. So we
+compare the nodes visited with an estimate, from random probes, of those in the tasks that are left.
+"""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Callable, Sequence
+
+from dancing.kernels.kernel import Kernel
+from dancing.kernels.plan import Plan
+from dancing.kernels.task import Task
+from dancing.model.matrix import Ints, Matrix
+from dancing.model.stats import Progress, Stats
+from dancing.search.ledger import Ledger
+
+_INTERVAL = 0.25  # seconds between reports
+_PROBING_SHARE = 0.015  # of the time
+_SMOOTHING = 0.2  # the least weight of the newest figure in a running mean
+_HUGE = 1e300
+
+
+class Reporter:
+    """Calls the caller's function with the progress, a few times a second."""
+
+    def __init__(self, callback: Callable[[Progress], object], matrix: Matrix) -> None:
+        self._callback = callback
+        self._matrix = matrix
+        self._random = random.Random(0)
+        self._reported = time.monotonic()
+        self._plan: Plan | None = None
+        self._kernel: Kernel | None = None  # our own, since a probe drops the search in hand
+        self._credit = 0.0  # seconds that we may yet spend on probes
+        self._nodes: int | None = None  # at the last report
+        self._rate = 0.0
+        self._left = 0.0  # nodes
+        self._surveys = 0
+
+    def follow(self, plan: Plan) -> None:
+        """Start afresh, since another plan has another tree and another pace."""
+        self._plan, self._kernel = plan, None
+        self._rate, self._surveys, self._nodes = 0.0, 0, None
+
+    def report_if_due(self, ledger: Ledger, stats: Callable[[], Stats]) -> None:
+        now = time.monotonic()
+        if self._nodes is None:
+            self._nodes, self._reported = ledger.all_nodes, now
+        elapsed = now - self._reported
+        if elapsed < _INTERVAL:
+            return
+        visited = ledger.all_nodes - self._nodes
+        self._nodes, self._reported = ledger.all_nodes, now
+        self._rate += (visited / elapsed - self._rate) * (_SMOOTHING if self._rate else 1)
+        self._credit = min(self._credit + elapsed * _PROBING_SHARE, _INTERVAL / 10)
+        self._left -= min(visited, self._left / 2)
+        if self._credit > 0 and self._plan:
+            self._survey(self._plan, ledger.tasks())
+        known = self._surveys > 0
+        share = min(self._nodes / max(self._nodes + self._left, 1), 0.9999) if known else 0.0
+        seconds_left = self._left / self._rate if known and self._rate else None
+        self._callback(Progress(stats(), share, self._rate, seconds_left))
+
+    def conclude(self, stats: Stats) -> None:
+        if stats.complete:
+            self._callback(Progress(stats, 1.0, stats.nodes / max(stats.seconds, 1e-9), 0.0))
+
+    def _survey(self, plan: Plan, tasks: Sequence[Task]) -> None:
+        """Fold a new estimate of the nodes left into the running one."""
+        began = time.perf_counter()
+        self._kernel = kernel = self._kernel or plan.build(self._matrix)
+        total, rounds = 0.0, 0
+        while not rounds or time.perf_counter() - began < self._credit:
+            for path, weight in self._sample(tasks):
+                total += weight * min(kernel.probe(path, self._random.getrandbits(31)).nodes, _HUGE)
+            rounds += 1
+        self._credit -= time.perf_counter() - began
+        self._surveys += 1
+        self._left += (min(total / rounds, _HUGE) - self._left) * max(1 / self._surveys, _SMOOTHING)
+
+    def _sample(self, tasks: Sequence[Task]) -> list[tuple[Ints, float]]:
+        """A few subtrees, each with the number that it stands for.
+
+        Subtrees are ranked from the shallowest, which hold most of the work, and one is drawn from
+        each group of 1, 1, 2, 4, 8... of them.
+        """
+        subtrees = []
+        for task in tasks:
+            depths = (task.path >= 0).cumsum().tolist()
+            subtrees += [(depths[fork] - 1, task, fork) for fork in task.forks]
+            subtrees.append((depths[-1] if depths else 0, task, -1))
+        subtrees.sort(key=lambda subtree: subtree[0])
+        sample: list[tuple[Ints, float]] = []
+        start = 0
+        while group := subtrees[start : max(1, 2 * start)]:
+            _, task, fork = self._random.choice(group)
+            sample.append((task.path if fork < 0 else task.other_side(fork), len(group)))
+            start += len(group)
+        return sample
