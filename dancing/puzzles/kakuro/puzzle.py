@@ -1,0 +1,196 @@
+"""A kakuro: propagation first, and exact cover for what that leaves open.
+
+Each open cell is an item, and so are each run with open cells and each digit that they may hold
+in it. One kind of option puts a digit in a cell, and covers that digit in both of its runs. The
+other picks the set of digits for a run, and covers the digits that the set *lacks*. So the cells
+must supply exactly the set, in any order: no permutation is listed, and a solution has one cover.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+import dancing
+from dancing.model.limits import require_within
+from dancing.puzzles.kakuro import consistency
+from dancing.puzzles.kakuro.board import (
+    MOST_CELLS,
+    Clue,
+    Run,
+    Square,
+    find_runs,
+    name_of,
+    stray_clues,
+    white_cells,
+)
+from dancing.puzzles.kakuro.consistency import ANY_DIGIT, DIGITS, Contradiction, Domains, only
+from dancing.puzzles.kakuro.drawing import as_picture, as_text
+from dancing.puzzles.picture import Picture, Pictured
+
+_SETTLED = "settled"  # an item for the work of propagation, which has no option if that failed
+
+
+class Stage(NamedTuple):
+    """What one stage of propagation left: the digits that each white cell may still hold."""
+
+    name: str
+    candidates: dict[tuple[int, int], tuple[int, ...]]
+
+
+class _Propagation(NamedTuple):
+    stages: list[tuple[str, Domains]]
+    contradiction: str | None
+
+
+@dataclass(frozen=True)
+class Board(Pictured):
+    """A solved board. `str` gives it as a backslash grid.
+
+    Attributes:
+        rows: Those of the puzzle.
+        grid: The rows of digits, with 0 for a cell that is not white.
+    """
+
+    rows: tuple[tuple[Square, ...], ...]
+    grid: list[list[int]]
+
+    def __str__(self) -> str:
+        return as_text(self.rows, self.grid)
+
+    def picture(self) -> Picture:
+        return as_picture(self.rows, self.grid)
+
+
+class Kakuro(Pictured):
+    """A board, as rows in which a black cell is a `Clue`, and a white one is 0 or its given digit.
+
+    Without `propagate`, the whole board is left to the search.
+    """
+
+    def __init__(self, rows: Iterable[Iterable[Square]], *, propagate: bool = True) -> None:
+        self.rows = _checked(rows)
+        self._propagate = propagate
+        self._runs = find_runs(self.rows)
+
+    @cached_property
+    def problem(self) -> dancing.Problem:
+        """What propagation leaves open, as exact cover. It has one cover for each solution."""
+        builder = dancing.Builder()
+        builder.primary(_SETTLED)
+        if self._propagation.contradiction is None:
+            builder.option([_SETTLED], label=_SETTLED)
+            self._encode(builder, self._propagation.stages[-1][1])
+        return builder.build()
+
+    def decode(self, solution: dancing.Solution) -> Board:
+        """The board that a solution of `problem` stands for."""
+        grid = [row.copy() for row in self._settled]
+        for label in solution.labels:
+            if isinstance(label, tuple):
+                row, column, digit = label
+                grid[row][column] = digit
+        return Board(self.rows, grid)
+
+    def explain(self) -> str | None:
+        """Why there is no solution, if that can be seen without a search."""
+        return self._propagation.contradiction
+
+    def stages(self) -> list[Stage]:
+        """The candidates at the start, and after each stage that ended without a contradiction."""
+        return [
+            Stage(name, {cell: DIGITS[digits] for cell, digits in domains.items()})
+            for name, domains in self._propagation.stages
+        ]
+
+    def __str__(self) -> str:
+        return as_text(self.rows)
+
+    def picture(self) -> Picture:
+        return as_picture(self.rows)
+
+    @cached_property
+    def _propagation(self) -> _Propagation:
+        givens = white_cells(self.rows).items()
+        domains = {cell: only(digit) if digit else ANY_DIGIT for cell, digit in givens}
+        stages = [("start", domains.copy())]
+        try:
+            consistency.require_possible_runs(domains, self._runs)
+            if self._propagate:
+                consistency.make_node_consistent(domains, self._runs)
+                stages.append(("node consistency", domains.copy()))
+                consistency.make_arc_consistent(domains, self._runs)
+                stages.append(("arc consistency", domains))
+                consistency.require_equal_totals(self._runs)
+        except Contradiction as contradiction:
+            return _Propagation(stages, str(contradiction))
+        return _Propagation(stages, None)
+
+    @cached_property
+    def _settled(self) -> list[list[int]]:
+        grid = [[0] * len(row) for row in self.rows]
+        for (row, column), digits in self._propagation.stages[-1][1].items():
+            if len(DIGITS[digits]) == 1:
+                grid[row][column] = DIGITS[digits][0]
+        return grid
+
+    def _encode(self, builder: dancing.Builder, domains: Domains) -> None:
+        # Givens are settled only once propagation has taken their digits from their runs.
+        fewest = 2 if self._propagate else 1
+        open_cells = {cell: d for cell, d in domains.items() if d.bit_count() >= fewest}
+        builder.primary(*map(name_of, open_cells))
+        run_names: dict[tuple[int, int], list[str]] = {cell: [] for cell in open_cells}
+        for run in self._runs:
+            if cells := [cell for cell in run.cells if cell in open_cells]:
+                name = f"{run.direction[0]}{run.cells[0][0] + 1}.{run.cells[0][1] + 1}"
+                offered = reduce(operator.or_, (domains[cell] for cell in cells))
+                _encode_run(builder, name, run, domains, offered)
+                for cell in cells:
+                    run_names[cell].append(name)
+        for cell, digits in open_cells.items():
+            for digit in DIGITS[digits]:
+                items = [name_of(cell), *(f"{name}={digit}" for name in run_names[cell])]
+                builder.option(items, label=(*cell, digit))
+
+
+def _encode_run(
+    builder: dancing.Builder, name: str, run: Run, domains: Domains, offered: int
+) -> None:
+    """Add a run's items and its choice of a set. `offered` is what its open cells may hold."""
+    items = {digit: f"{name}={digit}" for digit in DIGITS[offered]}
+    if not run.total:
+        builder.secondary(*items.values())
+        return
+    builder.primary(name, *items.values())
+    for digits in consistency.combinations(domains, run):
+        label = f"{name}={'+'.join(map(str, DIGITS[digits]))}"
+        builder.option([name, *(items[digit] for digit in DIGITS[offered & ~digits])], label=label)
+
+
+def _checked(rows: Iterable[Iterable[Square]]) -> tuple[tuple[Square, ...], ...]:
+    checked: list[tuple[Square, ...]] = []
+    try:
+        for r, row in enumerate(rows):
+            checked.append(tuple([_checked_square(s, (r, c)) for c, s in enumerate(row)]))
+            if len(checked[r]) != (width := len(checked[0])):
+                raise dancing.InputError(f"row {r + 1} has {len(checked[r])} cells, not {width}")
+            require_within(len(checked) * max(width, 1), MOST_CELLS, "cells")
+    except TypeError:
+        raise dancing.InputError("expected rows of clues and whole numbers") from None
+    if not white_cells(checked):
+        raise dancing.InputError("the board has no white cell")
+    for _, fault in stray_clues(checked):
+        raise dancing.InputError(fault)
+    return tuple(checked)
+
+
+def _checked_square(square: Square, place: tuple[int, int]) -> Square:
+    if isinstance(square, Clue):
+        if min(map(operator.index, square)) >= 0:
+            return square
+    elif 0 <= (digit := operator.index(square)) <= 9:
+        return digit
+    raise dancing.InputError(f"{name_of(place)}: expected a clue or 0 to 9, not {square!r}")

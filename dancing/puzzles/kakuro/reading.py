@@ -1,0 +1,180 @@
+"""The four ways in which kakuro boards are written, told apart by their content."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from dancing.formats import table
+from dancing.formats.table import Row
+from dancing.formats.text import Line, Source, Text, read_text, shown, whole_number
+from dancing.model.errors import InputError
+from dancing.puzzles.kakuro.board import MOST_CELLS, Clue, Square, stray_clues
+from dancing.puzzles.kakuro.puzzle import Kakuro
+
+MOST_CHARACTERS = 32 * MOST_CELLS
+
+_WORD = re.compile(r"[^\W\d_]{2}")
+_PASTED_ROW = re.compile(r"\s*(?:([0-9]{1,9})\s*:)?\s*(?:\(([0-9]{1,9})\))?\s*\[(.*)\],?")
+_BACKSLASH_CLUE = re.compile(r"([0-9]{0,3})\\([0-9]{0,3})")
+_KAK_CLUE = re.compile(r"(?:C([0-9]{1,3}))?(?:F([0-9]{1,3}))?", re.IGNORECASE)
+_DIGITS = {str(digit): digit for digit in range(10)}
+
+
+class Form(NamedTuple):
+    square: Callable[[str], Square | None]  # None for a token that is no cell
+    expected: str
+
+
+def _csv_square(token: str) -> Square | None:
+    number = whole_number(token)
+    if number is None or not -1 <= number <= 9999:
+        return None
+    return Clue(*divmod(max(number, 0), 100)) if number else 0
+
+
+def _pasted_square(token: str) -> Square | None:
+    number = whole_number(token)
+    if number in (-1, 0):
+        return Clue() if number else 0
+    if number is None or not 0 < number < 100_000 or number % 10:
+        return None
+    return Clue(down=number // 10 % 100, across=number // 1000)
+
+
+def _backslash_square(token: str) -> Square | None:
+    if token in ("-", "#"):
+        return Clue()
+    if token == "." or set(token) == {"_"}:
+        return 0
+    return _clue(_BACKSLASH_CLUE, token) if "\\" in token else _DIGITS.get(token)
+
+
+def _kak_square(token: str) -> Square | None:
+    if token in ("*", "?"):
+        return Clue() if token == "*" else 0
+    return _clue(_KAK_CLUE, token) if token[:1].isalpha() else _DIGITS.get(token)
+
+
+def _clue(pattern: re.Pattern[str], token: str) -> Clue | None:
+    match = pattern.fullmatch(token)
+    return Clue(int(match[1] or 0), int(match[2] or 0)) if match else None
+
+
+CSV = Form(_csv_square, "0, -1, or 100 times the sum down plus the sum across")
+PASTED = Form(_pasted_square, "0, -1, or 1000 times the sum across plus 10 times the sum down")
+BACKSLASH = Form(_backslash_square, "a clue such as 17\\4, - for black, . for white, or a digit")
+KAK = Form(_kak_square, "a clue such as C17F4, * for black, ? for white, or a digit")
+
+
+def read(source: Source, *, propagate: bool = True) -> Kakuro:
+    """Read a board from a path, an open file, or "-" for standard input."""
+    return parse(read_text(source), propagate=propagate)
+
+
+def parse(text: Text, *, propagate: bool = True) -> Kakuro:
+    if len(text.string) > MOST_CHARACTERS:
+        raise text.error(None, f"longer than the limit of {MOST_CHARACTERS:,} characters")
+    lines = list(islice((line for line in text.lines() if not _is_comment(line)), MOST_CELLS + 1))
+    if len(lines) > MOST_CELLS:
+        raise text.error(None, f"more cells than the limit of {MOST_CELLS:,}")
+    form, rows = _table(text, lines)
+    if not rows:
+        raise text.error(None, "expected a kakuro board, but found no cells")
+    if table.require_rectangle(text, rows) * len(rows) > MOST_CELLS:
+        raise text.error(None, f"more cells than the limit of {MOST_CELLS:,}")
+    board = []
+    for row in rows:
+        try:
+            board.append(parse_row(row.cells, form))
+        except InputError as error:
+            raise text.error(row.number, str(error)) from None
+    for r, fault in stray_clues(board):
+        raise text.error(rows[r].number, fault)
+    try:
+        return Kakuro(board, propagate=propagate)
+    except InputError as error:
+        raise text.error(None, str(error)) from None
+
+
+def parse_row(tokens: Sequence[str], form: Form) -> list[Square]:
+    squares = []
+    for column, token in enumerate(tokens, 1):
+        if (square := form.square(token)) is None:
+            found = shown(token) if token else "nothing"
+            raise InputError(f"column {column}: expected {form.expected}, but found {found}")
+        squares.append(square)
+    return squares
+
+
+def form_of(tokens: Sequence[str]) -> Form:
+    """The form that most of the tokens belong to. Whole numbers alone are CSV."""
+    tally = Counter(tokens).items()
+    return max(
+        (CSV, BACKSLASH, KAK),
+        key=lambda form: sum(times for token, times in tally if form.square(token) is not None),
+    )
+
+
+def _is_comment(line: Line) -> bool:
+    """`#` is also a black cell, so a comment must hold no cell, or else words and few cells."""
+    if not line.text.lstrip(' \t"').startswith("#"):
+        return False
+    tokens = re.split(r'[\s,;"]+', line.text.strip(' \t"'))[1:]
+    cells = [token for token in tokens if _backslash_square(token) is not None]
+    return not cells or (bool(_WORD.search(line.text)) and not _mostly_cells(tokens))
+
+
+def _mostly_cells(tokens: list[str]) -> bool:
+    """Whether these look like a row with a slip in it, more than like words with numbers."""
+    marks = [token for token in tokens if token]
+    cells = [t for t in marks if any(f.square(t) is not None for f in (CSV, BACKSLASH, KAK))]
+    plain = all(token.isdigit() or token == "-" for token in cells) and "0" not in cells
+    return not plain and 2 * len(cells) >= len(marks)
+
+
+def _table(text: Text, lines: list[Line]) -> tuple[Form, list[Row]]:
+    """The form of a board and its rows, without the title and the size above them."""
+    first = next((k for k, line in enumerate(lines) if _PASTED_ROW.fullmatch(line.text)), None)
+    if first is not None:
+        title = [line for line in lines[:first] if "," not in line.text or _WORD.search(line.text)]
+        return PASTED, [_pasted_row(text, line, k) for k, line in enumerate(lines[len(title) :])]
+    rows = table.read_rows(text, lines)
+    rows = [Row(number, list(map(table.plain_number, cells))) for number, cells in rows]
+    rows = table.without_title(rows, lambda row: not _is_title(row))
+    size = _size(rows)
+    body = table.without_margins(rows[1:] if size else rows)
+    if size and body and size != (len(body), table.require_rectangle(text, body)):
+        found = f"{len(body)} rows of {len(body[0].cells)}"
+        raise text.error(rows[0].number, f"expected {size[0]} rows of {size[1]}, but found {found}")
+    return form_of([cell for row in body for cell in row.cells]), body
+
+
+def _pasted_row(text: Text, line: Line, index: int) -> Row:
+    if not (match := _PASTED_ROW.fullmatch(line.text)):
+        raise text.error(line, "expected a row such as 3: (4) [-1, 7000, 0, 0]")
+    cells = [table.plain_number(cell.strip()) for cell in match[3].split(",")]
+    if match[1] and int(match[1]) != index:
+        raise text.error(line, f"expected row {index}, but found row {match[1]}")
+    if match[2] and int(match[2]) != len(cells):
+        raise text.error(line, f"expected {match[2]} cells, but found {len(cells)}")
+    return Row(line.number, cells)
+
+
+def _is_title(row: Row) -> bool:
+    return any(map(_WORD.search, row.cells)) and not _mostly_cells(row.cells)
+
+
+def _size(rows: list[Row]) -> tuple[int, int] | None:
+    """The numbers of rows and columns, where the first row gives them."""
+    with suppress(ValueError, IndexError):
+        height, width = map(whole_number, " ".join(rows[0].cells).replace(",", " ").split())
+        below = [cell for cell in rows[1].cells if cell]
+        if height and width and min(height, width) > 0:
+            is_csv_row = len(below) == 2 and form_of([c for r in rows[1:] for c in r.cells]) is CSV
+            return None if is_csv_row else (height, width)
+    return None

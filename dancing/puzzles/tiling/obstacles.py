@@ -1,0 +1,67 @@
+"""Arguments by area and by colour that rule a tiling out at once, where a search takes long."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from dancing.puzzles.tiling.geometry import Shape, imbalance
+from dancing.puzzles.tiling.piece import Kind
+
+
+def area_range(kinds: Sequence[Kind], area: int) -> tuple[int, int]:
+    """The least and most cells that the pieces cover. Unlimited ones count as filling `area`."""
+    least = sum(kind.size * kind.least for kind in kinds)
+    most = sum(area if kind.most is None else kind.size * kind.most for kind in kinds)
+    return least, max(least, most)
+
+
+def by_area(kinds: Sequence[Kind], area: int, gaps: bool) -> str | None:
+    least, most = area_range(kinds, area)
+    fixed = all(kind.least == kind.most for kind in kinds)
+    if least > area:
+        return f"the pieces cover {'' if fixed else 'at least '}{_cells(least)}, the board {area}"
+    if gaps:
+        return None
+    if most < area:
+        return f"the pieces cover {'' if fixed else 'at most '}{_cells(most)}, the board {area}"
+    if not _adds_up(area - least, [(kind.size, _optional(kind, area)) for kind in kinds]):
+        return f"no choice of the pieces covers exactly the board's {_cells(area)}"
+    return None
+
+
+def by_colour(kinds: Sequence[Kind], board: Shape) -> str | None:
+    """On a chessboard, each copy covers its imbalance more of one colour or of the other."""
+    lowest, steps = 0, []
+    for kind in kinds:
+        excess, optional = imbalance(kind.orientations[0]), _optional(kind, len(board))
+        lowest -= excess * (kind.least + optional)
+        steps += [(2 * excess, kind.least), (excess, 2 * optional)]
+    if _adds_up(imbalance(board) - lowest, steps):
+        return None
+    fewer = (len(board) - imbalance(board)) // 2
+    return (
+        f"coloured like a chessboard, the board has {len(board) - fewer} dark and {fewer} light "
+        "cells, and the pieces cannot cover those numbers"
+    )
+
+
+def _optional(kind: Kind, area: int) -> int:
+    """How many copies there may be beyond those that there must be."""
+    room = area // kind.size
+    return max((room if kind.most is None else min(kind.most, room)) - kind.least, 0)
+
+
+def _adds_up(total: int, steps: Iterable[tuple[int, int]]) -> bool:
+    """Whether `total` is a sum of the steps, each a size and the most times that it is taken."""
+    sums, wanted = 1, (2 << total) - 1  # as sets of bits
+    for size, times in steps:
+        batch = 1
+        while times:  # batches of 1, 2, 4, ... steps add up to any number of them
+            batch = min(batch, times)
+            sums = (sums | sums << size * batch) & wanted
+            times, batch = times - batch, 2 * batch
+    return bool(sums >> total)
+
+
+def _cells(count: int) -> str:
+    return "1 cell" if count == 1 else f"{count} cells"
