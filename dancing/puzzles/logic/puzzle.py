@@ -1,0 +1,101 @@
+"""A logic puzzle and its answers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import dancing
+from dancing.formats.text import shown
+from dancing.model.limits import require_within
+from dancing.puzzles.logic.clues import Clue, spelled
+from dancing.puzzles.logic.encoding import Encoding
+
+LINES = 100
+COLUMNS = 100
+CLUES = 100_000
+
+
+@dataclass(frozen=True)
+class Table:
+    """A solved puzzle. `str` gives a line for each column.
+
+    Attributes:
+        columns: The symbols that go together, one from each line, in the first line's order.
+    """
+
+    columns: tuple[tuple[str, ...], ...]
+
+    @property
+    def grid(self) -> list[list[str]]:
+        """The columns as lists."""
+        return [list(column) for column in self.columns]
+
+    def __str__(self) -> str:
+        return "\n".join(map(spelled, self.columns))
+
+
+class Logic:
+    """Lines of distinct symbols, all of one length, and clues about the columns that they share.
+
+    A solution permutes every line but the first.
+    """
+
+    def __init__(self, lines: Iterable[Iterable[str]], clues: Iterable[Clue] = ()) -> None:
+        symbols = Symbols()
+        for line in lines:
+            symbols.add_line(tuple(line))
+        if not symbols.lines:
+            raise dancing.InputError("expected at least one line of symbols")
+        self.lines = tuple(symbols.lines)
+        self.clues = tuple(clues)
+        require_within(len(self.clues), CLUES, "clues")
+        for clue in self.clues:
+            symbols.require_known(clue)
+
+    @property
+    def problem(self) -> dancing.Problem:
+        """The puzzle as exact cover, with one cover for each solution."""
+        return self._encoding.problem
+
+    def decode(self, solution: dancing.Solution) -> Table:
+        """The table that a solution of `problem` stands for."""
+        return tabulate(self.lines, self._encoding.columns(solution))
+
+    @cached_property
+    def _encoding(self) -> Encoding:
+        return Encoding(self.lines, self.clues)
+
+
+class Symbols:
+    """The lines of a puzzle, checked as they are added."""
+
+    def __init__(self) -> None:
+        self.lines: list[tuple[str, ...]] = []
+        self._known: set[str] = set()
+
+    def add_line(self, line: tuple[str, ...]) -> None:
+        require_within(len(self.lines) + 1, LINES, "lines of symbols")
+        require_within(len(line), COLUMNS, "symbols in a line")
+        if not line or not all(isinstance(symbol, str) and symbol for symbol in line):
+            raise dancing.InputError("expected a line of symbols, each a text that is not empty")
+        if self.lines and len(line) != len(self.lines[0]):
+            wanted = len(self.lines[0])
+            raise dancing.InputError(
+                f"expected {wanted} symbols as in the first line, not {len(line)}"
+            )
+        for symbol in line:
+            if symbol in self._known:
+                raise dancing.InputError(f"the symbol {shown(symbol)} is listed twice")
+            self._known.add(symbol)
+        self.lines.append(line)
+
+    def require_known(self, clue: Clue) -> None:
+        for symbol in clue.symbols:
+            if symbol not in self._known:
+                raise dancing.InputError(f"{shown(str(symbol))} is in no line of symbols")
+
+
+def tabulate(lines: Sequence[Sequence[str]], columns: Mapping[str, int]) -> Table:
+    """The table that has each symbol in its column."""
+    ordered = (sorted(line, key=columns.__getitem__) for line in lines)
+    return Table(tuple(zip(*ordered, strict=True)))
