@@ -90,7 +90,8 @@ class Queens:
         builder.secondary(*(f"{slant}{k}" for slant in "ab" for k in range(1, 2 * n)))
         for square in range(n * n):
             builder.option(self._lines(divmod(square, n)))
-        return builder.build().restrict(include=[row * n + column for row, column in self.placed])
+        problem = builder.build().with_symmetries(*self._mirrors())
+        return problem.restrict(include=[row * n + column for row, column in self.placed])
 
     def decode(self, solution: dancing.Solution) -> Board:
         """The board that a solution of `problem` stands for."""
@@ -100,6 +101,21 @@ class Queens:
         """The items of a square: its row, its column and its two diagonals."""
         row, column = square
         return f"r{row + 1}", f"c{column + 1}", f"a{row + column + 1}", f"b{row - column + self.n}"
+
+    def _mirrors(self) -> tuple[dict[str, str], dict[str, str]]:
+        """Where two reflections take each item. Together they make all eight symmetries."""
+        last = self.n - 1
+        flipped: dict[str, str] = {}  # left to right
+        transposed: dict[str, str] = {}
+        # Every line meets the top or the bottom row, or else the left column.
+        for k in range(self.n):
+            for row, column in ((0, k), (last, k), (k, 0)):
+                lines = self._lines((row, column))
+                r, c, a, b = self._lines((row, last - column))
+                flipped.update(zip(lines, (r, c, b, a), strict=True))
+                r, c, a, b = self._lines((column, row))
+                transposed.update(zip(lines, (c, r, a, b), strict=True))
+        return flipped, transposed
 
     def _require_peace(self) -> None:
         holders: dict[str, str] = {}

@@ -1,0 +1,116 @@
+"""Doing what the common options ask with a problem."""
+
+import sys
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import dancing
+from dancing import Problem, Stats
+from dancing.cli import matrix, questions, streams
+from dancing.cli.forms import BoardForm, Decode, Form, Screen
+from dancing.cli.options import Options
+from dancing.cli.outcome import Outcome, Reason
+from dancing.cli.printer import Printer
+from dancing.cli.report import matrix_size
+
+_OWN_SOLVER_OPTIONS = (
+    "file",
+    "count",
+    "limit",
+    "timeout",
+    "solutions",
+    "statistics",
+    "json",
+    "svg",
+)
+
+
+def answer(
+    options: Options,
+    problem: Problem,
+    decode: Decode | Form | None = None,
+    *,
+    posed: bool = False,
+    reason: Reason = lambda: None,
+) -> None:
+    """Show, export, estimate or search a problem, and report.
+
+    Args:
+        decode: Turns a solution into a board. A `Form` does that for whole blocks, and faster.
+        posed: Whether this is a puzzle to solve. Its solutions are then printed without -s, and
+            said to be unique or not.
+        reason: Why there is no solution, in the puzzle's own terms.
+    """
+    if options.best and problem._matrix.costs is None:
+        raise dancing.InputError("--best needs a problem with costs")
+    if options.matrix:
+        _print_matrix(options, problem)
+    if options.export:
+        _export(options, problem, options.export)
+        return
+    if options.estimate:
+        questions.estimate(options, problem)
+        return
+    form = decode if isinstance(decode, Form) else _form(problem, decode)
+    printer = Printer(options, by_default=posed or questions.selects(options, problem))
+    outcome = questions.search(options, form, printer)
+    printer.save_sheet()
+    outcome.announce(
+        options, problem, printer.printing, posed, lambda: reason() or dancing.explain(problem)
+    )
+
+
+def answer_with(
+    options: Options, boards: Iterable[Any], *, method: str, reason: Reason = lambda: None
+) -> None:
+    """Report the solutions of a posed puzzle that were found without the exact cover engine.
+
+    A slow solver gives None now and then among its `boards`, so that --timeout is noticed. If they
+    are an empty list, there is nothing to search, and any way of searching gives that answer.
+    """
+    if boards != []:
+        options.allow_only(f"the {method} solver", *_OWN_SOLVER_OPTIONS)
+    elif options.export:
+        raise dancing.InputError(f"there is nothing to export: {reason() or 'no solution exists'}")
+    printer, screen, outcome = Printer(options, by_default=True), Screen(), Outcome()
+    found, complete, began = 0, False, time.perf_counter()
+    with outcome.noting_stops():
+        for board in boards:
+            if board is not None:
+                with streams.undisturbed():
+                    printer.take_board(board, screen)
+                    found += 1
+            if found == options.limit:
+                break
+            if options.timeout and time.perf_counter() - began > options.timeout:
+                raise dancing.Incomplete("timed out", outcome.stats)
+        else:
+            complete = True
+    seconds = time.perf_counter() - began
+    outcome.stats = Stats(solutions=found, complete=complete, seconds=seconds, kernel=method)
+    printer.save_sheet()
+    outcome.announce(options, None, printer.printing, True, reason)
+
+
+def _form(problem: Problem, decode: Decode | None) -> Form:
+    return Form(problem) if decode is None else BoardForm(problem, decode)
+
+
+def _print_matrix(options: Options, problem: Problem) -> None:
+    if options.json or options.export == "-":  # standard output is for another program
+        for page in matrix.pages(problem, None):
+            streams.note(page.removesuffix("\n"))
+    else:
+        for page in matrix.pages(problem, Screen().terminal):
+            streams.write(page)
+
+
+def _export(options: Options, problem: Problem, target: str) -> None:
+    if target == "-":
+        with streams.writing():
+            dancing.write(problem, sys.stdout)
+    else:
+        dancing.write(problem, target)
+    if options.statistics:
+        streams.table(matrix=matrix_size(problem))

@@ -1,0 +1,92 @@
+"""The program as a whole: finding the command, and turning every ending into an exit status."""
+
+import importlib
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import typer
+
+import dancing
+from dancing.cli import signals, streams
+from dancing.cli.command import HELP_FLAGS, Version, examples
+from dancing.cli.report import Status
+
+# The module of this package that defines each command. A run imports only the one that it needs.
+COMMANDS = {
+    "queens": "queens",
+    "solve": "solve",
+}
+
+_ABOUT = "Solve exact cover problems, and puzzles that come down to them."
+_EXAMPLES = examples(
+    ("dancing queens -n 8 -s", "all 92 boards"),
+    ("dancing pentominoes -j auto -z", "count on every core"),
+    ("dancing solve problem.dlx -s", "a problem of your own"),
+    ("dancing sudoku -h", "the options of a command"),
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit status."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    with streams.prepared(), signals.handled(), warnings.catch_warnings():
+        warnings.showwarning = _show_warning
+        try:
+            status = _application(arguments[0])(arguments, "dancing", standalone_mode=False)
+        except (Exception, KeyboardInterrupt) as error:
+            status, message = _verdict(error, arguments[0])
+            if message:
+                streams.note(f"dancing: {' '.join(message.splitlines())}")
+    return int(status or Status.DONE)
+
+
+def _application(wanted: str) -> typer.Typer:
+    application = typer.Typer(
+        help=_ABOUT,
+        epilog=_EXAMPLES,
+        add_completion=False,
+        context_settings={"help_option_names": HELP_FLAGS},
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+    )
+
+    @application.callback()
+    def root(version: Version = False) -> None:
+        pass
+
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        module = importlib.import_module(f"dancing.cli.{COMMANDS[name]}")
+        getattr(module, name).add_to(application)
+    return application
+
+
+def _verdict(error: BaseException, command: str) -> tuple[int, str]:
+    """The exit status for an exception, and the line that explains it."""
+    match error:
+        case KeyboardInterrupt() | typer.Abort():
+            return Status.INTERRUPTED, "interrupted"
+        case dancing.InputError():
+            return Status.BAD_INPUT, str(error)
+        case dancing.Incomplete():
+            return Status.TIMED_OUT, str(error)
+        case streams.ReaderGone():
+            return Status.FAILED, ""
+        case dancing.Error():
+            return Status.FAILED, str(error)
+        case MemoryError():
+            return Status.FAILED, "out of memory"
+        case OSError(strerror=str(cause), filename=file):
+            return Status.FAILED, f"{file}: {cause}" if file else cause
+    # Typer's usage errors have no public class in common across its versions.
+    if describe := getattr(error, "format_message", None):
+        helper = f"dancing {command} -h" if command in COMMANDS else "dancing -h"
+        return Status.BAD_INPUT, f"{describe().rstrip('.')} (see '{helper}')"
+    if sys.flags.dev_mode:
+        raise error
+    return Status.FAILED, f"internal error: {error!r} (PYTHONDEVMODE=1 shows where)"
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    streams.note(f"dancing: warning: {' '.join(str(message).split())}")

@@ -1,0 +1,88 @@
+"""Making a command out of a function, so that the common options are declared only once."""
+
+import inspect
+from collections.abc import Callable, Collection
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+import dancing
+from dancing.cli import streams
+from dancing.cli.options import PROBLEM, Options
+
+HELP_FLAGS = ["-h", "--help"]
+
+Example = tuple[str, str]  # a command line, and what it does
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        streams.write(f"dancing {dancing.__version__}\n")
+        raise typer.Exit
+
+
+Version = Annotated[
+    bool,
+    typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+]
+_File = Annotated[
+    str | None,
+    typer.Argument(metavar="[FILE]", help="The same as -f FILE.", hidden=True, show_default=False),
+]
+
+
+def own(*flags: str, help: str, metavar: str | None = None, **settings: Any) -> Any:
+    """An option of one command, for use in `Annotated`."""
+    return typer.Option(*flags, help=help, metavar=metavar, rich_help_panel=PROBLEM, **settings)
+
+
+def examples(*pairs: Example) -> str:
+    """Examples, laid out for the end of a page of help."""
+    width = max(len(line) for line, _ in pairs)
+    lines = "\n".join(f"{line:{width}}  # {purpose}" for line, purpose in pairs)
+    return f"Examples:\n\n```\n{lines}\n```"
+
+
+class Command(NamedTuple):
+    function: Callable[..., None]
+    examples: tuple[Example, ...]
+    without: Collection[str]
+
+    def add_to(self, application: typer.Typer) -> None:
+        _, *specific = inspect.signature(self.function, eval_str=True).parameters.values()
+        common = [
+            parameter
+            for parameter in inspect.signature(Options).parameters.values()
+            if parameter.name not in self.without
+        ]
+
+        def run(*, argument: str | None = None, version: bool = False, **values: Any) -> None:
+            shared = {parameter.name: values.pop(parameter.name) for parameter in common}
+            if argument is not None:
+                if shared["file"] is not None:
+                    raise dancing.InputError("give one file, either as FILE or with -f")
+                shared["file"] = argument
+            self.function(Options(**shared), **values)
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            [
+                inspect.Parameter("argument", keyword, default=None, annotation=_File),
+                *(parameter.replace(kind=keyword) for parameter in specific + common),
+                inspect.Parameter("version", keyword, default=False, annotation=Version),
+            ]
+        )
+        run.__annotations__ = {}
+        name, about = self.function.__name__, inspect.getdoc(self.function)
+        application.command(name, help=about, epilog=examples(*self.examples))(run)
+
+
+def command(
+    *examples: Example, without: Collection[str] = ()
+) -> Callable[[Callable[..., None]], Command]:
+    """Make a command of a function that takes `Options`, and then options of its own.
+
+    The function's name is the command's, and its docstring the help, in Markdown. `without` names
+    the fields of `Options` that do not apply.
+    """
+    return lambda function: Command(function, examples, without)

@@ -1,0 +1,148 @@
+"""Pictures on a terminal."""
+
+import sys
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.console import COLOR_SYSTEMS, Console
+from rich.style import Style
+
+from dancing.cli import streams
+from dancing.puzzles.picture import BLACK, Cell, Picture, color
+from dancing.puzzles.picture.cells import Layer, borders, cell_at, extent
+
+# By the arms that meet: up 1, right 2, down 4, left 8.
+_JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
+_SYMBOLS = _JUNCTIONS + "♛╲■·"
+_ASCII = str.maketrans(_SYMBOLS, " |-+||++-+-+++++" + "Q\\#.")
+_LAYER_GAP = "   "
+
+Run = tuple[str, str]  # text, and its style as rich spells it
+Drawing = list[list[Run]]
+
+
+class Terminal:
+    """Standard output, when it is a terminal."""
+
+    def __init__(self) -> None:
+        console = Console(file=sys.stdout)
+        self.width = console.width
+        self._colors = None if console.no_color else COLOR_SYSTEMS.get(console.color_system or "")
+        self._unicode = streams.can_show(sys.stdout, _SYMBOLS)
+
+    def paint(self, text: str, style: str = "") -> str:
+        """Text in a style, with ASCII for our symbols if the terminal lacks them."""
+        text = text if self._unicode else text.translate(_ASCII)
+        return Style.parse(style).render(text, color_system=self._colors) if style else text
+
+    def draw(self, picture: Picture) -> str | None:
+        """The picture, its layers side by side as far as they fit, or None if it is too wide."""
+        shelves: list[list[Drawing]] = []
+        room = 0
+        for layer in picture.layers:
+            if self._colors and not picture.ruled and _told_by_color(layer):
+                drawing = _blocks(layer)
+            else:
+                drawing = _lattice(layer, picture.ruled, colored=bool(self._colors))
+            if (width := _width(drawing)) > self.width:
+                return None
+            if not shelves or width > room:
+                shelves.append([])
+                room = self.width
+            shelves[-1].append(drawing)
+            room -= width + len(_LAYER_GAP)
+        return "\n\n".join("\n".join(self._lines(shelf)) for shelf in shelves)
+
+    def _lines(self, shelf: list[Drawing]) -> Iterator[str]:
+        blanks = [[(" " * _width(drawing), "")] for drawing in shelf]
+        for parts in zip_longest(*shelf):
+            yield _LAYER_GAP.join(
+                "".join(self.paint(*run) for run in part or blank)
+                for part, blank in zip(parts, blanks, strict=True)
+            ).rstrip()
+
+
+def _width(drawing: Drawing) -> int:
+    return sum(cell_len(text) for text, _ in drawing[0]) if drawing else 0
+
+
+def _told_by_color(layer: Layer) -> bool:
+    """Whether the fills alone show where each region ends."""
+    for row, column, vertical, _ in borders(layer, ruled=False):
+        here = cell_at(layer, row, column)
+        other = cell_at(layer, row - (not vertical), column - vertical)
+        fills = [cell and cell.fill is not None and color(cell.fill) for cell in (here, other)]
+        if fills[0] == fills[1] or False in fills:
+            return False
+    return True
+
+
+def _blocks(layer: Layer) -> Drawing:
+    """Coloured squares with no lines between them."""
+    rows, columns = extent(layer)
+    width = max(2, _widest(layer))
+    return [
+        [_run(cell_at(layer, row, column), width) for column in range(columns)]
+        for row in range(rows)
+    ]
+
+
+def _lattice(layer: Layer, ruled: bool, colored: bool) -> Drawing:
+    """Cells between box lines. Where regions are regular boxes, only their outlines take room."""
+    rows, columns = extent(layer)
+    cells = [cell for line in layer for cell in line if cell]
+    clued = any(cell.clue for cell in cells)
+    lines = {border[:3] for border in borders(layer, ruled and clued)}
+    across = {row for row, _, vertical in lines if not vertical}
+    down = {column for _, column, vertical in lines if vertical}
+    boxed = len(lines) == len(across) * columns + len(down) * rows and not clued
+    boxed &= ruled or len({cell.region for cell in cells}) == 1
+    width = _widest(layer) + (0 if clued else 1 if boxed else 2)
+
+    def place(y: int, x: int) -> Run:
+        """A place on a grid twice as fine as the board's: lines at even numbers, cells at odd."""
+        row, column = y // 2, x // 2
+        cell = cell_at(layer, row, column)
+        if y % 2 and x % 2:
+            return _run(cell, width, colored, ">" if boxed else "^")
+        up = (row - (y + 1) % 2, column, True) in lines and not x % 2
+        left = (row, column - (x + 1) % 2, False) in lines and not y % 2
+        below = (row, column, True) in lines and not x % 2
+        right = (row, column, False) in lines and not y % 2
+        mark = _JUNCTIONS[up + 2 * right + 4 * below + 8 * left]
+        if mark == " ":
+            return " " * (width if x % 2 else 1), _style(cell)
+        if x % 2:
+            return mark * width, "dim"
+        return ("─" if left else " ") * (boxed and x > 0) + mark, "dim"
+
+    ys = [y for y in range(2 * rows + 1) if y % 2 or not boxed or y // 2 in across]
+    xs = [x for x in range(2 * columns + 1) if x % 2 or not boxed or x // 2 in down]
+    return [[place(y, x) for x in xs] for y in ys]
+
+
+def _text(cell: Cell) -> str:
+    text = f"{cell.clue[0]:>2}╲{cell.clue[1]:<2}" if cell.clue else cell.text
+    return text if text.isprintable() else ascii(text)[1:-1]
+
+
+def _widest(layer: Layer) -> int:
+    return max([1, *(cell_len(_text(cell)) for line in layer for cell in line if cell)])
+
+
+def _run(cell: Cell | None, width: int, colored: bool = True, align: str = "^") -> Run:
+    text = _text(cell) if cell else ""
+    if cell and not text and not colored:
+        text = "#" * width if cell.fill == BLACK else "·"
+    return f"{text:{align}{width - cell_len(text) + len(text)}}", _style(cell)
+
+
+def _style(cell: Cell | None) -> str:
+    if cell is None:
+        return ""
+    if cell.clue or cell.fill == BLACK:
+        return f"#eeeeee on {BLACK}"
+    if cell.fill is None:
+        return "bold" if cell.given else "cyan"
+    return f"{'bold #9c1006' if cell.given else '#000000'} on {color(cell.fill)}"

@@ -1,0 +1,82 @@
+"""Printing a problem's matrix, for -p."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from dancing import Problem
+from dancing.cli.report import counted, matrix_size
+from dancing.cli.spelling import spell_option
+
+if TYPE_CHECKING:
+    from dancing.cli.drawing import Terminal
+
+_PIPE_WIDTH = 132
+_LONGEST_NAME = 12  # names stand upright above their columns
+_PAGE = 50  # options between one heading and the next
+
+
+def pages(problem: Problem, terminal: "Terminal | None") -> Iterator[str]:
+    """The matrix a piece at a time: as a grid where that fits, and otherwise as lists of items."""
+    yield matrix_size(problem) + "\n"
+    if problem.included or problem.excluded:
+        chosen, out = counted(len(problem.included), "option"), len(problem.excluded)
+        yield f"{chosen} chosen beforehand (+), {out} ruled out (-)\n"
+    if problem._matrix.has_bounds:
+        bounds = problem.bounds.items()
+        yield f"bounds: {' '.join(f'{a}:{b}|{item}' for item, (a, b) in bounds if a * b != 1)}\n"
+
+    signs = dict.fromkeys(problem.included, "+") | dict.fromkeys(problem.excluded, "-")
+    digits = len(str(problem.option_count))
+    grid = _Grid(problem, terminal)
+    fits = grid.fits((terminal.width if terminal else _PIPE_WIDTH) - digits - 1)
+    if not fits:
+        yield f"primary: {' '.join(map(str, problem.primary))}\n"
+        if problem.secondary:
+            yield f"secondary: {' '.join(map(str, problem.secondary))}\n"
+    for first in range(0, problem.option_count, _PAGE):
+        lines = [f"{'':{digits}} {line}".rstrip() for line in grid.heading()] if fits else []
+        for k in range(first, min(first + _PAGE, problem.option_count)):
+            row = grid.row(k) if fits else spell_option(problem, k)
+            lines.append(f"{k:{digits}}{signs.get(k, ' ')}{row}")
+        yield "\n" * fits + "\n".join(lines) + "\n"
+    yield "\n"
+
+
+class _Grid:
+    """A character for each item, with a bar before the secondary ones."""
+
+    def __init__(self, problem: Problem, terminal: "Terminal | None") -> None:
+        self._problem, self._matrix, self._terminal = problem, problem._matrix, terminal
+        self._blank = terminal.paint("·", "dim") if terminal else "."
+        self._one = terminal.paint("■", "cyan") if terminal else "1"
+
+    def fits(self, width: int) -> bool:
+        if self._matrix.item_count + bool(self._problem.secondary) > width:
+            return False
+        colors = [str(name) for name in self._problem._color_names]
+        # A colour stands in its item's column, where it must not pass for anything else.
+        return all(
+            len(name) == 1 and name.isascii() and name not in "1." for name in colors
+        ) and all(len(name) <= _LONGEST_NAME and name.isascii() for name in self._names())
+
+    def heading(self) -> list[str]:
+        names = self._names()
+        height = max(map(len, names), default=0)
+        upright = zip(*(name.rjust(height) for name in names), strict=True)
+        lines = [self._barred(list(letters)) for letters in upright]
+        return [self._terminal.paint(line, "bold") for line in lines] if self._terminal else lines
+
+    def row(self, option: int) -> str:
+        marks = [self._blank] * self._matrix.item_count
+        for item, color in self._matrix.entries(option):
+            marks[item] = str(self._problem._color_names[color - 1]) if color else self._one
+        costs = self._matrix.costs
+        return self._barred(marks) + ("" if costs is None else f"  cost {costs[option]}")
+
+    def _names(self) -> list[str]:
+        return [str(item) for item in self._problem.primary + self._problem.secondary]
+
+    def _barred(self, marks: list[str]) -> str:
+        if self._problem.secondary:
+            marks.insert(len(self._problem.primary), "|")
+        return "".join(marks)

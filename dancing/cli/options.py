@@ -1,0 +1,229 @@
+"""The options that every command shares, and which of them go together."""
+
+import math
+import os
+import re
+import sys
+from dataclasses import dataclass, fields
+from itertools import combinations
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from dancing import InputError
+from dancing.formats.text import shown, whole_number
+from dancing.kernels.plan import KERNELS
+from dancing.model import limits
+
+# The groups on a page of help.
+PROBLEM = "The problem"
+_COMPUTE = "What to compute"
+_SHOW = "What to show"
+_SEARCH = "How to search"
+_LONG = "Long runs"
+
+_FLAGS: dict[str, str] = {}  # by field of Options: the flag that messages call it
+
+# Each field on the left makes nonsense of those on the right.
+_CLASHES = {
+    "count": "solutions sample best svg output",
+    "sample": "best distinct limit checkpoint",
+    "best": "distinct limit",
+    "exhaustive": "distinct memory sample",
+    "scheduler": "jobs",
+    "estimate": "count solutions sample best distinct limit svg output checkpoint scheduler memory",
+}
+_WITH_EXPORT = ("file", "matrix", "statistics", "export")
+_LEAST = {"depth": 0, "limit": 1, "sample": 1, "best": 1, "seed": 0}
+_UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
+
+
+def _option(group: str, usage: str, help: str) -> Any:
+    """Declare an option from its usage, such as `-j --jobs N`."""
+    words = usage.split()
+    flags = [word for word in words if word.startswith("-")]
+    _FLAGS[flags[-1].removeprefix("--")] = flags[0]
+    metavar = None if words[-1] in flags else words[-1]
+    return typer.Option(
+        *flags, metavar=metavar, help=help, rich_help_panel=group, show_default=False
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The common options of one run. Making one checks each value, and their combination."""
+
+    file: Annotated[
+        str | None,
+        _option(PROBLEM, "-f --file FILE", "The initial problem; - is standard input."),
+    ] = None
+
+    count: Annotated[bool, _option(_COMPUTE, "--count", "Only count the solutions.")] = False
+    distinct: Annotated[
+        bool, _option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
+    ] = False
+    best: Annotated[int | None, _option(_COMPUTE, "--best K", "Find the K cheapest solutions.")] = (
+        None
+    )
+    sample: Annotated[
+        int | None, _option(_COMPUTE, "--sample N", "Draw N solutions uniformly at random.")
+    ] = None
+    estimate: Annotated[
+        bool, _option(_COMPUTE, "--estimate", "Predict nodes, solutions and time.")
+    ] = False
+    seed: Annotated[
+        int | None, _option(_COMPUTE, "--seed N", "Make --sample or --estimate repeatable.")
+    ] = None
+    limit: Annotated[int | None, _option(_COMPUTE, "--limit N", "Stop after N solutions.")] = None
+    timeout: Annotated[
+        float | None, _option(_COMPUTE, "--timeout SECONDS", "Stop after this long.")
+    ] = None
+
+    solutions: Annotated[bool, _option(_SHOW, "-s --solutions", "Print the solutions.")] = False
+    matrix: Annotated[bool, _option(_SHOW, "-p --matrix", "Print the matrix, then search.")] = False
+    statistics: Annotated[bool, _option(_SHOW, "-z --statistics", "Print statistics.")] = False
+    json: Annotated[bool, _option(_SHOW, "--json", "Print JSON Lines, a summary last.")] = False
+    svg: Annotated[str | None, _option(_SHOW, "--svg FILE", "Draw the solutions.")] = None
+    export: Annotated[
+        str | None, _option(_SHOW, "--export FILE", "Save the problem as DLX; do not search.")
+    ] = None
+
+    jobs: Annotated[
+        str | None, _option(_SEARCH, "-j --jobs N", "Worker processes, or auto (default: none).")
+    ] = None
+    depth: Annotated[
+        int | None, _option(_SEARCH, "-d --depth N", "The depth at which to fork (default: 3).")
+    ] = None
+    kernel: Annotated[
+        str | None, _option(_SEARCH, "--kernel NAME", f"Force one of {', '.join(KERNELS)}.")
+    ] = None
+    exhaustive: Annotated[
+        bool, _option(_SEARCH, "--exhaustive", "Visit every solution: no merging, no symmetry.")
+    ] = False
+    memory: Annotated[
+        str | None, _option(_SEARCH, "--memory SIZE", "The budget for merging, as in 500M or 4G.")
+    ] = None
+
+    checkpoint: Annotated[
+        str | None, _option(_LONG, "--checkpoint FILE", "Save progress here, and resume from it.")
+    ] = None
+    output: Annotated[
+        str | None, _option(_LONG, "--output FILE", "Write the solutions here, each exactly once.")
+    ] = None
+    scheduler: Annotated[
+        str | None, _option(_LONG, "--scheduler ADDRESS", "Search on a Dask cluster.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        self._check_values()
+        self._check_combination()
+        self._check_files()
+
+    @property
+    def workers(self) -> int | Literal["auto"] | None:
+        """-j, as the library takes it."""
+        if self.jobs is None:
+            return None
+        if self.jobs == "auto":
+            return "auto"
+        number = whole_number(self.jobs)
+        if number is None or not 0 <= number <= limits.WORKERS:
+            wanted = f"a number of workers from 0 to {limits.WORKERS:,}, or auto"
+            raise InputError(f"-j needs {wanted}, not {shown(self.jobs)}")
+        return number or None
+
+    @property
+    def memory_bytes(self) -> int | None:
+        if self.memory is None:
+            return None
+        size = re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?(?:([KMGT])I?)?B?", self.memory.upper())
+        if not size or (amount := int(float(size[1]) * _UNITS[size[2] or ""])) < _UNITS["K"]:
+            raise InputError(f"--memory needs a size such as 500M or 4G, not {shown(self.memory)}")
+        return amount
+
+    def source(self) -> str:
+        """The file, or else "-" if something is piped in: for a command that needs an input."""
+        if self.file is not None:
+            return self.file
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError("give a FILE, or pipe one in")
+        return "-"
+
+    def refuse(self, mode: str, *names: str) -> None:
+        """Refuse these fields, if they were given, because they do not go with `mode`."""
+        for name in names:
+            if self._given(name):
+                raise InputError(f"{_FLAGS[name]} does not go with {mode}")
+
+    def allow_only(self, mode: str, *names: str) -> None:
+        """Refuse every field but these, because it does not go with `mode`."""
+        self.refuse(mode, *(field.name for field in fields(self) if field.name not in names))
+
+    def _given(self, name: str) -> bool:
+        return getattr(self, name) is not None and getattr(self, name) is not False
+
+    def _check_values(self) -> None:
+        _ = self.workers, self.memory_bytes
+        for name, least in _LEAST.items():
+            if self._given(name) and (value := getattr(self, name)) < least:
+                raise InputError(f"{_FLAGS[name]} needs a number from {least} up, not {value}")
+        if self.timeout is not None and not 0 < self.timeout < math.inf:
+            raise InputError(f"--timeout needs a number of seconds above 0, not {self.timeout:g}")
+        if self.kernel is not None and self.kernel not in KERNELS:
+            raise InputError(
+                f"--kernel needs one of {', '.join(KERNELS)}, not {shown(self.kernel)}"
+            )
+
+    def _check_combination(self) -> None:
+        if self.export is not None:
+            self.allow_only("--export, which does not search", *_WITH_EXPORT)
+        for name, others in _CLASHES.items():
+            if self._given(name):
+                self.refuse(_FLAGS[name], *others.split())
+        if self.seed is not None and not (self.sample or self.estimate):
+            raise InputError("--seed needs --sample or --estimate")
+
+    def _check_files(self) -> None:
+        """Find out before the search that each output can be written, and harms no other file."""
+        names = [name for name in ("export", "svg", "output", "checkpoint") if self._given(name)]
+        targets = {_FLAGS[name]: getattr(self, name) for name in names}
+        for flag, target in targets.items():
+            if target != "-":
+                _require_writable(flag, target)
+                if _holds_input(target, self.file):
+                    raise InputError(f"{flag} {target} would overwrite the input")
+            elif flag != "--export":
+                raise InputError(f"{flag} needs the name of a file, not -")
+        for first, second in combinations(targets, 2):
+            if _same_file(targets[first], targets[second]):
+                raise InputError(f"{first} and {second} name the same file")
+
+
+def _require_writable(flag: str, target: str) -> None:
+    path = Path(target)
+    try:
+        if path.is_dir():
+            raise InputError(f"{flag} needs the name of a file, but {shown(target)} is a folder")
+        if not path.parent.is_dir():
+            raise InputError(f"{flag} {target}: there is no folder {path.parent}")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError(f"{flag} {target}: no permission to write")
+    except OSError as error:
+        raise InputError(f"{flag} {shown(target)}: {error.strerror}") from None
+
+
+def _holds_input(target: str, file: str | None) -> bool:
+    if file not in (None, "-"):
+        return _same_file(target, file)
+    try:
+        return Path(target).is_file() and os.path.samestat(Path(target).stat(), os.fstat(0))
+    except OSError:
+        return False
+
+
+def _same_file(first: str, second: str) -> bool:
+    try:
+        return Path(first).samefile(second)
+    except OSError:
+        return os.path.realpath(first) == os.path.realpath(second)

@@ -1,0 +1,82 @@
+"""How a search ended, and saying so."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import typer
+
+from dancing import Incomplete, Problem, Stats
+from dancing.cli import streams
+from dancing.cli.options import Options
+from dancing.cli.report import Status, conclude, counted
+
+Reason = Callable[[], str | None]  # why there is no solution, asked only when there is none
+
+_STOPS = {
+    Status.DONE: "stopped early at --limit",
+    Status.TIMED_OUT: "stopped early at --timeout",
+    Status.INTERRUPTED: "stopped early by an interrupt",
+}
+
+
+@dataclass
+class Outcome:
+    """Filled in as a search goes, so that there is something to say however it ends.
+
+    Attributes:
+        headline: The line that sums it up, where that is not the number of solutions.
+        more: Further fields for the summary and the statistics.
+    """
+
+    stats: Stats = field(default_factory=Stats)
+    status: Status = Status.DONE
+    headline: str | None = None
+    more: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def stop(self) -> str:
+        """Why the search is not complete, in words."""
+        return _STOPS[self.status]
+
+    @contextmanager
+    def noting_stops(self) -> Iterator[None]:
+        """Take a time-out or an interrupt within the block as the status."""
+        try:
+            yield
+        except Incomplete as error:
+            self.status, self.stats = Status.TIMED_OUT, error.stats
+        except KeyboardInterrupt:
+            self.status = Status.INTERRUPTED
+
+    def announce(
+        self, options: Options, problem: Problem | None, printed: bool, posed: bool, reason: Reason
+    ) -> None:
+        """Say all there is to say, and exit unless the status is 0."""
+        stats = self.stats
+        none = stats.complete and not stats.solutions
+        line = self.headline or self._tally(options, posed and printed)
+        if not (printed or options.json):
+            streams.write(f"{line}\n")
+        elif not none and not (options.json and stats.complete):
+            streams.note(line)
+        if none:
+            why = reason()
+            streams.note(f"No solution: {why}" if why else "No solution")
+        if options.checkpoint and not stats.complete:
+            streams.note(f"The same command resumes from {options.checkpoint}")
+        conclude(options, stats, problem, **self.more)
+        if self.status:
+            raise typer.Exit(self.status)
+
+    def _tally(self, options: Options, judging: bool) -> str:
+        found = self.stats.solutions
+        line = counted(found, "distinct solution" if options.distinct else "solution")
+        remarks = ["not unique"] if judging and found > 1 else []
+        if not self.stats.complete:
+            line += " so far"
+            remarks.append(f"partial: {self.stop}")
+        elif judging and found == 1 and not options.distinct:
+            remarks.append("unique")
+        return f"{line} ({'; '.join(remarks)})" if remarks else line

@@ -1,0 +1,87 @@
+"""Where solutions go as they are found: standard output, an output file, a sheet of pictures."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from dancing import Error
+from dancing.cli import streams
+from dancing.cli.forms import Form, Screen, json_line
+from dancing.cli.options import Options
+from dancing.model.matrix import Ints
+from dancing.puzzles.picture import Picture, sheet
+from dancing.search.output import Style
+
+_SHEET_CELLS = 600_000  # viewers balk at more; it is room for 10,000 pentomino boards
+
+
+class Printer:
+    """Takes solutions, and prints and draws them as the options ask."""
+
+    def __init__(self, options: Options, by_default: bool) -> None:
+        self._options = options
+        self.printing = options.solutions or (by_default and not (options.count or options.output))
+        self.listing = bool(self.printing or options.svg or options.output)
+        self._begun = False
+        self._pictures: list[Picture] = []
+        self._cells = 0
+        self._left_out = False
+
+    def spell(self, form: Form, block: Ints) -> str:
+        """Take a block of solutions, and return the text for `emit`."""
+        if self._options.svg:
+            self._draw(form.boards(block))
+        if not self.printing:
+            return ""
+        if self._options.json:
+            return form.as_json(block)
+        return form.for_terminal(block) if sys.stdout.isatty() else form.as_text(block)
+
+    def take_board(self, board: Any, screen: Screen) -> None:
+        """Take a solution that did not come from an exact cover."""
+        if self._options.svg:
+            self._draw([board])
+        if self.printing:
+            self.emit(json_line(board) if self._options.json else f"{screen.text(board)}\n\n")
+
+    def emit(self, text: str) -> None:
+        if text:
+            streams.write(text if self._options.json else _parted(text, self._begun))
+            self._begun = True
+
+    def style(self, form: Form) -> Style:
+        """How --output writes solutions: as they would go down a pipe."""
+        if self._options.json:
+            return Style("json", lambda block, _: form.as_json(block).encode())
+        return Style(
+            "text", lambda block, before: _parted(form.as_text(block), before > 0).encode()
+        )
+
+    def save_sheet(self) -> None:
+        """Write the file that --svg asks for."""
+        if (file := self._options.svg) is None:
+            return
+        if not self._pictures:
+            streams.note(f"dancing: {file} was not written, since there is nothing to draw")
+            return
+        drawing = sheet(self._pictures)
+        try:
+            Path(file).write_text(drawing, encoding="utf-8")
+        except OSError as error:
+            raise Error(f"{file}: cannot write the picture: {error.strerror}") from None
+        if self._left_out:
+            streams.note(f"dancing: {file} has room for only the first {len(self._pictures)}")
+
+    def _draw(self, boards: Iterable[Any]) -> None:
+        for board in boards:
+            if self._cells >= _SHEET_CELLS:
+                self._left_out = True
+                return
+            self._pictures.append(picture := board.picture())
+            self._cells += 1 + sum(len(row) for layer in picture.layers for row in layer)
+
+
+def _parted(text: str, begun: bool) -> str:
+    """Move the blank line that follows the last solution to before the first, if any came before."""
+    return "\n" * begun + text[:-1]

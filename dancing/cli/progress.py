@@ -1,0 +1,79 @@
+"""The line that shows a long search's progress on a terminal."""
+
+from __future__ import annotations
+
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from dancing import Progress
+from dancing.cli import streams
+from dancing.cli.report import counted, duration, rounded
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+_QUIET_SECONDS = 1.0  # at the start, and after anything else is written to the terminal
+
+
+@contextmanager
+def display() -> Iterator[Callable[[Progress], None] | None]:
+    """The callback that draws the progress, or None if standard error is not a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    line = _Line()
+    streams.before_writing.append(line.erase)
+    try:
+        yield line.draw
+    finally:
+        streams.before_writing.remove(line.erase)
+        line.erase()
+
+
+class _Line:
+    def __init__(self) -> None:
+        self._live: Live | None = None
+        self._due = time.monotonic() + _QUIET_SECONDS
+
+    def draw(self, progress: Progress) -> None:
+        if time.monotonic() < self._due or progress.stats.complete:
+            return
+        from rich.console import Console
+        from rich.live import Live
+        from rich.progress_bar import ProgressBar
+        from rich.table import Table
+        from rich.text import Text
+
+        if self._live is None:
+            # No refreshing thread, since workers may be forked.
+            console = Console(file=sys.stderr)
+            self._live = Live(
+                console=console, auto_refresh=False, transient=True, redirect_stdout=False
+            )
+            self._live.start()
+        words = Text(_describe(progress), no_wrap=True, overflow="crop")
+        room = min(30, self._live.console.width - len(words) - 2)
+        row = Table.grid(padding=(0, 1))
+        row.add_row(*[ProgressBar(1, progress.share, width=room)] * (room > 4), words)
+        self._live.update(row, refresh=True)
+
+    def erase(self) -> None:
+        self._due = time.monotonic() + _QUIET_SECONDS
+        if self._live:
+            live, self._live = self._live, None
+            live.stop()
+
+
+def _describe(progress: Progress) -> str:
+    parts = [
+        f"{math.floor(progress.share * 1000) / 10:4.1f}%",
+        counted(progress.stats.solutions, "solution"),
+        f"{rounded(progress.nodes_per_second)} nodes/s",
+    ]
+    if progress.seconds_left is not None:
+        parts.append(f"{duration(progress.seconds_left)} left")
+    return "  ".join(parts)

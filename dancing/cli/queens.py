@@ -1,0 +1,60 @@
+"""`dancing queens`."""
+
+from typing import Annotated
+
+from dancing import InputError
+from dancing.cli.answer import answer
+from dancing.cli.command import command, own
+from dancing.cli.forms import BoardForm
+from dancing.cli.options import Options
+from dancing.cli.spelling import Phrases, weave
+from dancing.model.matrix import Ints
+from dancing.puzzles.queens import Queens, read
+
+_USUAL_SIZE = 8
+
+
+@command(
+    ("dancing queens -n 8 -s", "all 92 boards"),
+    ("dancing queens -n 14 -j auto -z", "count on every core"),
+    ("dancing queens --distinct --svg 12.svg", "draw one board of each kind"),
+    ("dancing queens -f start.txt -s", "finish a position"),
+    without=["best"],
+)
+def queens(
+    options: Options,
+    size: Annotated[
+        int | None, own("-n", "--size", metavar="N", help="The side of the board (default: 8).")
+    ] = None,
+) -> None:
+    """Place N queens on an N by N board so that none attacks another.
+
+    A FILE holds queens that are already placed: a line for each row, with `Q` for a queen and `.`
+    for an empty square.
+    """
+    if options.file is None:
+        puzzle = Queens(_USUAL_SIZE if size is None else size)
+    else:
+        puzzle = read(options.file)
+        if size not in (None, puzzle.n):
+            raise InputError(f"-n is {size}, but the board in the file has {puzzle.n} rows")
+    answer(options, puzzle.problem, _Rows(puzzle))
+
+
+class _Rows(BoardForm):
+    """Each option is a row of the board, so blocks of boards need no decoding."""
+
+    def __init__(self, puzzle: Queens) -> None:
+        super().__init__(puzzle.problem, puzzle.decode)
+
+        def row(option: int, blank: str, queen: str) -> list[str]:
+            return [queen if k == option % puzzle.n else blank for k in range(puzzle.n)]
+
+        self._text = Phrases(self.problem, lambda k: " ".join(row(k, ".", "Q")), "\n")
+        self._grid = Phrases(self.problem, lambda k: f"[{', '.join(row(k, '0', '1'))}]", ", ")
+
+    def as_text(self, block: Ints) -> str:
+        return weave(block, self._text, "\n\n")
+
+    def as_json(self, block: Ints) -> str:
+        return weave(block, '{"options": [', self.numbers, '], "grid": [', self._grid, "]}\n")

@@ -1,0 +1,71 @@
+"""What is said when a search ends: the count, the statistics and the exit status."""
+
+import json
+import math
+from enum import IntEnum
+from typing import Any
+
+from dancing import Problem, Stats
+from dancing.cli import streams
+from dancing.cli.options import Options
+
+
+class Status(IntEnum):
+    DONE = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    TIMED_OUT = 3
+    INTERRUPTED = 130
+
+
+def counted(number: int, noun: str) -> str:
+    """A number without separators, so that scripts can read it, and its noun."""
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def matrix_size(problem: Problem) -> str:
+    secondary = f" ({len(problem.secondary)} secondary)" if problem.secondary else ""
+    return (
+        f"{counted(problem._matrix.item_count, 'item')}{secondary}, "
+        f"{counted(problem.option_count, 'option')}, {len(problem._matrix.items)} entries"
+    )
+
+
+def conclude(options: Options, stats: Stats, problem: Problem | None = None, **more: Any) -> None:
+    """Print the summary if --json asks for it, and the statistics if -z does; `more` joins both."""
+    totals = {"subsearches": stats.subsearches, "messages": stats.messages}
+    more = (totals if options.workers or options.scheduler else {}) | more
+    if options.json:
+        names = ("solutions", "complete", "nodes", "kernel")
+        summary = {name: getattr(stats, name) for name in names}
+        streams.write(json.dumps(summary | {"seconds": round(stats.seconds, 6)} | more) + "\n")
+    if options.statistics:
+        streams.table(
+            matrix=problem and matrix_size(problem),
+            kernel=stats.kernel,
+            plan=stats.plan,
+            nodes=stats.nodes,
+            solutions=f"{stats.solutions}{'' if stats.complete else ' (partial)'}",
+            time=f"{stats.seconds:.3f} s",
+            **more,
+        )
+
+
+def rounded(amount: float) -> str:
+    """An amount to three figures: 950, 1.23M, 4.56e+18."""
+    amount = float(f"{amount:.3g}")
+    for size, letter in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")):
+        if amount < 1000 * size:
+            return f"{amount / size:.3g}{letter}"
+    return f"{amount:.3g}"
+
+
+def time_unit(seconds: float) -> tuple[int, str]:
+    """The unit in which a span of time reads best, and its name."""
+    units = ((31_557_600, "years"), (86_400, "days"), (3600, "h"), (60, "min"))
+    return next((unit for unit in units if seconds >= 2 * unit[0]), (1, "s"))
+
+
+def duration(seconds: float) -> str:
+    size, name = time_unit(seconds)
+    return f"{rounded(math.ceil(min(seconds, 1e300) / size))} {name}"

@@ -1,0 +1,31 @@
+"""`dancing solve`."""
+
+from typing import Annotated
+
+import dancing
+from dancing.cli.answer import answer
+from dancing.cli.command import command, own
+from dancing.cli.options import Options
+from dancing.formats.detect import FORMATS
+
+_Format = Annotated[
+    str | None,
+    own("--format", metavar="NAME", help=f"{', '.join(FORMATS)} (default: by content)."),
+]
+
+
+@command(
+    ("dancing solve problem.dlx", "count the solutions"),
+    ("dancing solve matrix.csv -s --limit 1", "print one"),
+    ("dancing solve roster.dlx --best 3", "the three cheapest"),
+    ("dancing solve big.dlx --checkpoint big.ck", "stop and resume at will"),
+    without=["svg"],
+)
+def solve(options: Options, format: _Format = None) -> None:
+    """Solve an exact cover problem from a FILE or a pipe.
+
+    It reads Knuth's DLX with colours, bounds and costs, the dialect of aaw/cover and xcover,
+    OR-Library set partitioning, and 0/1 matrices. Given costs it finds the cheapest solution;
+    `--count`, `--limit` and `--sample` ignore them.
+    """
+    answer(options, dancing.read(options.source(), format=format))

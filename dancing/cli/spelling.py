@@ -1,0 +1,51 @@
+"""Whole blocks of solutions as text. Python code runs once for each option, not each solution.
+
+A *block* is an array with a row for each solution, holding its option numbers in order.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dancing import Problem
+from dancing.model.matrix import Ints
+
+Strings = NDArray[Any]  # of str objects, a row for each solution
+
+
+class Phrases:
+    """A phrase for each option, made when it is first needed, and what goes between two."""
+
+    def __init__(self, problem: Problem, phrase: Callable[[int], str], between: str) -> None:
+        self._phrase, self._between = phrase, between
+        self._known = np.zeros(problem.option_count, dtype=np.bool_)
+        self._inner, self._last = np.empty((2, problem.option_count), dtype=object)
+
+    def of(self, block: Ints) -> Strings:
+        for option in np.unique(block[~self._known[block]]).tolist():
+            self._last[option] = phrase = self._phrase(option)
+            self._inner[option] = phrase + self._between
+            self._known[option] = True
+        phrases = self._inner[block]
+        phrases[:, -1:] = self._last[block[:, -1:]]
+        return phrases
+
+
+def weave(block: Ints, *parts: str | Phrases | list[str]) -> str:
+    """For each solution in turn, these parts: a constant, its options' phrases, or its own text."""
+    columns = [
+        part.of(block)
+        if isinstance(part, Phrases)
+        else np.broadcast_to(np.array(part, dtype=object).reshape(-1, 1), (len(block), 1))
+        for part in parts
+    ]
+    return "".join(np.hstack(columns).ravel().tolist())
+
+
+def spell_option(problem: Problem, number: int) -> str:
+    """An option as a DLX file has it: `a b x:red |7`."""
+    items, colors, cost, _ = problem.option(number)
+    words = [f"{item}:{colors[item]}" if item in colors else str(item) for item in items]
+    return " ".join([*words, f"|{cost}"] if cost else words)

@@ -1,0 +1,100 @@
+"""Standard output and standard error: what they can show, and what to do when they fail.
+
+Text is written as it is, with colour as escape codes. Nothing here reads markup.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import TextIO
+
+from dancing import Error
+from dancing.cli import signals
+
+# What must be done before anything is written to the terminal: the progress display's eraser.
+before_writing: list[Callable[[], None]] = []
+
+
+class ReaderGone(Error):
+    """Standard output is a pipe that nobody reads any more."""
+
+
+def write(text: str) -> None:
+    """Write part of the answer to standard output, whole and at once."""
+    with undisturbed(), writing():
+        sys.stdout.write(text)
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A block that writes to standard output."""
+    if before_writing and sys.stdout.isatty():
+        _make_room()
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        _silence(sys.stdout)
+        if isinstance(error, BrokenPipeError):
+            raise ReaderGone from None
+        raise Error(f"cannot write to standard output: {error.strerror}") from None
+
+
+def undisturbed() -> AbstractContextManager[None]:
+    """A short block that an interrupt does not cut, unless standard output's reader is stuck."""
+    return signals.held(give_up=lambda: _silence(sys.stdout))
+
+
+def note(line: str) -> None:
+    """Write a line to standard error. If that fails, the answer still stands."""
+    _make_room()
+    try:
+        print(line, file=sys.stderr, flush=True)
+    except OSError:
+        _silence(sys.stderr)
+
+
+def table(**rows: object) -> None:
+    """Write names and their values to standard error, but for empty ones."""
+    for name, value in rows.items():
+        if value not in (None, ""):
+            note(f"{name + ':':13}{value}")
+
+
+def can_show(stream: TextIO, characters: str) -> bool:
+    """Whether the stream's encoding has these characters."""
+    encoding = stream.encoding or "utf-8"
+    return characters.encode(encoding, "ignore").decode(encoding) == characters
+
+
+@contextmanager
+def prepared() -> Iterator[None]:
+    """Make both streams take any text, and leave nothing in them that could fail at exit."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        yield
+    finally:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _silence(sys.stdout)
+
+
+def _make_room() -> None:
+    for erase in before_writing:
+        erase()
+
+
+def _silence(stream: TextIO) -> None:
+    """Send what a broken stream still holds nowhere, or Python would complain of it at exit."""
+    with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), stream.fileno())
