@@ -83,5 +83,5 @@ class Printer:
 
 
 def _parted(text: str, begun: bool) -> str:
-    """Move the blank line that follows the last solution to before the first, if any came before."""
+    """Text with blank lines only between solutions, even across the pieces of a stream."""
     return "\n" * begun + text[:-1]

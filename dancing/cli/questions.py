@@ -15,7 +15,7 @@ from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import matrix_size, rounded, time_unit
 from dancing.search.estimation import estimate_search
-from dancing.search.goals import Count, Listing
+from dancing.search.goals import count_goal, listing_goal
 from dancing.search.run import Search
 from dancing.search.settings import Settings
 
@@ -37,7 +37,14 @@ def search(options: Options, form: Form, printer: Printer) -> Outcome:
 def _enumerate(
     options: Options, form: Form, printer: Printer, settings: Settings, outcome: Outcome
 ) -> None:
-    search = Search(form.problem, Listing() if printer.listing else Count(), settings)
+    problem, distinct, exhaustive = form.problem, options.distinct, options.exhaustive
+    if printer.listing:
+        options.refuse("listing solutions, which merges nothing", "memory")
+        goal = listing_goal(problem, distinct=distinct, exhaustive=exhaustive)
+    else:
+        memory = options.memory_bytes
+        goal = count_goal(problem, distinct=distinct, exhaustive=exhaustive, memory=memory)
+    search = Search(problem, goal, settings)
     try:
         with search:
             for block in search:
