@@ -107,7 +107,7 @@ def _print_matrix(options: Options, problem: Problem) -> None:
 def _export(options: Options, problem: Problem, target: str) -> None:
     if target == "-":
         with streams.writing():
-            dancing.write(problem, sys.stdout)
+            dancing.write(problem, getattr(sys.stdout, "buffer", sys.stdout))
     else:
         dancing.write(problem, target)
     if options.statistics:

@@ -10,7 +10,8 @@ import typer
 
 import dancing
 from dancing.cli import signals, streams
-from dancing.cli.command import HELP_FLAGS, Version, examples
+from dancing.cli.command import Version
+from dancing.cli.pages import HELP_FLAGS, FrontPage, epilog
 from dancing.cli.report import Status
 
 # The module of this package that defines each command. A run imports only the one that it needs.
@@ -20,7 +21,7 @@ COMMANDS = {
 }
 
 _ABOUT = "Solve exact cover problems, and puzzles that come down to them."
-_EXAMPLES = examples(
+_EXAMPLES = epilog(
     ("dancing queens -n 8 -s", "all 92 boards"),
     ("dancing pentominoes -j auto -z", "count on every core"),
     ("dancing solve problem.dlx -s", "a problem of your own"),
@@ -49,10 +50,10 @@ def _application(wanted: str) -> typer.Typer:
         add_completion=False,
         context_settings={"help_option_names": HELP_FLAGS},
         pretty_exceptions_enable=False,
-        rich_markup_mode="markdown",
+        rich_markup_mode=None,
     )
 
-    @application.callback()
+    @application.callback(cls=FrontPage)
     def root(version: Version = False) -> None:
         pass
 

@@ -9,10 +9,7 @@ import typer
 import dancing
 from dancing.cli import streams
 from dancing.cli.options import PROBLEM, Options
-
-HELP_FLAGS = ["-h", "--help"]
-
-Example = tuple[str, str]  # a command line, and what it does
+from dancing.cli.pages import CommandPage, Row, epilog
 
 
 def _print_version(wanted: bool) -> None:
@@ -25,10 +22,7 @@ Version = Annotated[
     bool,
     typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
 ]
-_File = Annotated[
-    str | None,
-    typer.Argument(metavar="[FILE]", help="The same as -f FILE.", hidden=True, show_default=False),
-]
+_File = Annotated[str | None, typer.Argument(metavar="FILE")]
 
 
 def own(*flags: str, help: str, metavar: str | None = None, **settings: Any) -> Any:
@@ -36,16 +30,9 @@ def own(*flags: str, help: str, metavar: str | None = None, **settings: Any) -> 
     return typer.Option(*flags, help=help, metavar=metavar, rich_help_panel=PROBLEM, **settings)
 
 
-def examples(*pairs: Example) -> str:
-    """Examples, laid out for the end of a page of help."""
-    width = max(len(line) for line, _ in pairs)
-    lines = "\n".join(f"{line:{width}}  # {purpose}" for line, purpose in pairs)
-    return f"Examples:\n\n```\n{lines}\n```"
-
-
 class Command(NamedTuple):
     function: Callable[..., None]
-    examples: tuple[Example, ...]
+    examples: tuple[Row, ...]
     without: Collection[str]
 
     def add_to(self, application: typer.Typer) -> None:
@@ -74,15 +61,15 @@ class Command(NamedTuple):
         )
         run.__annotations__ = {}
         name, about = self.function.__name__, inspect.getdoc(self.function)
-        application.command(name, help=about, epilog=examples(*self.examples))(run)
+        application.command(name, cls=CommandPage, help=about, epilog=epilog(*self.examples))(run)
 
 
 def command(
-    *examples: Example, without: Collection[str] = ()
+    *examples: Row, without: Collection[str] = ()
 ) -> Callable[[Callable[..., None]], Command]:
     """Make a command of a function that takes `Options`, and then options of its own.
 
-    The function's name is the command's, and its docstring the help, in Markdown. `without` names
-    the fields of `Options` that do not apply.
+    The function's name is the command's, and its docstring the help. Each example is a command line
+    and its purpose. `without` names the fields of `Options` that do not apply.
     """
     return lambda function: Command(function, examples, without)

@@ -27,7 +27,7 @@ _FLAGS: dict[str, str] = {}  # by field of Options: the flag that messages call 
 
 # Each field on the left makes nonsense of those on the right.
 _CLASHES = {
-    "count": "solutions sample best svg output",
+    "count": "sample best",
     "sample": "best distinct limit checkpoint",
     "best": "distinct limit",
     "exhaustive": "distinct memory sample",
@@ -56,10 +56,10 @@ class Options:
 
     file: Annotated[
         str | None,
-        _option(PROBLEM, "-f --file FILE", "The initial problem; - is standard input."),
+        _option(PROBLEM, "-f --file FILE", "The same as FILE; - is standard input."),
     ] = None
 
-    count: Annotated[bool, _option(_COMPUTE, "--count", "Only count the solutions.")] = False
+    count: Annotated[bool, _option(_COMPUTE, "--count", "Count the solutions, ignoring any costs.")] = False
     distinct: Annotated[
         bool, _option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
     ] = False

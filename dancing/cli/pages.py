@@ -1,0 +1,73 @@
+"""Pages of help: options in groups, then examples. They are plain text in a pipe."""
+
+import inspect
+import shutil
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+HELP_FLAGS = ["-h", "--help"]
+
+Row = tuple[str, str]  # a term or an example, and what it does
+
+_WIDEST = 100
+
+
+class CommandPage(TyperCommand):
+    def get_help(self, ctx: Any) -> str:
+        return _page(self, f"{ctx.command_path} [OPTIONS] [FILE]", _groups(self.get_params(ctx)))
+
+
+class FrontPage(TyperGroup):
+    def get_help(self, ctx: Any) -> str:
+        commands = [(name, _paragraphs(each.help)[0]) for name, each in self.commands.items()]
+        groups = {"Commands": commands} | _groups(self.get_params(ctx))
+        return _page(self, f"{ctx.command_path} COMMAND [OPTIONS] [FILE]", groups)
+
+
+def epilog(*examples: Row) -> str:
+    """Examples, laid out for the end of a page."""
+    width = max(len(line) for line, _ in examples)
+    beside = [f"  {line:{width}}  # {purpose}" for line, purpose in examples]
+    above = [f"  # {purpose}\n  {line}" for line, purpose in examples]
+    return "\n".join(beside if max(map(len, beside)) <= 80 else above)
+
+
+def _groups(parameters: Iterable[Any]) -> dict[str, list[Row]]:
+    groups: defaultdict[str, list[Row]] = defaultdict(list)
+    for option in parameters:
+        if option.param_type_name == "option" and not option.hidden:
+            flags = ", ".join(sorted(option.opts, key=len) + option.secondary_opts)
+            usage = flags if option.is_flag else f"{flags} {option.metavar or 'VALUE'}"
+            group = getattr(option, "rich_help_panel", None) or "About"
+            groups[group].append((usage, option.help or ""))
+    return groups
+
+
+def _page(command: Any, usage: str, groups: Mapping[str, list[Row]]) -> str:
+    width = max(50, min(shutil.get_terminal_size().columns, _WIDEST))
+    margin = max(len(term) for rows in groups.values() for term, _ in rows) + 4
+    parts = [f"{_heading('Usage')} {usage}"]
+    parts += [textwrap.fill(paragraph, width - 1) for paragraph in _paragraphs(command.help)]
+    for name, rows in groups.items():
+        parts.append("\n".join([_heading(name), *_table(rows, margin, width)]))
+    return "\n\n".join([*parts, f"{_heading('Examples')}\n{command.epilog}"])
+
+
+def _table(rows: list[Row], margin: int, width: int) -> Iterator[str]:
+    for term, meaning in rows:
+        lines = textwrap.wrap(meaning, max(20, width - margin), break_on_hyphens=False)
+        yield typer.style(f"  {term}".ljust(margin), fg="cyan") + f"\n{'':{margin}}".join(lines)
+
+
+def _paragraphs(text: str | None) -> list[str]:
+    paragraphs = inspect.cleandoc(text or "").replace("`", "").split("\n\n")
+    return [" ".join(paragraph.split()) for paragraph in paragraphs]
+
+
+def _heading(name: str) -> str:
+    return typer.style(f"{name}:", bold=True)
