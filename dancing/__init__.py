@@ -5,13 +5,15 @@
 ('A', 'B')
 """
 
-from dancing.api import count, estimate, solutions, solve
+from dancing.api import count, estimate, solutions, solve, solve_each
 from dancing.formats.detect import read
 from dancing.formats.export import write
+from dancing.kernels.tracing import Event, trace
 from dancing.model.builder import Builder
 from dancing.model.check import check
 from dancing.model.errors import Error, Incomplete, InputError
 from dancing.model.problem import Option, Problem
+from dancing.model.reasons import explain
 from dancing.model.solution import Solution
 from dancing.model.stats import Estimate, Progress, Stats
 from dancing.search.stream import Solutions
@@ -21,6 +23,7 @@ __all__ = [
     "Builder",
     "Error",
     "Estimate",
+    "Event",
     "Incomplete",
     "InputError",
     "Option",
@@ -32,8 +35,11 @@ __all__ = [
     "check",
     "count",
     "estimate",
+    "explain",
     "read",
     "solutions",
     "solve",
+    "solve_each",
+    "trace",
     "write",
 ]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
 from dancing.model.stats import Estimate, Progress
+from dancing.search.each import answer_each
 from dancing.search.estimation import estimate_search
 from dancing.search.goals import First, count_goal, listing_goal
 from dancing.search.run import Search
@@ -153,3 +154,24 @@ def estimate(
     2.0
     """
     return estimate_search(problem, Settings(workers=workers, kernel=kernel, timeout=timeout), seed)
+
+
+def solve_each(
+    problem: Problem,
+    includes: Iterable[Sequence[int]],
+    *,
+    limit: int | None = 2,
+    workers: Workers = None,
+    kernel: str | None = None,
+    timeout: float | None = None,
+) -> Iterator[tuple[int, Solution | None]]:
+    """For each list of options to include: the number of solutions up to `limit`, and the first.
+
+    The tables are built once. Answers come in order, as they are asked for; `includes` is read
+    ahead in chunks. Options that clash give no solution. `timeout` is for all the lists together.
+
+    >>> list(solve_each(Problem.from_options(["ab", "a", "b"]), [[1], [0, 1]]))
+    [(1, Solution(options=(1, 2))), (0, None)]
+    """
+    settings = Settings(limit=limit, workers=workers, kernel=kernel, timeout=timeout)
+    return answer_each(problem, includes, settings)

@@ -152,14 +152,14 @@ def build_from_options(
     return builder.build()
 
 
-def warn_of_idle_options(matrix: Matrix) -> None:
+def warn_of_idle_options(matrix: Matrix, stacklevel: int = 3) -> None:
     """Warn once about the options that are never chosen because they have no primary item."""
     holders = matrix.owners[matrix.items < matrix.primary_count]
     idle = np.flatnonzero(np.bincount(holders, minlength=matrix.option_count) == 0)
     if len(idle):
         others = f" (nor are {len(idle) - 1:,} more like it)" if len(idle) > 1 else ""
         message = f"option {idle[0]} has no primary item, so it is never chosen{others}"
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=stacklevel)
 
 
 def _tally(items: Iterable[Hashable]) -> Counter[Hashable]:

@@ -60,6 +60,35 @@ class Problem:
 
         return build_from_options(options, primary, secondary)
 
+    @staticmethod
+    def from_matrix(matrix: Any, *, secondary: Iterable[int] = ()) -> Problem:
+        """Make a problem from 0s and 1s: a NumPy array, a SciPy sparse one or nested lists.
+
+        Each row is an option. Each column is an item, named by its number from 0.
+
+        >>> Problem.from_matrix([[1, 1, 0], [0, 2, 1]])
+        Traceback (most recent call last):
+        dancing.model.errors.InputError: row 1, column 1 (from 0): expected 0 or 1, but found 2
+        """
+        from dancing.model.incidence import build_from_matrix
+
+        return build_from_matrix(matrix, secondary)
+
+    @staticmethod
+    def from_entries(
+        entries: Iterable[tuple[int, int]], *, secondary: Iterable[int] = ()
+    ) -> Problem:
+        """Make a problem from the (row, column) of each 1 in its matrix, in any order.
+
+        The matrix is just large enough for them and for `secondary`. A pair may be repeated.
+
+        >>> Problem.from_entries([(1, 0), (0, 2), (0, 1)], secondary=[2])
+        <Problem: 2 primary items, 1 secondary items, 2 options>
+        """
+        from dancing.model.incidence import build_from_entries
+
+        return build_from_entries(entries, secondary)
+
     @property
     def option_count(self) -> int:
         """How many options there are, those ruled out included."""

@@ -127,7 +127,7 @@ def remove(c: Cells, begin: int, end: int) -> None:
 
 @helper
 def cover(c: Cells, item: int, color: int) -> None:
-    """Cover an item once more. If that closes it, rule out its options, but for those of `color`."""
+    """Cover an item. If that closes it, rule out its options, except those of `color`."""
     c.trail[c.tops[TRAIL]] = -1 - item
     c.tops[TRAIL] += 1
     c.room[item] -= 1

@@ -1,0 +1,158 @@
+"""Problems given as a matrix of 0s and 1s, or as the places of its 1s."""
+
+from __future__ import annotations
+
+import numbers
+import operator
+import reprlib
+from array import array
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from dancing.model import limits
+from dancing.model.builder import warn_of_idle_options
+from dancing.model.errors import InputError
+from dancing.model.matrix import Longs, Matrix
+from dancing.model.problem import Problem
+
+_BAND = 1 << 22  # cells of a dense matrix that are looked at together
+
+Ones = tuple[Longs, Longs, tuple[int, int]]  # rows in rising order, their columns, and the shape
+
+
+def build_from_matrix(matrix: Any, secondary: Iterable[int]) -> Problem:
+    """The body of `Problem.from_matrix`."""
+    if hasattr(matrix, "tocoo"):
+        ones = _sparse_ones(matrix)
+    elif hasattr(matrix, "__array__"):
+        ones = _dense_ones(matrix)
+    else:
+        ones = _listed_ones(matrix)
+    return _assemble(ones, _columns(secondary))
+
+
+def build_from_entries(entries: Iterable[tuple[int, int]], secondary: Iterable[int]) -> Problem:
+    """The body of `Problem.from_entries`."""
+    optional = _columns(secondary)
+    places = array("q")
+    for number, pair in enumerate(_iterable(entries, "the entries")):
+        try:
+            row, column = map(operator.index, pair)
+        except (TypeError, ValueError):
+            row = column = -1
+        if row < 0 or column < 0:
+            found = reprlib.repr(pair)
+            raise InputError(f"entry {number}: expected a row and a column from 0 up, not {found}")
+        if row >= limits.OPTIONS or column >= limits.ITEMS or number >= limits.ENTRIES:
+            _checked_shape((row + 1, column + 1))
+            limits.require_within(number + 1, limits.ENTRIES, "entries")
+        places.append(row * limits.ITEMS + column)
+    rows, columns = np.divmod(np.unique(np.frombuffer(places, np.int64)), limits.ITEMS)
+    shape = int(rows.max(initial=-1)) + 1, max([int(columns.max(initial=-1)), *optional]) + 1
+    return _assemble((rows, columns, _checked_shape(shape)), optional)
+
+
+def _sparse_ones(matrix: Any) -> Ones:
+    shape = _checked_shape(matrix.shape)
+    limits.require_within(matrix.nnz, limits.ENTRIES, "entries")
+    stored = matrix.tocoo(copy=True)
+    stored.sum_duplicates()  # as SciPy reads them
+    kept = np.flatnonzero(stored.data)
+    kept = kept[np.argsort(stored.row[kept], kind="stable")]
+    rows, columns = stored.row[kept].astype(np.int64), stored.col[kept].astype(np.int64)
+    for k in np.flatnonzero(stored.data[kept] != 1)[:1]:
+        raise _bad_cell(rows[k], columns[k], stored.data[kept[k]])
+    return rows, columns, shape
+
+
+def _dense_ones(matrix: Any) -> Ones:
+    cells = np.asarray(matrix)
+    height, width = _checked_shape(cells.shape)
+    if np.ma.is_masked(matrix):
+        row, column = np.argwhere(matrix.mask)[0]
+        raise _bad_cell(row, column, np.ma.masked)
+    if cells.dtype.kind not in "biuf" and cells.size:
+        return _listed_ones(cells)
+    bands, count = [np.empty(0, dtype=np.int64)], 0
+    step = max(1, _BAND // max(1, width))
+    for top in range(0, height, step):
+        band = cells[top : top + step].ravel()
+        places = np.flatnonzero(band)
+        for place in places[band[places] != 1][:1]:
+            raise _bad_cell(top + place // width, place % width, band[place])
+        count += len(places)
+        limits.require_within(count, limits.ENTRIES, "entries")
+        bands.append(places + top * width)
+    rows, columns = np.divmod(np.concatenate(bands), max(1, width))
+    return rows, columns, (height, width)
+
+
+def _listed_ones(matrix: Any) -> Ones:
+    rows, columns = array("q"), array("q")
+    height = width = 0
+    for number, row in enumerate(_iterable(matrix, "the matrix")):
+        cells = list(_iterable(row, f"row {number}"))
+        if number and len(cells) != width:
+            raise InputError(f"row {number} has {len(cells):,} columns, but row 0 has {width:,}")
+        height, width = _checked_shape((number + 1, len(cells)))
+        for column, cell in enumerate(cells):
+            if not isinstance(cell, int | np.bool_ | numbers.Real) or cell not in (0, 1):
+                raise _bad_cell(number, column, cell)
+            if cell:
+                rows.append(number)
+                columns.append(column)
+        limits.require_within(len(rows), limits.ENTRIES, "entries")
+    return np.frombuffer(rows, np.int64), np.frombuffer(columns, np.int64), (height, width)
+
+
+def _assemble(ones: Ones, optional: list[int]) -> Problem:
+    rows, columns, (height, width) = ones
+    if max(optional, default=-1) >= width:
+        raise InputError(f"there is no column {max(optional)}: the matrix has {width:,}")
+    is_primary = np.ones(width, dtype=np.bool_)
+    is_primary[optional] = False
+    primary, secondary = np.flatnonzero(is_primary), np.flatnonzero(~is_primary)
+    items = np.empty(width, dtype=np.int32)
+    items[np.concatenate([primary, secondary])] = np.arange(width)
+    once = np.ones(len(primary), dtype=np.int32)
+    matrix = Matrix(
+        item_count=width,
+        lower=once,
+        upper=once,
+        starts=np.searchsorted(rows, np.arange(height + 1)).astype(np.int32),
+        items=items[columns],
+        colors=np.zeros(len(columns), dtype=np.int32),
+        costs=None,
+    )
+    warn_of_idle_options(matrix, stacklevel=5)
+    return Problem(tuple(primary.tolist()), tuple(secondary.tolist()), matrix)
+
+
+def _columns(secondary: Iterable[int]) -> list[int]:
+    columns = list(_iterable(secondary, "secondary"))
+    for column in columns:
+        # A mask of booleans would otherwise be read as columns 0 and 1.
+        if isinstance(column, bool) or not isinstance(column, numbers.Integral) or column < 0:
+            raise InputError(f"secondary columns are given by number from 0 up, not as {column!r}")
+    return list(map(int, columns))
+
+
+def _iterable(value: Any, name: str) -> Iterable[Any]:
+    if not isinstance(value, Iterable) or isinstance(value, dict):
+        raise InputError(f"{name} must be a sequence, not {reprlib.repr(value)}")
+    return value
+
+
+def _checked_shape(shape: tuple[int, ...]) -> tuple[int, int]:
+    if len(shape) != 2:
+        raise InputError(f"a matrix has 2 dimensions, not {len(shape)}")
+    limits.require_within(shape[0], limits.OPTIONS, "options")
+    limits.require_within(shape[1], limits.ITEMS, "items")
+    return shape[0], shape[1]
+
+
+def _bad_cell(row: Any, column: Any, cell: Any) -> InputError:
+    found = reprlib.repr(cell.item() if isinstance(cell, np.generic) else cell)
+    return InputError(f"row {row}, column {column} (from 0): expected 0 or 1, but found {found}")
