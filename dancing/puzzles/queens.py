@@ -12,6 +12,7 @@ Q . . .
 """
 
 import operator
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +25,8 @@ from dancing.puzzles.picture import DARK, LIGHT, Cell, Picture, Pictured
 __all__ = ["Board", "Queens", "read"]
 
 LARGEST = 1000
-_QUEENS, _BLANKS, _SEPARATORS = "Qq♛♕Xx*1", ".-_+0", ' \t,;"|'
+_QUEENS, _BLANKS = "Qq♛♕Xx*1", ".-_+0"
+_IGNORED = re.compile(r'#.*|[\s"|]')
 
 Square = tuple[int, int]  # row and column, from 0
 
@@ -135,7 +137,7 @@ def read(source: Source) -> Queens:
     """Read an initial position from a path, an open file, or "-" for standard input.
 
     Each line is a row of a square board, with `Q` for a queen and `.` for an empty square.
-    Spaces and commas between squares are ignored, and so is whatever follows `#`.
+    Squares may have spaces or commas between them, and `#` begins a comment.
     """
     text = read_text(source)
     rows: list[tuple[Line, str]] = []
@@ -165,7 +167,9 @@ def read(source: Source) -> Queens:
 
 
 def _marks(text: Text, line: Line) -> str:
-    marks = line.text.partition("#")[0].translate(dict.fromkeys(map(ord, _SEPARATORS)))
+    marks = _IGNORED.sub("", line.text)
+    if len(cells := re.split("[,;]", marks)) > 1:
+        marks = "".join(cell or "." for cell in cells)  # a spreadsheet leaves a blank cell empty
     if stray := marks.lstrip(_QUEENS + _BLANKS):
         raise text.error(line, f"expected Q or . for each square, but found {shown(stray[0])}")
     return marks

@@ -1,0 +1,172 @@
+"""What the common options print, shown on `queens` and `solve`."""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+
+import dancing
+from dancing.cli.app import COMMANDS
+from dancing.puzzles.queens import Queens
+from tests.cli.running import run
+from tests.support import brute_force, problems
+
+SMALL = "a b | x\na x:r\nb x:r\na b\n"
+ENDLESS = "queens -n 24"
+
+
+def boards(text):
+    assert text.endswith("\n") and not text.endswith("\n\n")
+    return text[:-1].split("\n\n")
+
+
+def test_a_count_is_the_only_output():
+    assert run("queens") == (0, "92 solutions\n", "")
+    assert run("queens -n 1") == (0, "1 solution\n", "")
+
+
+def test_boards_are_printed_as_the_library_prints_them():
+    puzzle = Queens(8)
+    wanted = [str(puzzle.decode(each)) for each in dancing.solutions(puzzle.problem)]
+    result = run("queens -n 8 -s")
+    assert sorted(boards(result.out)) == sorted(wanted)
+    assert result.err == "92 solutions\n"
+
+
+def test_json_has_options_and_grids_and_then_a_summary():
+    *found, summary = run("queens -n 6 -s --json").records
+    puzzle = Queens(6)
+    assert sorted(found, key=str) == sorted(
+        (
+            {"options": list(each.options), "grid": puzzle.decode(each).grid}
+            for each in dancing.solutions(puzzle.problem)
+        ),
+        key=str,
+    )
+    assert list(summary) == ["solutions", "complete", "nodes", "kernel", "seconds"]
+    assert (summary["solutions"], summary["complete"]) == (4, True)
+
+
+@pytest.mark.parametrize("flags", ["-j 2", "-j auto -d 0", "-j 1 -d 50"])
+def test_workers_add_their_totals(flags):
+    result = run(f"queens -n 7 -s --json -z {flags}")
+    *found, summary = result.records
+    assert len({tuple(each["options"]) for each in found}) == summary["solutions"] == 40
+    assert {"subsearches", "messages"} <= set(summary)
+    assert "subsearches:" in result.err
+
+
+def test_statistics_go_to_standard_error():
+    result = run("queens -n 6 -z --kernel links --exhaustive")
+    table = dict(map(str.strip, line.split(":", 1)) for line in result.err.splitlines())
+    assert result.out == "4 solutions\n"
+    assert table["matrix"] == "34 items (22 secondary), 36 options, 144 entries"
+    assert (table["kernel"], table["solutions"]) == ("links", "4")
+    assert int(table["nodes"]) > 4
+
+
+@settings(max_examples=40)
+@given(problems(costs=True))
+def test_solve_lists_what_brute_force_finds(tmp_path_factory, problem):
+    file = tmp_path_factory.getbasetemp() / "random.dlx"
+    dancing.write(problem, file)
+    *found, _ = run("solve --count -s --json", file).records
+    assert sorted(tuple(each["options"]) for each in found) == brute_force(problem)
+    for each in found:
+        assert each.get("cost", 0) == sum(problem.option(k).cost for k in each["options"])
+
+
+def test_solve_prints_each_option_with_its_number():
+    assert sorted(boards(run("solve -s", stdin=SMALL).out)) == ["0: a x:r\n1: b x:r", "2: a b"]
+
+
+def test_every_way_to_name_the_file(tmp_path):
+    (file := tmp_path / "small.dlx").write_text(SMALL)
+    results = {run("solve", file), run("solve --format dlx -f", file)}
+    results |= {run(f"solve {how}", stdin=SMALL) for how in ("", "-", "-f -")}
+    assert results == {(0, "2 solutions\n", "")}
+
+
+def test_an_initial_position():
+    result = run("queens - -s", stdin=".Q..\n....\n....\n....\n")
+    assert result.out == ". Q . .\n. . . Q\nQ . . .\n. . Q .\n"
+
+
+def test_a_warning_is_one_line():
+    status, out, err = run("solve", stdin="a | x\na\nx\n")
+    assert (status, out, err.count("\n")) == (0, "1 solution\n", 1)
+    assert err.startswith("dancing: warning: ") and "never chosen" in err
+
+
+def test_a_limit_is_labelled_and_is_no_failure():
+    assert run("queens --limit 5") == (
+        0,
+        "5 solutions so far (partial: stopped early at --limit)\n",
+        "",
+    )
+    *found, summary = run("queens --limit 5 -s --json").records
+    assert (len(found), summary["solutions"], summary["complete"]) == (5, 5, False)
+    assert run("queens --limit 93").out == "92 solutions\n"
+
+
+def test_a_timeout_is_labelled_and_never_says_no_solution():
+    items = [f"i{k}" for k in range(21)]
+    pairs = [f"{a} {b}" for k, a in enumerate(items) for b in items[:k]]
+    result = run("solve --exhaustive --timeout 0.05", stdin="\n".join([" ".join(items), *pairs]))
+    assert result.status == 3
+    assert result.out == "0 solutions so far (partial: stopped early at --timeout)\n"
+    assert "No solution" not in result.err
+    result = run(f"{ENDLESS} --timeout 0.05 --json")
+    assert (result.status, result.records[-1]["complete"]) == (3, False)
+
+
+@pytest.mark.parametrize("form", ["", "--json"])
+def test_an_output_file_has_each_solution_once_across_resumptions(tmp_path, form):
+    output = tmp_path / "found"
+    files = ("--output", output, "--checkpoint", tmp_path / "saved")
+    assert "resumes" in run(f"queens --limit 30 {form}", *files).err
+    for _ in range(2):  # the second time it is finished already
+        assert "92" in run(f"queens {form}", *files).out
+    whole = run(f"queens -s {form}").out
+    if form:
+        assert sorted(output.read_text().splitlines()) == sorted(whole.splitlines()[:-1])
+    else:
+        assert sorted(boards(output.read_text())) == sorted(boards(whole))
+
+
+def test_a_sheet_holds_every_solution(tmp_path):
+    assert run("queens -n 6 --svg", tmp_path / "a.svg").out == "4 solutions\n"
+    root = ElementTree.parse(tmp_path / "a.svg").getroot()
+    assert "".join(root.itertext()).count("♛") == 4 * 6
+    assert "nothing to draw" in run("queens -n 3 --svg", tmp_path / "b.svg").err
+
+
+def test_a_full_sheet_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr("dancing.cli.printer._SHEET_CELLS", 100)
+    result = run("queens --svg", tmp_path / "a.svg")
+    assert (result.out, "only the first 2" in result.err) == ("92 solutions\n", True)
+
+
+def test_an_export_solves_the_same(tmp_path):
+    position = "......\n.....Q\n" + "......\n" * 4
+    assert run("queens - --export", tmp_path / "q.dlx", stdin=position) == (0, "", "")
+    assert run("solve", tmp_path / "q.dlx").out == run("queens -", stdin=position).out
+    assert run("solve", stdin=run("queens --export - -p").out).out == "92 solutions\n"
+
+
+def test_an_estimate_is_labelled():
+    assert "about 4 solutions" in run("queens -n 6 --estimate --seed 1").out
+    guess = json.loads(run("queens -n 6 --estimate --json").out)
+    assert (guess["solutions"], guess["estimate"], guess["complete"]) == (4, True, False)
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_is_plain_narrow_and_has_examples(command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    status, out, err = run(f"{command} -h")
+    assert (status, err, out) == (0, "", run(f"{command} --help").out)
+    assert f"  dancing {command}" in out.partition("Examples:")[2]
+    assert out.isascii() and "\x1b" not in out
+    assert max(map(len, out.splitlines())) <= 80
+    assert run(f"{command} --version").out == f"dancing {dancing.__version__}\n"

@@ -1,0 +1,94 @@
+"""Real processes, ended from outside. How soon they end is for the benchmark."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.cli.running import ROOT, start
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="signals and terminals of POSIX")
+
+ENDLESS = "queens -n 24 -s -j 2"
+
+
+@contextmanager
+def running(line, *more, **keywords):
+    with start(line, *more, **keywords) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def survivors(processes):
+    _, alive = psutil.wait_procs(processes, timeout=5)
+    return [each for each in alive if each.status() != psutil.STATUS_ZOMBIE]
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_leaves_whole_lines_a_summary_and_no_process(name):
+    with running(f"{ENDLESS} --json") as process:
+        first = process.stdout.readline()
+        family = psutil.Process(process.pid).children(recursive=True)
+        (os.killpg if name == "SIGINT" else os.kill)(process.pid, getattr(signal, name))
+        *found, summary = map(json.loads, [first, *process.stdout])
+        assert process.wait(60) == 130
+        assert (summary["solutions"], summary["complete"]) == (len(found), False)
+        assert process.stderr.read().endswith("(partial: stopped early by an interrupt)\n")
+    assert not survivors(family)
+
+
+def test_a_signal_ends_a_run_whose_reader_is_stuck():
+    with running("queens -n 100 -p") as process:
+        process.stdout.readline()  # of far more than a pipe holds
+        process.terminate()
+        assert process.wait(60) == 130
+        assert "Traceback" not in process.stderr.read()
+
+
+def test_a_closed_pipe_ends_it_quietly():
+    with running(ENDLESS) as process:
+        process.stdout.readline()
+        family = psutil.Process(process.pid).children(recursive=True)
+        process.stdout.close()
+        assert process.wait(60) == 1
+        assert [line for line in process.stderr if "compiling" not in line] == []
+    assert not survivors(family)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
+@pytest.mark.parametrize("flags", ["", "-s", "--export -", "--svg /dev/full", "--output /dev/full"])
+def test_a_full_disk_is_one_line(flags):
+    with Path("/dev/full").open("w") as full, running(f"queens {flags}", stdout=full) as process:
+        (line,) = process.stderr
+        assert (process.wait(60), "No space left" in line) == (1, True)
+
+
+def test_a_terminal_shows_progress_and_gets_its_cursor_back():
+    ours, theirs = os.openpty()
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
+    with running("queens -n 24 --timeout 60", stderr=theirs, env=environment) as process:
+        os.close(theirs)
+        shown = b""
+        while b"nodes/s" not in shown:
+            shown += os.read(ours, 4096)
+        process.terminate()
+        assert "partial" in process.stdout.read()
+        while b"\x1b[?25h" not in shown:
+            shown += os.read(ours, 4096)
+    os.close(ours)
+
+
+def test_a_small_problem_loads_nothing_heavy():
+    script = (
+        "import sys; from dancing.cli import main; main(['queens', '-n', '6', '-s']);"
+        "sys.exit(sorted({'numba', 'rich.live', 'distributed'} & set(sys.modules)) or None)"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, capture_output=True)
