@@ -1,9 +1,11 @@
 """The program as a whole: finding the command, and turning every ending into an exit status."""
 
+import gc
 import importlib
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import typer
@@ -31,11 +33,14 @@ _EXAMPLES = epilog(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
+    whole_process = arguments is None
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     with streams.prepared(), signals.handled(), warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:
-            status = _application(arguments[0])(arguments, "dancing", standalone_mode=False)
+            with _uncollected() if whole_process else nullcontext():
+                program = typer.main.get_command(_application(arguments[0]))
+            status = program.main(arguments, "dancing", standalone_mode=False)
         except (Exception, KeyboardInterrupt) as error:
             status, message = _verdict(error, arguments[0])
             if message:
@@ -61,6 +66,17 @@ def _application(wanted: str) -> typer.Typer:
         module = importlib.import_module(f"dancing.cli.{COMMANDS[name]}")
         getattr(module, name).add_to(application)
     return application
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Spare the garbage collector all that imports make, which is a tenth of a short run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _verdict(error: BaseException, command: str) -> tuple[int, str]:

@@ -24,7 +24,7 @@ class Phrases:
         self._inner, self._last = np.empty((2, problem.option_count), dtype=object)
 
     def of(self, block: Ints) -> Strings:
-        for option in np.unique(block[~self._known[block]]).tolist():
+        for option in set(block[~self._known[block]].tolist()):
             self._last[option] = phrase = self._phrase(option)
             self._inner[option] = phrase + self._between
             self._known[option] = True
