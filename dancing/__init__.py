@@ -5,7 +5,7 @@
 ('A', 'B')
 """
 
-from dancing.api import count, estimate, solutions, solve, solve_each
+from dancing.api import cheapest, count, estimate, solutions, solve, solve_each
 from dancing.formats.detect import read
 from dancing.formats.export import write
 from dancing.kernels.tracing import Event, trace
@@ -32,6 +32,7 @@ __all__ = [
     "Solution",
     "Solutions",
     "Stats",
+    "cheapest",
     "check",
     "count",
     "estimate",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
 from dancing.model.stats import Estimate, Progress
+from dancing.search.cheapest import Cheapest
 from dancing.search.each import answer_each
 from dancing.search.estimation import estimate_search
 from dancing.search.goals import First, count_goal, listing_goal
@@ -135,6 +136,44 @@ def count(
     )
     goal = count_goal(problem, distinct=distinct, exhaustive=exhaustive, memory=memory)
     return Search(problem, goal, settings).finish().solutions
+
+
+def cheapest(
+    problem: Problem,
+    k: int = 1,
+    *,
+    workers: Workers = None,
+    depth: int = 3,
+    kernel: str | None = None,
+    timeout: float | None = None,
+    checkpoint: FilePath | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> list[Solution]:
+    """The `k` cheapest solutions, cheapest first; or all of them, if there are fewer.
+
+    Which of several at one cost are given is not promised. Past the timeout, `Incomplete` has the
+    `best` found and a `bound` on the least cost. `solutions` explains the keywords.
+
+    >>> from dancing import Builder
+    >>> b = Builder(); b.primary("a", "b")
+    >>> b.option("ab", cost=9), b.option("a", cost=3), b.option("b", cost=4)
+    (0, 1, 2)
+    >>> [(solution.options, solution.cost) for solution in cheapest(b.build(), k=2)]
+    [((1, 2), 7), ((0,), 9)]
+    """
+    settings = Settings(
+        workers=workers,
+        depth=depth,
+        kernel=kernel,
+        timeout=timeout,
+        checkpoint=checkpoint,
+        executor=executor,
+        progress=progress,
+    )
+    goal = Cheapest(problem, k, settings)
+    Search(problem, goal, settings).finish()
+    return goal.best
 
 
 def estimate(

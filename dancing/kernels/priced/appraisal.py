@@ -1,0 +1,218 @@
+"""The compiled work at one node: apply its choices, find prices, and prune in exact arithmetic."""
+
+from __future__ import annotations
+
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from dancing.kernels.jit import entry, helper
+from dancing.kernels.priced import simplex
+from dancing.kernels.priced.relaxation import (
+    FREE,
+    HOPELESS,
+    IN,
+    OUT,
+    Floats,
+    Relaxation,
+    States,
+    states_at,
+)
+from dancing.kernels.priced.simplex import Program
+from dancing.model.matrix import Ints, Longs, Matrix
+
+_UNUSED, _BLOCKED = 0, -1  # an item's mark; or else its colour
+_NOISE = 1e-3  # of a unit of cost, added to break ties, which would make the simplex method stall
+_WORK = 20_000_000  # multiplications in one call, or so: then the caller can look at the clock
+
+
+class Exact(NamedTuple):
+    """The integer side of a node."""
+
+    starts: Ints  # the matrix itself
+    items: Ints
+    colors: Ints
+    least: Ints  # by primary item
+    most: Ints
+    uses: Ints  # by item
+    marks: Ints
+    costs: Longs  # by column, in ticks
+    tolls: Longs
+    prices: Longs  # by row
+    ticks: float  # in a cost of 1 in the program
+    price_limit: int
+
+
+class Appraisal(NamedTuple):
+    bound: int  # in ticks
+    finished: bool  # whether the prices are as good as they get
+    covered: bool  # whether the included options are a solution
+    free: int  # how many options still are
+    option: int  # the one of those to branch on
+
+
+class Appraiser:
+    """Appraises nodes.
+
+    Attributes:
+        tolls: By option, after an appraisal; only those of free options mean anything.
+        patience: The appraisals of one node after which its prices must do as they are.
+    """
+
+    def __init__(self, matrix: Matrix, relaxation: Relaxation) -> None:
+        options, size = matrix.option_count, len(relaxation.lower)
+        columns, slacks = options + size, np.arange(size, dtype=np.int32)
+        costs = np.concatenate([relaxation.costs, np.zeros(size, dtype=np.int64)])
+        ticks = max(float(np.abs(costs).mean()) if columns else 0, float(relaxation.scale))
+        noise = np.random.default_rng(0).random(columns) * _NOISE * relaxation.scale
+        noise[options:] = 0
+        self._program = Program(
+            np.concatenate([relaxation.starts, slacks + np.int32(len(relaxation.rows) + 1)]),
+            np.concatenate([relaxation.rows, slacks]),
+            (costs + noise) / ticks,
+            np.concatenate([np.zeros(options), -relaxation.upper]),
+            np.concatenate([np.ones(options), -relaxation.lower]),
+            *(np.zeros(columns, kind) for kind in (float, float, np.bool_, np.int32, float)),
+            *(np.zeros(size) for _ in range(4)),
+        )
+        self._exact = Exact(
+            *(matrix.starts, matrix.items, matrix.colors, matrix.lower, matrix.upper),
+            *(np.zeros(matrix.item_count, dtype=np.int32) for _ in range(2)),
+            *(costs, np.zeros_like(costs), np.zeros(size, dtype=np.int64)),
+            *(ticks, relaxation.price_limit),
+        )
+        self._matrix = matrix
+        self._pivots = max(10, _WORK // (size * size + len(relaxation.rows) + 1))
+        self._basis: Floats | None = None
+        self.patience = 2 + 20 * size // self._pivots
+        self._pivots = min(self._pivots, 20 * size + 20)
+        self.tolls = self._exact.tolls[:options]
+
+    def first_basis(self) -> Floats:
+        size = len(self._exact.prices)
+        basis = np.empty((size + 3, size))
+        _reset(self._program, basis)
+        return basis
+
+    def appraise(self, states: States, basis: Floats, cutoff: int) -> Appraisal:
+        """Improve `basis`, and rule out in `states` what no cover within `cutoff` ticks holds."""
+        found = _appraise(self._program, self._exact, states, basis, cutoff, self._pivots)
+        return Appraisal(*found)
+
+    def bound(self, path: Ints, deadline: float) -> int:
+        """Ticks that no cover below `path` goes under: as many as can be proved by `deadline`."""
+        if (states := states_at(self._matrix, path)) is None:
+            return HOPELESS
+        self._basis = self.first_basis() if self._basis is None else self._basis
+        while True:
+            appraisal = self.appraise(states, self._basis, HOPELESS)
+            if appraisal.finished or time.monotonic() > deadline:
+                return appraisal.bound
+
+
+@entry
+def _reset(program: Program, basis: Floats) -> None:
+    simplex.reset(program, basis)
+
+
+@entry
+def _appraise(
+    program: Program, exact: Exact, states: States, basis: Floats, cutoff: int, pivots: int
+) -> tuple[int, bool, bool, int, int]:
+    if not _mark_included(exact, states):
+        return HOPELESS, True, False, 0, -1
+    for option in range(len(states)):
+        if states[option] == FREE and not _fits(exact, option):
+            states[option] = OUT
+        program.lower[option] = states[option] == IN
+        program.upper[option] = states[option] != OUT
+    # Going a little past the cutoff leaves a margin for the noise and the rounding.
+    margin = 0.0
+    for option in range(len(states)):
+        margin += (program.costs[option] - exact.costs[option] / exact.ticks) * program.upper[
+            option
+        ]
+    outcome = simplex.solve(program, basis, cutoff / exact.ticks + margin + 1e-7, pivots)
+    if outcome == simplex.INFEASIBLE and _bound(program, exact, program.ray, 0) > 0:
+        return HOPELESS, True, False, 0, -1
+    bound = _bound(program, exact, basis[simplex.PRICES], 1)
+    if bound > cutoff:
+        return HOPELESS, True, False, 0, -1
+    free, chosen, merit = 0, -1, -np.inf
+    for option in range(len(states)):
+        if states[option] == FREE:
+            if bound + exact.tolls[option] > cutoff:
+                states[option] = OUT
+            else:
+                free += 1
+                score = _merit(program.values[option], cutoff == HOPELESS)
+                if chosen < 0 or score > merit:
+                    chosen, merit = option, score
+    covered = True
+    for item in range(len(exact.least)):
+        covered &= exact.uses[item] >= exact.least[item]
+    return bound, outcome != simplex.UNFINISHED, covered, free, chosen
+
+
+@helper
+def _merit(value: float, diving: bool) -> float:
+    """Follow the relaxation until there is a cutoff; then branch where it is least decided."""
+    fractional = 1e-6 < value < 1 - 1e-6
+    if not fractional:
+        return value - 1
+    return value if diving else value * (1 - value)
+
+
+@helper
+def _mark_included(exact: Exact, states: States) -> bool:
+    """Note the items of the included options, and say whether those can go together."""
+    for item in range(len(exact.uses)):
+        exact.uses[item] = 0
+        exact.marks[item] = _UNUSED
+    for option in range(len(states)):
+        if states[option] == IN:
+            if not _fits(exact, option):
+                return False
+            for place in range(exact.starts[option], exact.starts[option + 1]):
+                item = exact.items[place]
+                exact.uses[item] += 1
+                if item >= len(exact.most) or exact.uses[item] == exact.most[item]:
+                    exact.marks[item] = exact.colors[place] or _BLOCKED
+    return True
+
+
+@helper
+def _fits(exact: Exact, option: int) -> bool:
+    for place in range(exact.starts[option], exact.starts[option + 1]):
+        mark = exact.marks[exact.items[place]]
+        if mark != _UNUSED and mark != exact.colors[place]:
+            return False
+    return True
+
+
+@helper
+def _bound(program: Program, exact: Exact, prices: Floats, cost_weight: int) -> int:
+    """The bound that any prices prove. With costs weighted 0, one above 0 proves infeasibility."""
+    limit = float(exact.price_limit // 2)
+    ticks = exact.ticks if cost_weight else min(limit / 1e3, 1e9)
+    for row in range(len(prices)):
+        price = prices[row] * ticks
+        exact.prices[row] = round(price) if abs(price) < limit else 0  # which also catches NaN
+    bound = 0
+    for column in range(len(exact.costs)):
+        lower, upper = int(program.lower[column]), int(program.upper[column])
+        if lower != 0 or upper != 0:
+            toll = cost_weight * exact.costs[column]
+            for place in range(program.starts[column], program.starts[column + 1]):
+                toll -= exact.prices[program.rows[place]]
+            exact.tolls[column] = toll
+            bound += toll * (lower if toll > 0 else upper)
+    return bound
+
+
+def warm_up() -> None:
+    none, one = np.zeros(1, dtype=np.int32), np.ones(1, dtype=np.int32)
+    matrix = Matrix(1, one, one, np.arange(2, dtype=np.int32), none, none, None)
+    appraiser = Appraiser(matrix, Relaxation.of(matrix))
+    appraiser.appraise(np.zeros(1, dtype=np.int8), appraiser.first_basis(), 0)

@@ -1,0 +1,110 @@
+"""The linear relaxation of a problem, in integers that cannot overflow."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dancing.kernels.kernel import UNLIMITED
+from dancing.model.matrix import Flags, Ints, Longs, Matrix
+
+Floats = NDArray[np.float64]
+States = NDArray[np.int8]  # by option, one of these:
+FREE, IN, OUT = 0, 1, 2
+HOPELESS = 1 << 62  # the bound of a node that has no cover, or none within the cutoff
+
+_FINEST_SCALE = 1 << 20
+_PRICE_RANGE = 16  # prices of this many times the greatest cost should not be clipped
+
+
+class Relaxation(NamedTuple):
+    """Rows that each limit how many of their options are chosen.
+
+    A primary item gives a row. So does a secondary item, of the uses that can share it with none.
+    Costs are counted in *ticks*: `scale` of them make one `unit`, which divides every cost.
+    """
+
+    starts: Ints  # by option, and one past the last
+    rows: Ints  # by entry
+    owners: Ints  # by entry: its option
+    lower: Longs  # by row
+    upper: Longs
+    costs: Longs  # by option
+    unit: int
+    scale: int
+    price_limit: int  # with no price beyond this, every sum stays within 62 bits
+
+    @staticmethod
+    def of(matrix: Matrix) -> Relaxation:
+        kept = _unshared(matrix) & matrix.usable[matrix.owners]
+        sizes = np.bincount(matrix.items[kept], minlength=matrix.item_count)
+        lower, upper = np.zeros_like(sizes, dtype=np.int64), np.ones_like(sizes, dtype=np.int64)
+        lower[: matrix.primary_count], upper[: matrix.primary_count] = matrix.lower, matrix.upper
+        binding = (lower > 0) | (upper < sizes)
+        kept &= binding[matrix.items]
+        owners = matrix.owners[kept]
+
+        costs = np.zeros(matrix.option_count, np.int64) if matrix.costs is None else matrix.costs
+        unit = int(np.gcd.reduce(costs)) or 1
+        sizes, magnitudes = sizes[binding], np.abs(costs // unit)
+        price_limit = (1 << 60) // (2 * len(owners) + len(sizes) + 1)
+        scale = min(
+            _FINEST_SCALE,
+            (1 << 61) // int(magnitudes.sum() + 1),
+            price_limit // int(_PRICE_RANGE * magnitudes.max(initial=1)),
+        )
+        return Relaxation(
+            starts=np.searchsorted(owners, np.arange(matrix.option_count + 1)).astype(np.int32),
+            rows=(np.cumsum(binding, dtype=np.int32) - 1)[matrix.items[kept]],
+            owners=owners,
+            lower=np.minimum(lower[binding], sizes + 1),
+            upper=np.minimum(upper[binding], sizes + 1),
+            costs=costs // unit * max(scale, 1),
+            unit=unit,
+            scale=max(scale, 1),
+            price_limit=price_limit,
+        )
+
+    def narrowed(self, free: Flags, uses: NDArray[np.intp]) -> Relaxation:
+        """What is left for the `free` options, renumbered, once rows have had some `uses`."""
+        kept = free[self.owners]
+        lengths = np.diff(self.starts)[free]
+        return self._replace(
+            starts=np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32),
+            rows=self.rows[kept],
+            owners=np.repeat(np.arange(len(lengths), dtype=np.int32), lengths),
+            lower=np.maximum(self.lower - uses, 0),
+            upper=self.upper - uses,
+            costs=self.costs[free],
+        )
+
+    def ticks(self, cost: int) -> int:
+        """The most ticks that a cover within `cost` may have."""
+        return HOPELESS if cost >= UNLIMITED else cost // self.unit * self.scale
+
+    def cost(self, ticks: int) -> int:
+        """The least cost of a cover that has at least `ticks`."""
+        return -(-ticks // self.scale) * self.unit
+
+
+def states_at(matrix: Matrix, path: Ints) -> States | None:
+    """The options' states after a path's steps; None if one is both included and ruled out."""
+    states = np.where(matrix.usable, FREE, OUT).astype(np.int8)
+    states[~path[path < 0]] = OUT
+    included = path[path >= 0]
+    if states[included].any():
+        return None
+    states[included] = IN
+    return states
+
+
+def _unshared(matrix: Matrix) -> Flags:
+    """By entry: whether no other option gives its item the same colour."""
+    unshared: Flags = matrix.colors == 0
+    colored = np.flatnonzero(matrix.colors)
+    pairs = matrix.items[colored].astype(np.int64) << 32 | matrix.colors[colored]
+    _, groups, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+    unshared[colored] = counts[groups] == 1
+    return unshared
