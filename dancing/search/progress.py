@@ -15,6 +15,7 @@ from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.stats import Progress, Stats
+from dancing.search.goals import Goal
 from dancing.search.ledger import Ledger
 
 _INTERVAL = 0.25  # seconds between reports
@@ -26,9 +27,10 @@ _HUGE = 1e300
 class Reporter:
     """Calls the caller's function with the progress, a few times a second."""
 
-    def __init__(self, callback: Callable[[Progress], object], matrix: Matrix) -> None:
+    def __init__(self, callback: Callable[[Progress], object], matrix: Matrix, goal: Goal) -> None:
         self._callback = callback
         self._matrix = matrix
+        self._goal = goal
         self._random = random.Random(0)
         self._reported = time.monotonic()
         self._plan: Plan | None = None
@@ -70,7 +72,12 @@ class Reporter:
     def _survey(self, plan: Plan, tasks: Sequence[Task]) -> None:
         """Fold a new estimate of the nodes left into the running one."""
         began = time.perf_counter()
-        self._kernel = kernel = self._kernel or plan.build(self._matrix)
+        if self._kernel is None:
+            bare, wrapper = plan.build(self._matrix), self._goal.wrapper
+            self._kernel = wrapper(bare, self._matrix) if wrapper else bare
+        kernel = self._kernel
+        if self._goal.cutoff is not None:
+            kernel.allowance = self._goal.cutoff
         total, rounds = 0.0, 0
         while not rounds or time.perf_counter() - began < self._credit:
             for path, weight in self._sample(tasks):

@@ -91,7 +91,8 @@ class _Run:
         self._goal = goal
         self._settings = settings
         self._records = Records(problem, goal, settings)
-        self._reporter = Reporter(settings.progress, problem._matrix) if settings.progress else None
+        callback = settings.progress
+        self._reporter = Reporter(callback, problem._matrix, goal) if callback else None
         self._ledger = Ledger.of([])
         self._plan = Plan(settings.kernel or "plain")
         self._began: float | None = None
