@@ -19,6 +19,8 @@ from dancing.cli.report import Status
 # The module of this package that defines each command. A run imports only the one that it needs.
 COMMANDS = {
     "queens": "queens",
+    "sudoku": "sudoku",
+    "logic": "logic",
     "solve": "solve",
 }
 

@@ -1,0 +1,71 @@
+"""`dancing logic`."""
+
+import time
+from typing import Annotated
+
+from dancing import Incomplete, InputError
+from dancing.cli.answer import answer, answer_with
+from dancing.cli.command import command, own
+from dancing.cli.options import Options
+from dancing.formats.text import shown
+from dancing.puzzles.logic import Logic, clashing_clues, read
+from dancing.puzzles.logic.brute import attempts
+
+_ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
+
+
+@command(
+    ("dancing logic houses.gr", "every solution, or the clues that clash"),
+    ("dancing logic --count < houses.gr", "only how many there are"),
+    ("dancing logic --alg=brute houses.gr", "try every permutation"),
+    without=["best", "distinct", "svg"],
+)
+def logic(
+    options: Options,
+    algorithm: Annotated[
+        str,
+        own(
+            "--alg",
+            metavar="NAME",
+            help="brute, or dlx; per_col_dlx and per_cell_dlx mean dlx.",
+        ),
+    ] = "dlx",
+) -> None:
+    """Solve a logic grid puzzle, such as the zebra puzzle.
+
+    FILE has lines of symbols, a line `%%`, and then a clue on each line. A solution orders every
+    line but the first, and is printed with a line for each column of symbols that go together.
+
+    ```
+    = a b ...      all are in one column
+    ! a b ...      no two share a column
+    < a b, > a b   a is left of b; right of b
+    A a b          their columns are neighbours
+    1 a b          a is just left of b
+    i a b c ...    a's column holds exactly one of the others
+    ^ a b c ...    at most one column holds two or more of them
+    p a b c d      one of a and b is with c, and the other with d
+    X a b c d ...  taken in pairs, at most one pair shares a column
+    ```
+    """
+    if algorithm not in _ALGORITHMS:
+        raise InputError(f"--alg needs one of {', '.join(_ALGORITHMS)}, not {shown(algorithm)}")
+    puzzle = read(options.source())
+    started = time.monotonic()
+
+    def reason() -> str | None:
+        return _clash(puzzle, options.timeout and options.timeout - (time.monotonic() - started))
+
+    if algorithm == "brute":
+        answer_with(options, attempts(puzzle), method="brute", reason=reason)
+    else:
+        answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason)
+
+
+def _clash(puzzle: Logic, timeout: float | None) -> str:
+    try:
+        clues = clashing_clues(puzzle, timeout=timeout)
+    except Incomplete:
+        return "the clues clash, but --timeout left no time to find which"
+    lead = "this clue cannot hold" if len(clues) == 1 else f"these {len(clues)} clues clash"
+    return "\n".join([lead, *(f"  line {clue.line}: {clue}" for clue in clues)])

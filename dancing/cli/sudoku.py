@@ -1,0 +1,84 @@
+"""`dancing sudoku`."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Annotated
+
+from dancing import Incomplete, InputError, Stats
+from dancing.cli import streams
+from dancing.cli.answer import answer
+from dancing.cli.command import command, own
+from dancing.cli.options import Options
+from dancing.cli.sudoku_list import answer_list, why_none
+from dancing.formats.text import Named, name_of
+from dancing.puzzles.sudoku import Sudoku, narrate, read_each
+
+
+@command(
+    ("dancing sudoku puzzle.txt", "every solution of one puzzle"),
+    ("dancing sudoku -v < puzzle.txt", "with the reasoning"),
+    ("dancing sudoku list.txt -j auto", "a line for each puzzle, on every core"),
+    ("dancing sudoku -n 4 -j 3 -z", "count the 288 grids of size 4"),
+    without=["best", "distinct"],
+)
+def sudoku(
+    options: Options,
+    size: Annotated[
+        int | None,
+        own("-n", "--size", metavar="N", help="The empty grid of size 4, 6, 8, 9, 12, 16 or 25."),
+    ] = None,
+    verbose: Annotated[
+        bool, own("-v", "--verbose", help="Explain each step, guess and dead end.")
+    ] = False,
+) -> None:
+    """Solve a sudoku, or a file of many.
+
+    A puzzle is a grid in any decoration, or one line of cells, with `.` or `0` for a blank. For one
+    puzzle, every solution is printed. For many, each gets a line: its solution, the first of its
+    solutions and `(not unique)`, or `no solution` and the reason.
+    """
+    if size is not None and options.file is None:
+        _answer_one(options, Sudoku(size), verbose, posed=False)
+        return
+    entries = read_each(source := options.source())
+    if size is not None:
+        entries = _of_size(size, entries, Named(name_of(source)))
+    first, *more = islice(entries, 2)
+    if more and not verbose:
+        answer_list(options, chain([first], more, entries))
+    elif isinstance(first, InputError):
+        raise first
+    elif more:
+        raise InputError("-v explains one puzzle, but the file has more")
+    else:
+        _answer_one(options, first, verbose, posed=True)
+
+
+def _of_size(
+    size: int, entries: Iterator[Sudoku | InputError], file: Named
+) -> Iterator[Sudoku | InputError]:
+    for entry in entries:
+        if isinstance(entry, Sudoku) and entry.n != size:
+            yield file.error(entry.line, f"-n is {size}, but this puzzle has size {entry.n}")
+        else:
+            yield entry
+
+
+def _answer_one(options: Options, puzzle: Sudoku, verbose: bool, posed: bool) -> None:
+    if verbose:
+        options.refuse("-v", "export", "estimate", "sample")
+        options = _narrated(options, puzzle)
+    answer(options, puzzle.problem, puzzle.decode, posed=posed, reason=lambda: why_none(puzzle))
+
+
+def _narrated(options: Options, puzzle: Sudoku) -> Options:
+    """Print the reasoning, and return the options with what is left of their time."""
+    say = streams.note if options.json else lambda line: streams.write(f"{line}\n")
+    deadline = options.timeout and time.monotonic() + options.timeout
+    for line in chain(narrate(puzzle, limit=options.limit), [""]):
+        say(line)
+        if deadline and time.monotonic() >= deadline:
+            raise Incomplete("the reasoning is partial: stopped early at --timeout", Stats())
+    return replace(options, timeout=deadline and max(deadline - time.monotonic(), 1e-9))

@@ -1,0 +1,133 @@
+"""`dancing sudoku` on a file of many puzzles: a line of output for each."""
+
+import json
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import typer
+
+from dancing import InputError
+from dancing.cli import streams
+from dancing.cli.forms import Screen
+from dancing.cli.options import Options
+from dancing.cli.outcome import Outcome
+from dancing.cli.printer import Printer
+from dancing.cli.report import Status, counted
+from dancing.puzzles.sudoku import Answer, Sudoku, explain, solve_each
+
+_OPTIONS = "file count limit timeout solutions statistics json svg jobs depth kernel exhaustive"
+_VERDICTS = ("unsolvable", "unique", "not unique")
+
+
+def why_none(puzzle: Sudoku) -> str:
+    return explain(puzzle) or "every guess leads to a dead end"
+
+
+def answer_list(options: Options, entries: Iterator[Sudoku | InputError]) -> None:
+    """Solve and report each entry. The exit status is that of bad input if any was malformed."""
+    options.allow_only("a file of many puzzles", *_OPTIONS.split())
+    report, outcome = _Report(options), Outcome()
+    answers = solve_each(
+        report.flushing(entries),
+        limit=report.limit,
+        workers=options.workers,
+        kernel=options.kernel,
+        timeout=options.timeout,
+    )
+    with outcome.noting_stops():
+        try:
+            for answer in answers:
+                report.add(answer)
+        finally:
+            answers.close()
+            report.flush()
+    if outcome.status:
+        streams.note(f"{counted(report.tally.total(), 'puzzle')} so far (partial: {outcome.stop})")
+    report.conclude(finished=not outcome.status)
+    if status := outcome.status or (report.tally["malformed"] and Status.BAD_INPUT):
+        raise typer.Exit(status)
+
+
+class _Report:
+    """The lines of output, and the totals."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self.limit = options.limit if options.count else min(options.limit or 2, 2)
+        self.tally: Counter[str] = Counter()
+        self._solutions = 0
+        self._capped = False
+        self._lines: list[str] = []
+        self._sheet, self._screen = Printer(replace(options, solutions=False), False), Screen()
+        self._started = time.perf_counter()
+
+    def flushing(self, entries: Iterator[Sudoku | InputError]) -> Iterator[Sudoku | InputError]:
+        """The entries. Lines are written in blocks, but none is held while we wait for input."""
+        for entry in entries:
+            yield entry
+            if self._lines:
+                self.flush()
+
+    def flush(self) -> None:
+        lines, self._lines = self._lines, []
+        streams.write("".join(lines))
+
+    def add(self, answer: Answer | InputError) -> None:
+        if isinstance(answer, InputError):
+            self._add_fault(answer)
+            return
+        count = answer.solutions
+        self.tally["solved" if count == self.limit == 1 else _VERDICTS[min(count, 2)]] += 1
+        self._solutions += count
+        self._capped |= count == self.limit
+        if self._options.svg and answer.first:
+            self._sheet.take_board(answer.first, self._screen)
+        line = json.dumps(self._record(answer)) if self._options.json else self._text(answer)
+        self._lines.append(f"{line}\n")
+
+    def conclude(self, finished: bool) -> None:
+        seconds = time.perf_counter() - self._started
+        puzzles = self.tally.total()
+        self._sheet.save_sheet()
+        if self.tally["solved"] and not self._options.count:
+            streams.note("With --limit 1, no solution is known to be unique")
+        if self._options.json:
+            summary = {
+                "solutions": self._solutions,
+                "complete": finished and not self._capped and not self.tally["malformed"],
+                "puzzles": puzzles,
+                "malformed": self.tally["malformed"],
+                "seconds": round(seconds, 6),
+            }
+            streams.write(json.dumps(summary) + "\n")
+        if self._options.statistics:
+            pace = f"{seconds:.3f} s ({puzzles / seconds:.0f} puzzles a second)"
+            streams.table(puzzles=puzzles, **self.tally, time=pace)
+
+    def _add_fault(self, error: InputError) -> None:
+        self.tally["malformed"] += 1
+        line = json.dumps({"error": str(error)}) if self._options.json else f"error: {error}"
+        self._lines.append(f"{line}\n")
+        if not sys.stdout.isatty():
+            streams.note(f"dancing: {error}")
+
+    def _text(self, answer: Answer) -> str:
+        puzzle, count, first = answer
+        if self._options.count:
+            return f"{count} (partial: stopped at --limit)" if count == self.limit else str(count)
+        if first is None:
+            return f"no solution: {why_none(puzzle)}"
+        return first.one_line() if count == 1 else f"{first.one_line()} (not unique)"
+
+    def _record(self, answer: Answer) -> dict[str, Any]:
+        puzzle, count, first = answer
+        record = {"line": puzzle.line, "solutions": count, "complete": count != self.limit}
+        if self._options.count:
+            return record
+        if first is None:
+            return record | {"reason": why_none(puzzle)}
+        return record | {"options": puzzle._geometry.options(first._cells), "grid": first.grid}

@@ -1,0 +1,27 @@
+"""Sudoku of sizes 4, 6, 8, 9, 12, 16 and 25.
+
+>>> import dancing
+>>> puzzle = parse("1... ..2. .3.. ...4")
+>>> print(puzzle.decode(dancing.solve(puzzle.problem)))
+1243
+3421
+4312
+2134
+"""
+
+from dancing.puzzles.sudoku.batch import Answer, solve_each
+from dancing.puzzles.sudoku.puzzle import Grid, Sudoku
+from dancing.puzzles.sudoku.reading import parse, read, read_each
+from dancing.puzzles.sudoku.reasoning import explain, narrate
+
+__all__ = [
+    "Answer",
+    "Grid",
+    "Sudoku",
+    "explain",
+    "narrate",
+    "parse",
+    "read",
+    "read_each",
+    "solve_each",
+]

@@ -1,0 +1,110 @@
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.cli.running import ROOT, run, start
+from tests.puzzles import sudoku_samples as samples
+
+EASY, LIST = ROOT / "examples/sudoku/easy.txt", ROOT / "examples/sudoku/list.txt"
+SMALL = "1234 3412 .... ....\n"
+CLASH = "7.......7" + "." * 72 + "\n"
+
+
+def test_the_empty_grid_is_counted_on_workers():
+    result = run("sudoku -n 4 -j 3 -z", stdin=CLASH)
+    assert (result.status, result.out) == (0, "288 solutions\n")
+    assert "subsearches" in result.err
+
+
+def test_one_puzzle_prints_nine_lines_of_nine_digits():
+    result = run("sudoku", stdin=EASY.read_text())
+    grid = [list(map(int, row)) for row in result.out.splitlines()]
+    assert samples.completes(grid, [[8] + [0] * 8] + [[0] * 9] * 8)
+    assert result.err == "1 solution (unique)\n"
+    assert run("sudoku --json", EASY).records[0]["grid"] == grid
+    example = [sys.executable, "-m", "examples.sudoku"]
+    assert subprocess.check_output(example, cwd=ROOT, text=True) == result.out
+
+
+def test_none_and_several_are_told_apart():
+    assert run("sudoku", stdin=CLASH) == (0, "", "No solution: r1c1 and r1c9 both hold 7\n")
+    several = run("sudoku", stdin=SMALL)
+    assert len(set(several.out.strip().split("\n\n"))) == 4
+    assert several.err == "4 solutions (not unique)\n"
+    assert run("sudoku --count", stdin=SMALL).out == "4 solutions\n"
+
+
+def test_an_easy_puzzle_never_loads_numba():
+    script = "import sys, dancing.cli as c; c.main(sys.argv[1:]); sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script, "sudoku", EASY], cwd=ROOT).returncode == 0
+
+
+def test_the_reasoning_comes_before_the_solutions():
+    steps, grid = run("sudoku -v", EASY).out.split("\n\n")
+    assert grid == run("sudoku", EASY).out
+    assert "the only place for" in steps
+    assert run("sudoku -v --json", EASY).records[-1]["solutions"] == 1
+    assert run("sudoku -n 9 -v --timeout 0.05").status == 3
+
+
+@pytest.mark.parametrize("flags", ["", "-j 2"])
+def test_a_list_gets_a_line_for_each_puzzle(flags):
+    alone = run("sudoku", LIST).out.splitlines()
+    assert [len(line) for line in alone[:3]] == [81] * 3
+    assert alone[3][81:] == " (not unique)"
+    assert alone[4] == "no solution: r1c1 and r1c8 both hold 9"
+    result = run(f"sudoku {flags}", stdin=LIST.read_text() * 8)
+    lines = result.out.splitlines()
+    assert (result.status, len(lines)) == (0, 40)
+    assert all(line == alone[k % 5] for k, line in enumerate(lines) if k % 5 != 3)
+
+
+def test_a_malformed_line_keeps_its_place():
+    result = run("sudoku --count", stdin=SMALL + "123\n" + CLASH)
+    first, fault, last = result.out.splitlines()
+    assert (result.status, first, last) == (2, "4", "0")
+    assert fault.startswith("error: standard input, line 2: ")
+    assert "line 2" in result.err
+
+
+def test_a_capped_count_is_labelled():
+    assert run("sudoku --count --limit 3", stdin=SMALL * 2).out.count("3 (partial") == 2
+    assert "known to be unique" in run("sudoku --limit 1", stdin=SMALL * 2).err
+    result = run("sudoku --count --timeout 0.2", stdin=("." * 81 + "\n") * 2)
+    assert (result.status, result.out) == (3, "")
+    assert "partial" in result.err
+
+
+def test_a_list_as_json_and_as_a_picture(tmp_path):
+    result = run("sudoku --json -z --svg", tmp_path / "a.svg", LIST)
+    *answers, summary = result.records
+    assert [(each["line"], each["solutions"]) for each in answers[2:]] == [(4, 1), (5, 2), (6, 0)]
+    assert (len(answers[0]["options"]), summary["puzzles"]) == (81, 5)
+    assert "puzzles a second" in result.err
+    assert len(ElementTree.parse(tmp_path / "a.svg").findall(".//*[@class='board']")) == 4
+
+
+def test_answers_come_while_the_input_is_still_open():
+    with start("sudoku --kernel plain", stdin=subprocess.PIPE) as process:
+        process.stdin.write(SMALL * 2000)
+        process.stdin.flush()
+        assert process.stdout.readline().endswith(" (not unique)\n")
+        process.kill()
+
+
+@pytest.mark.parametrize(
+    ("line", "stdin", "message"),
+    [
+        ("sudoku", None, "give a FILE"),
+        ("sudoku -n 5", None, "4, 6, 8, 9, 12, 16 or 25"),
+        ("sudoku missing.txt", None, "no such file"),
+        ("sudoku -n 9 -", SMALL, "this puzzle has size 4"),
+        ("sudoku", CLASH[1:], "not 80"),
+        ("sudoku -v", SMALL * 2, "-v explains one puzzle"),
+        ("sudoku -p", SMALL * 2, "-p does not go with a file of many"),
+    ],
+)
+def test_refusals(line, stdin, message):
+    assert message in run(line, stdin=stdin).refusal

@@ -1,0 +1,186 @@
+import io
+import random
+from itertools import islice
+
+import pytest
+
+import dancing
+from dancing.puzzles import sudoku
+from tests.puzzles import sudoku_samples as samples
+
+LINE = "8.....13....35..8..5..12.47...9.87...........93..4..624......28.836..9747....4..."
+ROWS = [LINE[k : k + 9] for k in range(0, 81, 9)]
+GIVENS = [[int(mark.replace(".", "0")) for mark in row] for row in ROWS]
+GRID = "\n".join(ROWS) + "\n"
+
+
+def table(between, blank=".", before="", after="", rule=None, every=3):
+    lines = []
+    for k, row in enumerate(ROWS):
+        lines += [rule] if rule is not None and k % every == 0 else []
+        lines.append(before + between.join(mark.replace(".", blank) for mark in row) + after)
+    return "\n".join(lines + [rule] * (rule is not None))
+
+
+def banded(bar, rule):
+    rows = [bar + bar.join(row[k : k + 3] for k in (0, 3, 6)) + bar for row in ROWS]
+    return "\n".join([rule, *rows[:3], rule, *rows[3:6], rule, *rows[6:], rule])
+
+
+def entries(text):
+    """Each puzzle as its givens, and each fault as its message."""
+    found = sudoku.read_each(io.StringIO(text))
+    return [str(e) if isinstance(e, dancing.InputError) else e.givens for e in found]
+
+
+FORMS = [
+    LINE,
+    LINE.replace(".", "0"),
+    LINE.replace(".", "-"),
+    *(f"{LINE}{mark}rated 12, from 1999" for mark in " \t:,;#"),
+    f'puzzle,rating\n"{LINE}",3',
+    " ".join(ROWS),
+    ",".join(LINE),
+    str(GIVENS),
+    str(GIVENS).replace("], ", "],\n "),
+    "\n".join(LINE[k : k + 27] for k in (0, 27, 54)),
+    "\n".join(LINE[k : k + 30] for k in (0, 30, 60)),
+    GRID,
+    GRID.replace("\n", "\n\n"),
+    GRID.replace("\n", "  # row 1\r\n"),
+    *(f"{title}\n{GRID}" for title in ("Grid 07", "grid01", "[Puzzle]", "# 3 x 3", "9 9", "7.")),
+    f"Sudoku no. 12 of 2024, very hard\n\n{GRID}\nby the setter",
+    *(table(between, blank) for between in ("", " ", ",", ";", "\t") for blank in ".0-_*+"),
+    table(",", ""),
+    table(";", ""),
+    table('","', "", '"', '"'),
+    table(" ", "·"),
+    table(" | ", " ", "| ", " |", "+---" * 9 + "+", every=1),
+    table("", rule="-" * 9),
+    table(" ", "-", rule="------+-----+------"),
+    table(" ", rule="- - - - - - - - -"),
+    banded("|", ".---.---.---."),
+    banded(" │ ", "├─────┼─────┼─────┤"),
+    banded("!", "---!---!---"),
+]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_any_decoration(form):
+    assert sudoku.parse(form).givens == GIVENS
+
+
+@pytest.mark.parametrize("between", ["\n", "Grid 2\n", "# two\n", "=========\n", "9 9\n"])
+def test_several_grids(between):
+    assert entries(between.join([GRID] * 30)) == [GIVENS] * 30
+
+
+@pytest.mark.parametrize("n", [4, 6, 8, 9, 12, 16, 25])
+@pytest.mark.parametrize(
+    "alphabet",
+    ["123456789ABCDEFGHIJKLMNOP", "abcdefghijklmnopqrstuvwxy", "BCDFGHJKLMNPQRSTVWXYZAEIO"],
+)
+@pytest.mark.parametrize(("between", "end"), [("", ""), ("", "\n"), (" ", "\n"), (",", "\n")])
+def test_every_size_keeps_its_symbols(n, alphabet, between, end):
+    rng = random.Random(n)
+    grid = samples.full_grid(rng, n)
+    givens = grid[:1] + samples.thinned(rng, grid[1:], 0.5)
+    givens[0] = [0, *givens[0][1:]]
+    givens[-1] = [0, *grid[-1][1:]]
+    rows = [[f".{alphabet}"[digit] for digit in row] for row in givens]
+    puzzle = sudoku.parse(end.join(map(between.join, rows)))
+    assert str(puzzle).split() == list(map("".join, rows))
+
+
+@pytest.mark.parametrize(
+    ("symbols", "blank"),
+    [
+        ("0123456789abcdef", "."),
+        ("123456789abcdefg", "0"),
+        ([str(k) for k in range(1, 17)], "0"),
+        ([str(k) for k in range(1, 17)], "-"),
+        ([str(k) for k in range(16)], "*"),
+    ],
+)
+def test_zero_is_a_symbol_where_another_mark_is_blank(symbols, blank):
+    rng = random.Random(0)
+    givens = samples.thinned(rng, samples.full_grid(rng, 16), 0.4)
+    text = "\n".join(" ".join([blank, *symbols][digit] for digit in row) for row in givens)
+    puzzle = sudoku.parse(text)
+    assert (puzzle.givens, puzzle.symbols) == (givens, tuple(symbols))
+
+
+def test_boxes_are_as_drawn():
+    assert sudoku.parse("1..|...\n" + "...|...\n" * 5).box == (2, 3)
+    assert sudoku.parse("1.|..|..\n" + "..|..|..\n" * 5).box == (3, 2)
+    assert sudoku.parse("1. .. ..\n" + ".. .. ..\n" * 5).box == (3, 2)
+
+
+@pytest.mark.parametrize("count", [1, 2, 4, 16, 17, 150])
+def test_lines_of_sixteen_cells_are_small_puzzles(count):
+    givens = [[1, 2, 0, 0], [0] * 4, [0] * 4, [0, 0, 0, 3]]
+    assert entries("12.............3\n" * count) == [givens] * count
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "found no cells"),
+        ("just words\n# and a comment", "found no cells"),
+        (LINE[:80], "line 1: expected a puzzle of 81 cells .* not 80"),
+        (LINE[:80] + ":1", "not 80"),
+        (LINE + "4", "not 82"),
+        (LINE.replace("9", "x"), "line 1: .* from 1 to 9 in r4c4, but found 'x'"),
+        (GRID.replace("9.8", "9?8"), "line 4: .* in r4c5, but found '?'"),
+        ("\n".join(ROWS[:8]), "expected 9 rows, but found 8 rows of 9 cells"),
+        ("\n".join(ROWS[:8]) + "\n---------", "found 8 rows"),
+        (GRID + ROWS[0], "found 10 rows"),
+        (GRID.replace("\n", "4\n"), "expected a square grid .* 9 rows of 10 cells"),
+        (GRID.replace("13.\n", "13\n.", 1), "line 1: expected 9 cells as in other rows, not 8"),
+        ("16 16\n" + GRID, "line 1: the grid below is 9 by 9"),
+        ("1235\n....\n....\n....", "from 1 to 4 in r1c4, but found '5'"),
+        (f"{LINE}\n{LINE}", "line 2: expected one puzzle"),
+        ("1" * 20_000, "line 1: longer than the limit"),
+    ],
+)
+def test_faults_are_named(text, message):
+    with pytest.raises(dancing.InputError, match=message):
+        sudoku.parse(text)
+
+
+@pytest.mark.parametrize("bad", [LINE[:80], LINE + "1", LINE[:9], "123", "x" * 81, "oops 2", ",,1"])
+@pytest.mark.parametrize("place", [0, 1, 3])
+def test_a_malformed_line_costs_the_others_nothing(bad, place):
+    lines = ["puzzle,rating", LINE, LINE, LINE]
+    lines.insert(place + 1, bad)
+    found = entries("\n".join(lines))
+    if (bad, place) != ("oops 2", 0):  # which is a title
+        assert f"line {place + 2}:" in found.pop(place)
+    assert found == [GIVENS] * 3
+
+
+@pytest.mark.parametrize("between", ["\n", "Next\n"])
+@pytest.mark.parametrize("grid", [GRID, banded("", "-----") + "\n"])
+def test_a_malformed_grid_costs_the_others_nothing(between, grid):
+    first, fault, last = entries(between.join([grid, grid.replace(ROWS[0] + "\n", ""), grid]))
+    assert first == last == GIVENS
+    assert "expected 9 rows" in fault
+
+
+@pytest.mark.parametrize("text", ["1...\n12..\n123.\n....", "1,,,\n1,2,,\n1,2,3,\n,,,"])
+def test_a_sparse_row_is_no_heading(text):
+    assert sudoku.parse(text).givens == [[1, 0, 0, 0], [1, 2, 0, 0], [1, 2, 3, 0], [0] * 4]
+
+
+def test_titles_may_stand_between_lines():
+    assert entries(f"Grid 1\n{LINE}\n\n-----\nGrid 2\n{LINE}\n# end") == [GIVENS] * 2
+
+
+@pytest.mark.parametrize("piece", [f"{LINE}\n", f"{GRID}\n", "12.............3\n"])
+def test_an_endless_file_is_read_lazily(piece):
+    class Endless:
+        def read(self, size):
+            return piece
+
+    found = list(islice(sudoku.read_each(Endless()), 200))
+    assert [type(entry) for entry in found] == [sudoku.Sudoku] * 200
