@@ -47,6 +47,11 @@ def off_the_clock() -> Iterator[None]:
         _pauses.seconds += clock() - began
 
 
+def discount(seconds: float) -> None:
+    """Take off the clock some start-up that happened in another process."""
+    _pauses.seconds += seconds
+
+
 def is_loaded(name: str) -> bool:
     return name in _loaded
 

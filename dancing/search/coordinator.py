@@ -6,14 +6,13 @@ from collections.abc import Callable
 from itertools import count
 
 from dancing.kernels import loading
-from dancing.model.errors import Error
 from dancing.model.solution import tidy
 from dancing.search import interrupts
 from dancing.search.backlog import Entry
 from dancing.search.goals import Goal
 from dancing.search.ledger import Ledger
 from dancing.search.runner import Order, Reply, Runner
-from dancing.search.transport import MOST_DEATHS, Inline, Outcome, Transport
+from dancing.search.transport import MOST_DEATHS, Inline, Outcome, Transport, hopeless
 
 _TINY_TASK = 0.02  # seconds: tasks below this cost too much to make and to send
 _LARGEST_BUNDLE = 256
@@ -91,12 +90,12 @@ class Coordinator:
         return backlog.take(bundle)
 
     def _slice_seconds(self) -> float:
-        """Slices grow with the age of the search; but not if workers may have to wait on them."""
+        """Slices grow with the age of the search; more slowly if others may wait on them."""
         transport = self._transport
-        if self._parallel and not transport.can_hurry and not self._ledger.backlog:
-            return transport.shortest_slice
-        age = loading.clock() - self._began
-        return min(max(age, transport.shortest_slice), transport.longest_slice)
+        seconds = loading.clock() - self._began
+        if self._parallel and not transport.can_hurry:
+            seconds /= 8 if self._ledger.backlog else 64
+        return min(max(seconds, transport.shortest_slice), transport.longest_slice)
 
     def _commit(self, outcome: Outcome) -> None:
         ledger = self._ledger
@@ -106,7 +105,7 @@ class Coordinator:
             del ledger.running[outcome.ticket]
             ledger.backlog.put_back(entries)
             if entries[0].deaths >= MOST_DEATHS:
-                raise Error(f"{MOST_DEATHS} workers died on the same task ({outcome.death})")
+                raise hopeless(outcome.death)
             return
         reply: Reply = outcome.reply
         batches = [self._goal.accept(batch) for batch in reply.batches]

@@ -17,7 +17,7 @@ from dancing.model.stats import Estimate, Stats
 from dancing.search.goals import Count, root_path
 from dancing.search.ledger import Ledger
 from dancing.search.runner import Order, Runner
-from dancing.search.settings import Settings
+from dancing.search.settings import Settings, require_problem
 from dancing.search.stages import stages
 from dancing.search.transport import never
 
@@ -27,14 +27,14 @@ _TIMING_SECONDS = 0.2  # of real search, to learn the cost of a node
 
 def estimate_search(problem: Problem, settings: Settings, seed: int | None) -> Estimate:
     """The estimate for a search that visits every solution. It is exact if the search is tiny."""
+    require_problem(problem)
     began = loading.clock()
     deadline = time.monotonic() + (math.inf if settings.timeout is None else settings.timeout)
     matrix, root = problem._matrix, root_path(problem)
     with closing(stages(matrix, Count(), settings, Ledger.of([Task(root)]))) as all_stages:
         for stage in all_stages:
             if time.monotonic() >= deadline:
-                message = f"stopped early, at the time limit of {settings.timeout:g} s"
-                raise Incomplete(message, Stats())
+                raise Incomplete(settings.timeout_message, Stats())
             if stage is None or stage.inline:  # a stopgap would predict the wrong search
                 continue
             set_up = loading.clock() - began

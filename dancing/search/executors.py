@@ -14,6 +14,7 @@ import uuid
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from typing import Any
 
+from dancing.kernels import loading
 from dancing.model.errors import Error
 from dancing.search.settings import usable_cores
 from dancing.search.transport import Outcome, Service, Transport, never
@@ -33,6 +34,7 @@ class Futures(Transport):
         self._service = pickle.dumps(service)
         self._out: dict[Future[Any], tuple[int, Any]] = {}
         self._done: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+        self._under_way = False
         self._take_census()
 
     @property
@@ -51,7 +53,7 @@ class Futures(Transport):
             return None
         ticket, request = self._out.pop(future)
         try:
-            reply = future.result()
+            reply, start_up = future.result()
         except Error:
             raise
         except BrokenExecutor as error:
@@ -61,6 +63,9 @@ class Futures(Transport):
         if reply is None:
             self._send(ticket, request, with_service=True)
             return None
+        if not self._under_way:  # until this worker had started up, nothing could be searched
+            self._under_way = True
+            loading.discount(start_up)
         return Outcome(ticket, reply)
 
     def close(self) -> None:
@@ -101,13 +106,20 @@ def _first_line(error: BaseException) -> str:
 _thread = threading.local()
 
 
-def run_slice(key: str, ticket: int, request: bytes, service: bytes) -> Any:
-    """A worker's reply, or None if it needs the service. The ticket makes each call differ."""
+def run_slice(key: str, ticket: int, request: bytes, service: bytes) -> tuple[Any, float]:
+    """A worker's reply, or None if it needs the service; and the seconds of its start-up.
+
+    The ticket makes each call differ, since Dask merges identical ones.
+    """
+    start_up = 0.0
     services: dict[str, Service] = vars(_thread).setdefault("services", {})
     if key not in services:
         if not service:
-            return None
+            return None, start_up
         for old in list(services)[: 1 - _SERVICES_KEPT]:
             del services[old]
+        began = time.perf_counter()
         services[key] = pickle.loads(service)
-    return services[key].serve(pickle.loads(request), never)
+        services[key].start_up()
+        start_up = time.perf_counter() - began
+    return services[key].serve(pickle.loads(request), never), start_up

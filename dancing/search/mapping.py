@@ -8,9 +8,8 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from typing import Any
 
-from dancing.model.errors import Error
 from dancing.search.settings import Settings
-from dancing.search.transport import MOST_DEATHS, Service, open_transport
+from dancing.search.transport import MOST_DEATHS, Service, hopeless, open_transport
 
 _LEAD = 4  # requests for each worker that may be ahead of the caller
 
@@ -58,6 +57,6 @@ def ordered_map(
                 lost.append(ticket)
                 deaths[ticket] += 1
                 if deaths[ticket] == MOST_DEATHS:
-                    raise Error(f"{MOST_DEATHS} workers died on the same task ({death})")
+                    raise hopeless(death)
     if not isinstance(ending, StopIteration):
         raise ending

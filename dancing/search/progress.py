@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import random
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 
 from dancing.kernels.kernel import Kernel
@@ -21,6 +22,7 @@ from dancing.search.ledger import Ledger
 _INTERVAL = 0.25  # seconds between reports
 _PROBING_SHARE = 0.015  # of the time
 _SMOOTHING = 0.2  # the least weight of the newest figure in a running mean
+_REPORTS_A_RATE = 40  # enough to even out the arrival of long slices
 _HUGE = 1e300
 
 
@@ -32,38 +34,35 @@ class Reporter:
         self._matrix = matrix
         self._goal = goal
         self._random = random.Random(0)
-        self._reported = time.monotonic()
         self._plan: Plan | None = None
         self._kernel: Kernel | None = None  # our own, since a probe drops the search in hand
         self._credit = 0.0  # seconds that we may yet spend on probes
-        self._nodes: int | None = None  # at the last report
-        self._rate = 0.0
+        self._recent: deque[tuple[float, int]] = deque(maxlen=_REPORTS_A_RATE)  # times and nodes
         self._left = 0.0  # nodes
         self._surveys = 0
 
     def follow(self, plan: Plan) -> None:
         """Start afresh, since another plan has another tree and another pace."""
         self._plan, self._kernel = plan, None
-        self._rate, self._surveys, self._nodes = 0.0, 0, None
+        self._surveys = 0
+        self._recent.clear()
 
     def report_if_due(self, ledger: Ledger, stats: Callable[[], Stats]) -> None:
-        now = time.monotonic()
-        if self._nodes is None:
-            self._nodes, self._reported = ledger.all_nodes, now
-        elapsed = now - self._reported
+        now, nodes, recent = time.monotonic(), ledger.all_nodes, self._recent
+        if not recent:
+            recent.append((now, nodes))
+        elapsed, visited = now - recent[-1][0], nodes - recent[-1][1]
         if elapsed < _INTERVAL:
             return
-        visited = ledger.all_nodes - self._nodes
-        self._nodes, self._reported = ledger.all_nodes, now
-        self._rate += (visited / elapsed - self._rate) * (_SMOOTHING if self._rate else 1)
+        rate = (nodes - recent[0][1]) / (now - recent[0][0])
+        recent.append((now, nodes))
         self._credit = min(self._credit + elapsed * _PROBING_SHARE, _INTERVAL / 10)
         self._left -= min(visited, self._left / 2)
         if self._credit > 0 and self._plan:
             self._survey(self._plan, ledger.tasks())
-        known = self._surveys > 0
-        share = min(self._nodes / max(self._nodes + self._left, 1), 0.9999) if known else 0.0
-        seconds_left = self._left / self._rate if known and self._rate else None
-        self._callback(Progress(stats(), share, self._rate, seconds_left))
+        known = self._surveys > 0 and rate > 0
+        share = min(nodes / (nodes + self._left), 0.9999) if known else 0.0
+        self._callback(Progress(stats(), share, rate, self._left / rate if known else None))
 
     def conclude(self, stats: Stats) -> None:
         if stats.complete:

@@ -11,7 +11,7 @@ from typing import Self
 
 from dancing.kernels import loading
 from dancing.kernels.plan import Plan
-from dancing.model.errors import InputError
+from dancing.kernels.task import Task
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
 from dancing.model.stats import Stats
@@ -22,7 +22,7 @@ from dancing.search.ledger import Ledger
 from dancing.search.progress import Reporter
 from dancing.search.records import Records
 from dancing.search.runner import Runner
-from dancing.search.settings import Settings
+from dancing.search.settings import Settings, require_problem
 from dancing.search.stages import Stage, stages
 from dancing.search.transport import Inline, open_transport
 
@@ -40,8 +40,7 @@ class Search:
     """
 
     def __init__(self, problem: Problem, goal: Goal, settings: Settings) -> None:
-        if not isinstance(problem, Problem):
-            raise InputError(f"expected a dancing.Problem, not {type(problem).__name__}")
+        require_problem(problem)
         # The generator has no way back to us, so dropping the search closes it at once.
         self._run = _Run(problem, goal, settings)
         self._batches = self._run.batches()
@@ -51,6 +50,10 @@ class Search:
     def stats(self) -> Stats:
         """The totals so far, with those of any run that this one resumes."""
         return self._run.stats()
+
+    def tasks(self) -> list[Task]:
+        """The parts of the tree that are still to be searched."""
+        return self._run.ledger.tasks()
 
     def __iter__(self) -> Iterator[Ints]:
         return self
@@ -93,7 +96,7 @@ class _Run:
         self._records = Records(problem, goal, settings)
         callback = settings.progress
         self._reporter = Reporter(callback, problem._matrix, goal) if callback else None
-        self._ledger = Ledger.of([])
+        self.ledger = Ledger.of([])
         self._plan = Plan(settings.kernel or "plain")
         self._began: float | None = None
         self._ended: float | None = None
@@ -103,7 +106,7 @@ class _Run:
         self._offered = self._taken = 0  # of the latest batch
 
     def stats(self) -> Stats:
-        ledger = self._ledger
+        ledger = self.ledger
         if self._began is None:
             return Stats(kernel=self._plan.kernel)
         shown = ledger.solutions if self._quota is None else min(ledger.solutions, self._quota)
@@ -124,7 +127,7 @@ class _Run:
             self._deadline = time.monotonic() + settings.timeout
         began = loading.clock()
         with ExitStack() as stack:
-            ledger = self._ledger = stack.enter_context(self._records.kept(self.stats))
+            ledger = self.ledger = stack.enter_context(self._records.kept(self.stats))
             self._plan = Plan(self._records.kernel or self._plan.kernel)
             self._began = began
             stack.callback(self._stop_clock)
@@ -141,7 +144,7 @@ class _Run:
             self._reporter.conclude(self.stats())
 
     def take(self, rows: int) -> None:
-        ledger = self._ledger
+        ledger = self.ledger
         fresh = min(rows, self._offered) - self._taken
         if fresh > 0:
             with interrupts.deferred():
@@ -154,7 +157,7 @@ class _Run:
 
     def _offer(self) -> Iterator[Ints]:
         """Yield a batch small enough that even a slow caller is soon back."""
-        batch = self._ledger.held[0][: min(self._portion, self._wanted() or self._portion)]
+        batch = self.ledger.held[0][: min(self._portion, self._wanted() or self._portion)]
         self._offered, self._taken = len(batch), 0
         began = time.perf_counter()
         yield batch
@@ -164,7 +167,7 @@ class _Run:
 
     def _steps(self) -> Generator[None, None, None]:
         """Do a moment's work at each call."""
-        plans = stages(self._problem._matrix, self._goal, self._settings, self._ledger)
+        plans = stages(self._problem._matrix, self._goal, self._settings, self.ledger)
         with closing(plans):
             for stage in plans:
                 if stage is None:
@@ -185,18 +188,18 @@ class _Run:
         runner.kernel  # noqa: B018  (built now, so that forked workers inherit it)
         with loading.off_the_clock():
             transport = Inline(runner) if stage.inline else open_transport(runner, settings)
-        return Coordinator(self._ledger, goal, runner, transport, settings.depth)
+        return Coordinator(self.ledger, goal, runner, transport, settings.depth)
 
     def _attend(self) -> None:
         if time.monotonic() >= self._deadline:
-            message = f"stopped early, at the time limit of {self._settings.timeout:g} s"
-            raise self._goal.incomplete(message, self.stats(), self._ledger.tasks())
+            message = self._settings.timeout_message
+            raise self._goal.incomplete(message, self.stats(), self.ledger.tasks())
         self._records.save_if_due(self.stats)
         if self._reporter:
-            self._reporter.report_if_due(self._ledger, self.stats)
+            self._reporter.report_if_due(self.ledger, self.stats)
 
     def _wanted(self) -> int | None:
-        return None if self._quota is None else max(0, self._quota - self._ledger.solutions)
+        return None if self._quota is None else max(0, self._quota - self.ledger.solutions)
 
     def _stop_clock(self) -> None:
         self._ended = loading.clock()

@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from dancing.model.errors import Error
+
 if TYPE_CHECKING:
     from dancing.search.settings import Settings
 
@@ -82,6 +84,10 @@ class Inline(Transport):
     def collect(self, timeout: float) -> Outcome:
         ticket, request = self._waiting.pop()
         return Outcome(ticket, self._service.serve(request, never))
+
+
+def hopeless(death: str) -> Error:
+    return Error(f"gave up on a task that failed on {MOST_DEATHS} workers in turn: {death}")
 
 
 def never() -> bool:

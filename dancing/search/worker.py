@@ -63,7 +63,7 @@ class Worker:
         else:
             with suppress(ChildProcessError):  # the caller's program may reap children itself
                 status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
-        return f"signal {-status}" if status < 0 else f"exit status {status}"
+        return f"killed by signal {-status}" if status < 0 else f"ended with status {status}"
 
 
 def can_fork() -> bool:

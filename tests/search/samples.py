@@ -1,12 +1,18 @@
 """Problems with published counts, and a watch on worker processes."""
 
+import os
+import subprocess
+import sys
 import time
 from itertools import combinations, product
+from pathlib import Path
 
 import psutil
 
 import dancing
+from dancing.kernels.plan import KERNELS
 
+ROOT = Path(__file__).parents[2]
 QUEENS = {6: 4, 8: 92, 9: 352, 10: 724, 11: 2680, 12: 14200, 13: 73712, 14: 365596}
 DOMINOES = {4: 36, 6: 6728, 8: 12988816}
 
@@ -48,3 +54,51 @@ def is_gone(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def usable_kernels(problem):
+    """The kernels that can be forced on a problem."""
+    return [name for name in KERNELS if _runs(problem, name)]
+
+
+def _runs(problem, name):
+    try:
+        dancing.solve(problem, kernel=name)
+    except (dancing.InputError, ModuleNotFoundError):
+        return False
+    return True
+
+
+class Throttled:
+    """Around a kernel, so that a small search takes long enough to be split, stopped or killed."""
+
+    def __init__(self, kernel, _matrix, nodes=100):
+        self.start, self.branching, self.remaining = (
+            kernel.start,
+            kernel.branching,
+            kernel.remaining,
+        )
+        self._advance, self._nodes = kernel.advance, nodes
+
+    def advance(self, budget, listing):
+        time.sleep(0.001)
+        return self._advance(min(budget, self._nodes), listing)
+
+
+def wrapped(goal, wrapper=Throttled):
+    goal.wrapper = wrapper
+    return goal
+
+
+def rows(search):
+    with search:
+        return sorted(tuple(row) for batch in search for row in batch.tolist())
+
+
+def python(*arguments, **options):
+    """Start Python on this checkout, with text pipes."""
+    environment = os.environ | {"PYTHONPATH": str(ROOT)} | options.pop("env", {})
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen(
+        [sys.executable, *map(str, arguments)], env=environment, text=True, **pipes, **options
+    )

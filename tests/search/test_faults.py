@@ -1,0 +1,103 @@
+"""Workers and the main process are killed at random moments, and no solution is lost or repeated.
+
+The environment variable FAULT_ROUNDS sets the number of rounds.
+"""
+
+import multiprocessing
+import os
+import random
+import signal
+import sys
+import time
+from contextlib import suppress
+from functools import cache, partial
+
+import psutil
+import pytest
+
+import dancing
+from dancing.search import records
+from dancing.search.goals import Count, Listing
+from dancing.search.run import Search
+from dancing.search.settings import Settings
+from tests.search.samples import (
+    Throttled,
+    children,
+    dominoes,
+    is_gone,
+    listed,
+    queens,
+    usable_kernels,
+    wait_until,
+    wrapped,
+)
+from tests.search.test_checkpoints import written
+
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="each run is forked, to load Numba once"),
+    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
+]
+
+
+def roster():
+    """Shifts of 1 or 2 people, for people who work 1 to 3, so that solutions differ in length."""
+    builder = dancing.Builder()
+    builder.primary(*"abcd", times=(1, 3))
+    builder.primary(*range(4), times=(1, 2))
+    for person in "abcd":
+        for shift in range(4):
+            builder.option([person, shift])
+    return builder.build()
+
+
+@cache
+def cases():
+    problems = dominoes(6), queens(9), roster()
+    return [(p, listed(p, kernel="plain"), usable_kernels(p)) for p in problems]
+
+
+def run(problem, goal, settings, started):
+    records._SHORTEST_INTERVAL, records._SAVING_SHARE = 0.002, 0.5
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        started.touch()
+        Search(problem, wrapped(goal, partial(Throttled, nodes=40)), settings).finish()
+        os._exit(0)  # a late signal would find nobody to catch it
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FAULT_ROUNDS", "6"))))
+def test_kills_at_random_moments(tmp_path, seed):
+    rng = random.Random(seed)
+    problem, expected, kernels = cases()[seed % 3]
+    goal = Count() if seed % 4 == 3 else Listing()
+    files = {"checkpoint": tmp_path / "checkpoint"}
+    files |= {"output": tmp_path / "output"} if goal.listing else {}
+    for _ in range(4):
+        settings = Settings(
+            workers=rng.randint(0, 3), depth=rng.randint(0, 4), kernel=rng.choice(kernels), **files
+        )
+        started = tmp_path / "started"
+        started.unlink(missing_ok=True)
+        arguments = problem, goal, settings, started
+        main = multiprocessing.get_context("fork").Process(target=run, args=arguments)
+        main.start()
+        wait_until(started.exists)
+        workers = set()
+        for _ in range(rng.randint(1, 3)):
+            time.sleep(rng.uniform(0, 0.03))
+            victims, share = sorted(children(main.pid), key=lambda child: child.pid), rng.random()
+            workers.update(victims)
+            if victims:
+                with suppress(psutil.NoSuchProcess):
+                    victims[int(share * len(victims))].kill()
+        time.sleep(rng.uniform(0, 0.03))
+        workers |= children(main.pid)
+        ending = rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+        os.kill(main.pid, ending)
+        main.join()
+        assert main.exitcode in (0, -ending, 128 + ending)
+        wait_until(lambda workers=workers: all(map(is_gone, workers)))
+    settings = Settings(workers=rng.randint(0, 2), kernel=rng.choice(kernels), **files)
+    stats = Search(problem, goal, settings).finish()
+    assert (stats.solutions, stats.complete) == (len(expected), True)
+    assert not goal.listing or written(files["output"]) == expected
