@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dancing.model.errors import Error, InputError
 
@@ -25,7 +26,8 @@ def dask_executor(address: str) -> Iterator[Executor]:
     if not address.strip():  # Dask would start a cluster of its own
         raise InputError("the scheduler's address is empty")
     try:
-        client = distributed.Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)
+        asyncio.run(_knock(distributed, address))
+        client = distributed.Client(address, set_as_default=False)
     except (ValueError, TypeError):
         raise InputError(f"{address!r} is no scheduler's address, like tcp://host:8786") from None
     except OSError:
@@ -34,3 +36,9 @@ def dask_executor(address: str) -> Iterator[Executor]:
         yield client.get_executor(pure=False)
     finally:
         client.close()
+
+
+async def _knock(distributed: Any, address: str) -> None:
+    """Try the address first, since a Client that fails to connect is slow and loud to close."""
+    connection = await distributed.comm.connect(address, timeout=_CONNECTING_SECONDS)
+    await connection.close()

@@ -17,6 +17,7 @@ from dancing.model.matrix import Ints, Matrix
 from dancing.search.goals import Wrapper
 
 _SHORTEST_CALL, _LONGEST_CALL = 0.0005, 0.01  # seconds in the kernel between looks at the clock
+_LEAST_BUDGET = 8  # nodes a call
 _LONGEST_HOLD = 0.05  # seconds for which a slice goes on when it has solutions to send
 
 
@@ -60,7 +61,7 @@ class Runner:
         self._kernel: Kernel | None = None
         self._task: Task | None = None  # the kernel was started at the end of its path
         self._returned: Task | None = None  # all that was left of it after the last slice
-        self._budget = 16  # nodes a call
+        self._budget = _LEAST_BUDGET
         self._busy_seconds = 0.0
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -134,7 +135,7 @@ class Runner:
         harvest = self.kernel.advance(self._budget, self._listing)
         taken = time.perf_counter() - began
         if taken > seconds:
-            self._budget = max(1, int(self._budget * seconds / taken))
+            self._budget = max(_LEAST_BUDGET, int(self._budget * seconds / taken))
         elif not harvest.finished:
             fitting = int(harvest.nodes * seconds / max(taken, 1e-7))
             self._budget = max(self._budget, min(fitting, 4 * self._budget))

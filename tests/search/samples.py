@@ -82,7 +82,7 @@ class Throttled:
 
     def advance(self, budget, listing):
         time.sleep(0.001)
-        return self._advance(min(budget, self._nodes), listing)
+        return self._advance(self._nodes, listing)
 
 
 def wrapped(goal, wrapper=Throttled):

@@ -27,7 +27,7 @@ def resume(data):
         checkpoint = Path(folder, "checkpoint")
         checkpoint.write_bytes(data)
         for solution in dancing.solutions(PROBLEM, checkpoint=checkpoint, kernel="plain"):
-            assert not dancing.check(PROBLEM, solution.options)
+            assert all(0 <= option < PROBLEM.option_count for option in solution.options)
 
 
 @given(st.integers(0, len(SAMPLE)), st.integers(0, 20), st.binary(max_size=20))

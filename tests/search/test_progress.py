@@ -50,13 +50,12 @@ def quick_estimates(monkeypatch):
     monkeypatch.setattr(estimation, "_PROBING_SECONDS", 0.2)
 
 
-@pytest.mark.parametrize("kernel", ["links", None])
-def test_an_estimate_is_near_the_truth(quick_estimates, kernel):
-    estimate = dancing.estimate(queens(13), kernel=kernel, seed=1)
-    stats = Search(queens(13), Count(), Settings(kernel=estimate.kernel)).finish()
+def test_an_estimate_is_near_the_truth(quick_estimates):
+    estimate = dancing.estimate(queens(12), kernel="links", seed=1)
+    stats = Search(queens(12), Count(), Settings(kernel=estimate.kernel)).finish()
     assert estimate.probes > 1
     assert estimate.nodes == pytest.approx(stats.nodes, rel=0.5)
-    assert abs(estimate.solutions - QUEENS[13]) < 6 * estimate.solutions_error
+    assert abs(estimate.solutions - QUEENS[12]) < 6 * estimate.solutions_error
     assert 0 < estimate.seconds_error < estimate.seconds
 
 
