@@ -1,0 +1,160 @@
+"""The command line as a user times it: starting, stopping, printing and compiling.
+
+python -m tests.bench.commands [start | stop | print | memory | compile]...
+"""
+
+import os
+import shutil
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import psutil
+
+import dancing
+from tests.cli.running import ROOT, start
+
+ENDLESS = "queens -n 24 -s -j 2"
+# Each is large enough to need compiled kernels.
+COLD_COMMANDS = {
+    "queens -n 13": "73712 solutions",
+    "queens -n 13 -j 2 --exhaustive": "73712 solutions",
+    "pentominoes --board 6x10": "9356 solutions",
+}
+
+
+def median(measure, rounds=3):
+    return statistics.median(measure() for _ in range(rounds))
+
+
+def seconds_of(*arguments, **keywords):
+    """The wall time of a Python process, and its standard output."""
+    began = time.perf_counter()
+    keywords = {"cwd": ROOT, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL} | keywords
+    done = subprocess.run([sys.executable, *map(str, arguments)], check=True, text=True, **keywords)
+    return time.perf_counter() - began, done.stdout
+
+
+def starting(folder):
+    """A copy of the package stands for a fresh checkout, with no bytecode and no kernels."""
+    package = folder / "dancing"
+
+    def ratio(fresh):
+        if fresh:
+            shutil.rmtree(package, ignore_errors=True)
+            shutil.copytree(ROOT / "dancing", package, ignore=shutil.ignore_patterns("__pycache__"))
+        environment = os.environ | {"DANCING_CACHE_DIR": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+        bare, _ = seconds_of("-c", "import numpy, typer, rich.console")
+        ours, out = seconds_of(
+            "-m", "dancing", "queens", "-n", 8, "-s", cwd=folder, env=environment
+        )
+        assert out.count("Q") == 92 * 8
+        return ours / bare
+
+    for name, fresh in (("first run", True), ("later runs", False)):
+        figure = median(partial(ratio, fresh), 9)
+        yield f"`queens -n 8 -s` over importing numpy, typer and rich, {name}", f"{figure:.2f}", "2"
+
+
+def stopping(_):
+    seconds_of("-m", "dancing", "queens", "-n", 13, "-s", "-j", 2)  # fills the cache
+
+    def delay(event, status):
+        with start(ENDLESS, *["--timeout", 1] * (event == "--timeout 1")) as process:
+            # The time limit runs from the start of the search, so start-up counts against us here.
+            moment = time.perf_counter() + (1 if event == "--timeout 1" else 3)
+            family = set()
+            while time.perf_counter() < moment and process.stdout.read(1 << 16):
+                with suppress(psutil.NoSuchProcess):
+                    family.update(psutil.Process(process.pid).children(recursive=True))
+            if event == "a closed pipe":
+                process.stdout.close()
+            elif event == "Ctrl-C":
+                os.killpg(process.pid, signal.SIGINT)
+            while not process.stdout.closed and process.stdout.read(1 << 16):
+                pass
+            assert process.wait() == status
+            assert "Traceback" not in process.stderr.read()
+            assert not any(map(is_alive, family))
+            return max(0, time.perf_counter() - moment)
+
+    for event, status in (("Ctrl-C", 130), ("--timeout 1", 3), ("a closed pipe", 1)):
+        figure = median(partial(delay, event, status))
+        yield f"`{ENDLESS}` ends after {event}", f"{figure:.2f} s", "1 s"
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def printing(folder):
+    from tests.bench.problems import PROBLEMS
+
+    dancing.write(PROBLEMS["transversals-13"](), folder / "transversals-13")
+
+    def rate(line, count, lines_each):
+        with (folder / "out").open("w+") as out:
+            arguments = [folder / word if "transversals" in word else word for word in line.split()]
+            seconds, _ = seconds_of("-m", "dancing", *arguments, stdout=out)
+            out.seek(0)
+            assert abs(sum(1 for _ in out) - count * lines_each) == 1
+        return count / seconds
+
+    for line, count, lines_each, target in (
+        ("solve transversals-13 -s", 1_030_367, 14, "at least 500,000"),
+        ("solve transversals-13 -s --json", 1_030_367, 1, ""),
+        ("queens -n 14 -s", 365_596, 15, ""),
+    ):
+        figure = median(partial(rate, line, count, lines_each))
+        yield f"`{line}` to a file, start-up included", f"{figure:,.0f} solutions/s", target
+
+
+def memory(_):
+    with start(ENDLESS) as process:
+        sizes = []
+        for _ in range(12):
+            process.stdout.read(1 << 20 if len(sizes) < 3 else 1 << 10)
+            time.sleep(1)
+            main = psutil.Process(process.pid)
+            family = [main, *main.children(recursive=True)]
+            sizes.append(sum(each.memory_info().rss for each in family) / 1e6)
+        process.stdout.close()
+    growth = max(sizes[5:]) - sizes[5]
+    yield f"`{ENDLESS}`, read at 1 kB/s, grows in 6 s by", f"{growth:.1f} MB", "flat"
+
+
+def compiling(folder):
+    for line, answer in COLD_COMMANDS.items():
+        environment = os.environ | {"DANCING_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
+        runs = [seconds_of("-m", "dancing", *line.split(), env=environment) for _ in range(2)]
+        assert all(answer in out for _, out in runs)
+        yield f"a cold cache adds to `{line}`", f"{runs[0][0] - runs[1][0]:.1f} s", "15 s"
+
+
+TOPICS = {
+    "start": starting,
+    "stop": stopping,
+    "print": printing,
+    "memory": memory,
+    "compile": compiling,
+}
+
+
+def main():
+    print("| Measure | Figure | Limit |\n|---|--:|--:|")
+    for topic in sys.argv[1:] or TOPICS:
+        with tempfile.TemporaryDirectory() as folder:
+            for row in TOPICS[topic](Path(folder)):
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
