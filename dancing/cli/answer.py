@@ -56,7 +56,9 @@ def answer(
     printer = Printer(options, by_default=posed or questions.selects(options, problem))
     outcome = questions.search(options, form, printer)
     printer.save_sheet()
-    outcome.announce(options, problem, printer.printing, posed, lambda: reason() or dancing.explain(problem))
+    outcome.announce(
+        options, problem, printer.printing, posed, lambda: reason() or dancing.explain(problem)
+    )
 
 
 def answer_with(

@@ -37,6 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status."""
     whole_process = arguments is None
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if whole_process:
+        sys.set_int_max_str_digits(0)  # a count can have any number of digits
     with streams.prepared(), signals.handled(), warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:

@@ -25,12 +25,13 @@ class Form:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+        self.cost_remark = ""
         self.numbers = Phrases(problem, str, ", ")
         self._lines = Phrases(problem, lambda k: f"{k}: {spell_option(problem, k)}", "\n")
 
     def as_text(self, block: Ints) -> str:
         lines = self._lines if block.shape[1] else "(no options)"
-        return weave(block, self._costs(block, "cost {}\n"), lines, "\n\n")
+        return weave(block, self._costs(block, f"cost {{}}{self.cost_remark}\n"), lines, "\n\n")
 
     def as_json(self, block: Ints) -> str:
         costs = self._costs(block, ', "cost": {}')

@@ -59,7 +59,9 @@ class Options:
         _option(PROBLEM, "-f --file FILE", "The same as FILE; - is standard input."),
     ] = None
 
-    count: Annotated[bool, _option(_COMPUTE, "--count", "Count the solutions, ignoring any costs.")] = False
+    count: Annotated[
+        bool, _option(_COMPUTE, "--count", "Count the solutions, ignoring any costs.")
+    ] = False
     distinct: Annotated[
         bool, _option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
     ] = False

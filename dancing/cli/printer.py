@@ -1,18 +1,23 @@
 """Where solutions go as they are found: standard output, an output file, a sheet of pictures."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-from dancing import Error
+import numpy as np
+
+from dancing import Error, Solution
 from dancing.cli import streams
 from dancing.cli.forms import Form, Screen, json_line
 from dancing.cli.options import Options
 from dancing.model.matrix import Ints
 from dancing.puzzles.picture import Picture, sheet
-from dancing.search.output import Style
+from dancing.search.output import Mark, Output, Style
 
+_BLOCK_ROWS = 256
 _SHEET_CELLS = 600_000  # viewers balk at more; it is room for 10,000 pentomino boards
 
 
@@ -37,6 +42,17 @@ class Printer:
         if self._options.json:
             return form.as_json(block)
         return form.for_terminal(block) if sys.stdout.isatty() else form.as_text(block)
+
+    def take_all(self, form: Form, solutions: Iterable[Solution]) -> None:
+        """Take the whole answer of a search that picks its solutions at the end."""
+        blocks = list(_blocks(solutions))
+        if self._options.output:
+            style = self.style(form)
+            with closing(Output(Path(self._options.output), style, Mark(style.name))) as output:
+                for earlier, block in enumerate(blocks):
+                    output.write(block, earlier)
+        for block in blocks:
+            self.emit(self.spell(form, block))
 
     def take_board(self, board: Any, screen: Screen) -> None:
         """Take a solution that did not come from an exact cover."""
@@ -80,6 +96,13 @@ class Printer:
                 return
             self._pictures.append(picture := board.picture())
             self._cells += 1 + sum(len(row) for layer in picture.layers for row in layer)
+
+
+def _blocks(solutions: Iterable[Solution]) -> Iterator[Ints]:
+    """Solutions in their order, as blocks of a modest size."""
+    for _, rows in groupby((solution.options for solution in solutions), key=len):
+        while block := list(islice(rows, _BLOCK_ROWS)):
+            yield np.array(block, dtype=np.int32)
 
 
 def _parted(text: str, begun: bool) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from dancing import Progress
+from dancing import Progress, Stats
 from dancing.cli import streams
 from dancing.cli.report import counted, duration, rounded
 
@@ -19,13 +19,21 @@ if TYPE_CHECKING:
 _QUIET_SECONDS = 1.0  # at the start, and after anything else is written to the terminal
 
 
+SoFar = Callable[[Stats], str]  # what a search has found, in a few words
+
+
+def found(stats: Stats) -> str:
+    digits = len(str(stats.solutions))
+    return counted(stats.solutions, "solution") if digits < 20 else f"over 1e{digits - 1} solutions"
+
+
 @contextmanager
-def display() -> Iterator[Callable[[Progress], None] | None]:
+def display(so_far: SoFar = found) -> Iterator[Callable[[Progress], None] | None]:
     """The callback that draws the progress, or None if standard error is not a terminal."""
     if not sys.stderr.isatty():
         yield None
         return
-    line = _Line()
+    line = _Line(so_far)
     streams.before_writing.append(line.erase)
     try:
         yield line.draw
@@ -35,7 +43,8 @@ def display() -> Iterator[Callable[[Progress], None] | None]:
 
 
 class _Line:
-    def __init__(self) -> None:
+    def __init__(self, so_far: SoFar) -> None:
+        self._so_far = so_far
         self._live: Live | None = None
         self._due = time.monotonic() + _QUIET_SECONDS
 
@@ -55,7 +64,7 @@ class _Line:
                 console=console, auto_refresh=False, transient=True, redirect_stdout=False
             )
             self._live.start()
-        words = Text(_describe(progress), no_wrap=True, overflow="crop")
+        words = Text(_describe(progress, self._so_far), no_wrap=True, overflow="crop")
         room = min(30, self._live.console.width - len(words) - 2)
         row = Table.grid(padding=(0, 1))
         row.add_row(*[ProgressBar(1, progress.share, width=room)] * (room > 4), words)
@@ -68,10 +77,10 @@ class _Line:
             live.stop()
 
 
-def _describe(progress: Progress) -> str:
+def _describe(progress: Progress, so_far: SoFar) -> str:
     parts = [
         f"{math.floor(progress.share * 1000) / 10:4.1f}%",
-        counted(progress.stats.solutions, "solution"),
+        so_far(progress.stats),
         f"{rounded(progress.nodes_per_second)} nodes/s",
     ]
     if progress.seconds_left is not None:

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
 
-from dancing import Problem
+from dancing import Incomplete, Problem, Stats
 from dancing.cli import progress, streams
-from dancing.cli.cluster import connected
 from dancing.cli.forms import Form
 from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
-from dancing.cli.report import matrix_size, rounded, time_unit
+from dancing.cli.report import Status, counted, matrix_size, rounded, time_unit
 from dancing.search.estimation import estimate_search
 from dancing.search.goals import count_goal, listing_goal
 from dancing.search.run import Search
@@ -22,21 +21,20 @@ from dancing.search.settings import Settings
 
 def selects(options: Options, problem: Problem) -> bool:
     """Whether the question is for certain solutions, which are then printed without -s."""
-    return False
+    return bool(options.sample) or (problem._matrix.costs is not None and not options.count)
 
 
 def search(options: Options, form: Form, printer: Printer) -> Outcome:
     """Search, passing solutions to the printer."""
+    question = _cheapest if selects(options, form.problem) else _every
     outcome = Outcome()
-    with outcome.noting_stops(), _settings(options) as settings:
-        settings = replace(settings, style=printer.style(form))
-        _enumerate(options, form, printer, settings, outcome)
+    with outcome.noting_stops():
+        question(options, form, printer, outcome)
     return outcome
 
 
-def _enumerate(
-    options: Options, form: Form, printer: Printer, settings: Settings, outcome: Outcome
-) -> None:
+def _every(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
+    """Count the solutions, or list them."""
     problem, distinct, exhaustive = form.problem, options.distinct, options.exhaustive
     if printer.listing:
         options.refuse("listing solutions, which merges nothing", "memory")
@@ -44,16 +42,56 @@ def _enumerate(
     else:
         memory = options.memory_bytes
         goal = count_goal(problem, distinct=distinct, exhaustive=exhaustive, memory=memory)
-    search = Search(problem, goal, settings)
-    try:
-        with search:
-            for block in search:
-                text = printer.spell(form, block)
-                with streams.undisturbed():
-                    printer.emit(text)
-                    search.take(len(block))
-    finally:
-        outcome.stats = search.stats
+    with _settings(options) as settings:
+        settings = replace(settings, output=options.output, style=printer.style(form))
+        search = Search(problem, goal, settings)
+        try:
+            with search:
+                for block in search:
+                    text = printer.spell(form, block)
+                    with streams.undisturbed():
+                        printer.emit(text)
+                        search.take(len(block))
+        finally:
+            outcome.stats = search.stats
+
+
+def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
+    """Find the cheapest solutions; if stopped early, the best so far and a bound."""
+    from dancing.search.cheapest import Cheapest
+
+    mode = "a search for the cheapest (--count ignores costs)"
+    options.refuse(mode, "limit", "distinct", "memory")
+
+    def so_far(_: Stats) -> str:
+        return f"best cost {best[0].cost}" if (best := goal.best) else "no solution yet"
+
+    with _settings(options, so_far) as settings:
+        goal = Cheapest(form.problem, options.best or 1, settings)
+        search, bound = Search(form.problem, goal, settings), None
+        try:
+            search.finish()
+        except Incomplete as error:
+            outcome.status, bound = Status.TIMED_OUT, error.bound
+        except KeyboardInterrupt:
+            outcome.status = Status.INTERRUPTED
+            if search.stats.nodes:
+                bound = goal.incomplete(outcome.stop, search.stats, search.tasks()).bound
+
+    best = goal.best
+    cost = best[0].cost if best else None
+    outcome.stats = replace(search.stats, solutions=len(best), complete=not outcome.status)
+    outcome.more["cost"] = cost
+    if outcome.status:
+        outcome.more["bound"] = bound
+        form.cost_remark = " (unproved)"
+        found = f"best cost so far {cost}" if best else "no solution so far"
+        floor = "" if bound is None else f"; lower bound {bound}"
+        outcome.headline = f"{found} (unproved: {outcome.stop}{floor})"
+    elif best:
+        others = f" ({counted(len(best), 'solution')}, up to {best[-1].cost})" * (len(best) > 1)
+        outcome.headline = f"cheapest cost {cost}{others}"
+    printer.take_all(form, best)
 
 
 def estimate(options: Options, problem: Problem) -> None:
@@ -77,8 +115,14 @@ def estimate(options: Options, problem: Problem) -> None:
 
 
 @contextmanager
-def _settings(options: Options) -> Iterator[Settings]:
+def _settings(options: Options, so_far: progress.SoFar = progress.found) -> Iterator[Settings]:
+    """The settings of a search, with its cluster and its progress display open."""
     with ExitStack() as stack:
+        executor = None
+        if options.scheduler is not None:
+            from dancing.search.cluster import dask_executor
+
+            executor = stack.enter_context(dask_executor(options.scheduler))
         yield Settings(
             workers=options.workers,
             depth=Settings.depth if options.depth is None else options.depth,
@@ -86,7 +130,6 @@ def _settings(options: Options) -> Iterator[Settings]:
             limit=options.limit,
             timeout=options.timeout,
             checkpoint=options.checkpoint,
-            output=options.output,
-            executor=stack.enter_context(connected(options.scheduler)),
-            progress=stack.enter_context(progress.display()),
+            executor=executor,
+            progress=stack.enter_context(progress.display(so_far)),
         )

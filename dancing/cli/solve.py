@@ -26,6 +26,6 @@ def solve(options: Options, format: _Format = None) -> None:
 
     It reads Knuth's DLX with colours, bounds and costs, the dialect of aaw/cover and xcover,
     OR-Library set partitioning, and 0/1 matrices. Given costs it finds the cheapest solution;
-    `--count`, `--limit` and `--sample` ignore them.
+    `--count` and `--sample` ignore them.
     """
     answer(options, dancing.read(options.source(), format=format))

@@ -1,6 +1,8 @@
 """What the common options print, shown on `queens` and `solve`."""
 
 import json
+import random
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -170,3 +172,40 @@ def test_help_is_plain_narrow_and_has_examples(command, monkeypatch):
     assert out.isascii() and "\x1b" not in out
     assert max(map(len, out.splitlines())) <= 80
     assert run(f"{command} --version").out == f"dancing {dancing.__version__}\n"
+
+
+PRICED = "a b c\na |1\nb |1\nc |1\na b |1\n"
+
+
+def test_costs_ask_for_the_cheapest():
+    assert run("solve", stdin=PRICED) == (0, "cost 2\n2: c |1\n3: a b |1\n", "cheapest cost 2\n")
+    *found, summary = run("solve --best 5 --json", stdin=PRICED).records
+    assert found == [{"options": [2, 3], "cost": 2}, {"options": [0, 1, 2], "cost": 3}]
+    assert (summary["solutions"], summary["complete"], summary["cost"]) == (2, True, 2)
+    assert run("solve --count", stdin=PRICED).out == "2 solutions\n"
+    assert "--count ignores costs" in run("solve --limit 1", stdin=PRICED).refusal
+
+
+def test_the_cheapest_can_go_to_a_file(tmp_path):
+    result = run("solve --best 2 --output", tmp_path / "best", stdin=PRICED)
+    assert result.out == "cheapest cost 2 (2 solutions, up to 3)\n"
+    assert (tmp_path / "best").read_text() == run("solve --best 2", stdin=PRICED).out
+
+
+def test_the_cheapest_so_far_is_called_unproved():
+    digits = random.Random(1)
+    lines = run("queens -n 16 --export -").out.splitlines()
+    priced = "\n".join(lines[:2] + [f"{line} |{digits.randrange(1000)}" for line in lines[2:]])
+    result = run("solve --best 100000 --kernel plain --timeout 1", stdin=priced)
+    cost, bound = map(int, re.findall(r"\d+", result.err))
+    assert (result.status, "unproved" in result.err) == (3, True)
+    assert result.out.startswith(f"cost {cost} (unproved)\n")
+    assert 0 < bound <= cost
+
+
+@pytest.mark.parametrize(("flags", "out"), [("", "0 solutions\n"), ("-s", "")])
+def test_no_solution_comes_with_the_reason(flags, out):
+    result = run(f"solve {flags}", stdin="a lonely\na\n")
+    assert (result.status, result.out) == (0, out)
+    assert result.err.startswith("No solution: ") and "lonely" in result.err
+    assert run("solve --json", stdin="a lonely\na |3\n").records[0]["cost"] is None
