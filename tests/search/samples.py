@@ -73,16 +73,14 @@ class Throttled:
     """Around a kernel, so that a small search takes long enough to be split, stopped or killed."""
 
     def __init__(self, kernel, _matrix, nodes=100):
-        self.start, self.branching, self.remaining = (
-            kernel.start,
-            kernel.branching,
-            kernel.remaining,
-        )
-        self._advance, self._nodes = kernel.advance, nodes
+        self._kernel, self._nodes = kernel, nodes
+
+    def __getattr__(self, name):
+        return getattr(self._kernel, name)
 
     def advance(self, budget, listing):
         time.sleep(0.001)
-        return self._advance(self._nodes, listing)
+        return self._kernel.advance(self._nodes, listing)
 
 
 def wrapped(goal, wrapper=Throttled):

@@ -184,12 +184,11 @@ class Treacherous(Throttled):
 
     def __init__(self, kernel, matrix, fatal, crash):
         super().__init__(kernel, matrix)
-        self._start, self.start = self.start, self.start_carefully
         self._fatal, self._crash, self._doomed = fatal, crash, False
 
-    def start_carefully(self, path):
+    def start(self, path):
         self._doomed = self._fatal in path
-        self._start(path)
+        self._kernel.start(path)
 
     def advance(self, budget, listing):
         if self._doomed and self._crash:
