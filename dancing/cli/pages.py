@@ -24,7 +24,7 @@ class CommandPage(TyperCommand):
 
 class FrontPage(TyperGroup):
     def get_help(self, ctx: Any) -> str:
-        commands = [(name, _paragraphs(each.help)[0]) for name, each in self.commands.items()]
+        commands = [(name, next(_paragraphs(each.help))) for name, each in self.commands.items()]
         groups = {"Commands": commands} | _groups(self.get_params(ctx))
         return _page(self, f"{ctx.command_path} COMMAND [OPTIONS] [FILE]", groups)
 
@@ -52,7 +52,7 @@ def _page(command: Any, usage: str, groups: Mapping[str, list[Row]]) -> str:
     width = max(50, min(shutil.get_terminal_size().columns, _WIDEST))
     margin = max(len(term) for rows in groups.values() for term, _ in rows) + 4
     parts = [f"{_heading('Usage')} {usage}"]
-    parts += [textwrap.fill(paragraph, width - 1) for paragraph in _paragraphs(command.help)]
+    parts += _paragraphs(command.help, width - 1)
     for name, rows in groups.items():
         parts.append("\n".join([_heading(name), *_table(rows, margin, width)]))
     return "\n\n".join([*parts, f"{_heading('Examples')}\n{command.epilog}"])
@@ -64,9 +64,13 @@ def _table(rows: list[Row], margin: int, width: int) -> Iterator[str]:
         yield typer.style(f"  {term}".ljust(margin), fg="cyan") + f"\n{'':{margin}}".join(lines)
 
 
-def _paragraphs(text: str | None) -> list[str]:
-    paragraphs = inspect.cleandoc(text or "").replace("`", "").split("\n\n")
-    return [" ".join(paragraph.split()) for paragraph in paragraphs]
+def _paragraphs(text: str | None, width: int = _WIDEST) -> Iterator[str]:
+    """The paragraphs of a docstring, filled to a width but for those between lines of ```."""
+    for paragraph in inspect.cleandoc(text or "").split("\n\n"):
+        if paragraph.startswith("```"):
+            yield textwrap.indent(paragraph.strip("`\n"), "  ")
+        else:
+            yield textwrap.fill(paragraph.replace("`", ""), width, break_on_hyphens=False)
 
 
 def _heading(name: str) -> str:

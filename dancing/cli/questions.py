@@ -120,7 +120,7 @@ def _settings(options: Options, so_far: progress.SoFar = progress.found) -> Iter
     with ExitStack() as stack:
         executor = None
         if options.scheduler is not None:
-            from dancing.search.cluster import dask_executor
+            from dancing.cli.cluster import dask_executor
 
             executor = stack.enter_context(dask_executor(options.scheduler))
         yield Settings(
