@@ -93,6 +93,8 @@ def _listed_ones(matrix: Any) -> Ones:
     rows, columns = array("q"), array("q")
     height = width = 0
     for number, row in enumerate(_iterable(matrix, "the matrix")):
+        if isinstance(row, set | frozenset):  # likely the columns of its 1s, which would be misread
+            raise InputError(f"row {number} must be a sequence of 0s and 1s, not a set")
         cells = list(_iterable(row, f"row {number}"))
         if number and len(cells) != width:
             raise InputError(f"row {number} has {len(cells):,} columns, but row 0 has {width:,}")

@@ -17,7 +17,7 @@ def explain(problem: Problem) -> str | None:
 
     None means only that no reason was found.
 
-    >>> explain(Problem.from_options(["ab", "bcd"]))
+    >>> explain(Problem.from_options(["ab", "bc", "d"]))
     "item 'a' forces option 0, and then no remaining option covers item 'c'"
     >>> explain(Problem.from_options(["ab", "bc", "ac"]))
     '3 items are left to cover, but each remaining option covers 2 of them'

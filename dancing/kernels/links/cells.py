@@ -49,13 +49,19 @@ class Cells(NamedTuple):
     tops: Longs
 
 
+def renumbered(matrix: Matrix, order: Ints | None) -> Ints:
+    """By entry: its item, with the primary ones numbered in `order`."""
+    numbers = np.arange(matrix.item_count, dtype=np.int32)
+    if order is not None:
+        numbers[order] = np.arange(len(order))
+    return numbers[matrix.items]
+
+
 def lay_out(matrix: Matrix, order: Ints | None) -> Cells:
     """The cells at the root of the search."""
     count, primary_count = len(matrix.items), matrix.primary_count
     favoured = np.arange(primary_count) if order is None else order
-    numbers = np.arange(matrix.item_count, dtype=np.int32)
-    numbers[favoured] = np.arange(primary_count)
-    items = numbers[matrix.items]
+    items = renumbered(matrix, order)
     usable = matrix.usable[matrix.owners]
 
     keys = (items.astype(np.int64) * 2 + ~usable) << 32

@@ -23,6 +23,7 @@ from dancing.kernels.links.cells import (
     remove,
     undo,
 )
+from dancing.kernels.links.dice import chance, next_seed
 from dancing.model.matrix import Ints, Longs
 
 # Of a level. Its options are in the cells from BEGIN up to END, and that in CURRENT is being tried;
@@ -77,8 +78,8 @@ def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints, seed
             if item < 0:
                 _report(c, d, batch)
             elif _open_level(c, d, item) and seed:
-                seed = seed * 6364136223846793005 + 1442695040888963407 | 1
-                _keep_one_branch(c, d, item, (seed >> 32 & 0xFFFFFFFF) / 2.0**32)
+                seed = next_seed(seed)
+                _keep_one_branch(c, d, item, chance(seed))
         nodes += _next_branch(c, d)
     return nodes
 

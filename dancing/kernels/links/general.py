@@ -1,7 +1,5 @@
 """The kernel around dancing cells, for any problem of any size."""
 
-import random
-
 import numpy as np
 
 from dancing.kernels.kernel import (
@@ -15,6 +13,7 @@ from dancing.kernels.kernel import (
 from dancing.kernels.links import descent
 from dancing.kernels.links.cells import lay_out
 from dancing.kernels.links.descent import BEGIN, CURRENT, DEPTH, END, FOUND, OPEN, Descent
+from dancing.kernels.links.dice import first_seed
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
 
@@ -78,7 +77,7 @@ class General(Kernel):
 
     def probe(self, path: Ints, seed: int) -> Probe:
         self.start(path)
-        d, seed = self._descent, random.Random(seed).getrandbits(62) | 1
+        d, seed = self._descent, first_seed(seed)
         d.estimate[:] = 1, 0, 0
         visited = descent.advance(self._cells, d, UNLIMITED, UNLIMITED, NO_SOLUTIONS, seed)
         _, nodes, solutions = d.estimate.tolist()

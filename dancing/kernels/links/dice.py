@@ -1,0 +1,20 @@
+"""Random numbers for probes. A seed is always odd, which leaves 0 to mean that there is none."""
+
+import hashlib
+
+from dancing.kernels.jit import helper
+
+
+def first_seed(seed: int) -> int:
+    return int.from_bytes(hashlib.blake2b(b"%d" % seed, digest_size=7).digest()) | 1
+
+
+@helper
+def next_seed(seed: int) -> int:
+    return seed * 6364136223846793005 & (1 << 62) - 1
+
+
+@helper
+def chance(seed: int) -> float:
+    """A number from 0 up to 1."""
+    return (seed >> 30) / 2.0**32
