@@ -19,8 +19,11 @@ from dancing.cli.report import Status
 # The module of this package that defines each command. A run imports only the one that it needs.
 COMMANDS = {
     "queens": "queens",
+    "pentominoes": "tiling",
+    "tiling": "tiling",
     "sudoku": "sudoku",
     "logic": "logic",
+    "kakuro": "kakuro",
     "solve": "solve",
 }
 

@@ -12,6 +12,6 @@ r"""Kakuro: fill the white cells with digits that differ within each run and add
 
 from dancing.puzzles.kakuro.board import Clue
 from dancing.puzzles.kakuro.puzzle import Board, Kakuro, Stage
-from dancing.puzzles.kakuro.reading import read
+from dancing.puzzles.kakuro.reading import example, read
 
-__all__ = ["Board", "Clue", "Kakuro", "Stage", "read"]
+__all__ = ["Board", "Clue", "Kakuro", "Stage", "example", "read"]

@@ -70,28 +70,6 @@ def make_arc_consistent(domains: Domains, runs: Sequence[Run]) -> None:
         waiting.remove(number)  # only now, as revising a run twice over changes nothing
 
 
-def require_equal_totals(runs: Sequence[Run]) -> None:
-    """Compare the sums across and down of each region. Search is very slow to see them differ."""
-    through = runs_through(runs)
-    seen: set[int] = set()
-    for seed in range(len(runs)):
-        if seed in seen:
-            continue
-        seen.add(seed)
-        region = [runs[seed]]
-        for run in region:
-            met = {number for cell in run.cells for number in through[cell]} - seen
-            seen |= met
-            region += [runs[number] for number in met]
-        across = sum(run.total for run in region if run.direction == "across")
-        down = sum(run.total for run in region) - across
-        if across != down and all(run.total for run in region):
-            raise Contradiction(
-                f"in the white region at {name_of(region[0].cells[0])}, "
-                f"the clues across add up to {across} and the clues down to {down}"
-            )
-
-
 def impossibility(run: Run) -> str | None:
     """Why a run cannot be filled even by itself, if so."""
     size = len(run.cells)

@@ -29,6 +29,7 @@ from dancing.puzzles.kakuro.board import (
 )
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, DIGITS, Contradiction, Domains, only
 from dancing.puzzles.kakuro.drawing import as_picture, as_text
+from dancing.puzzles.kakuro.regions import balance_regions
 from dancing.puzzles.picture import Picture, Pictured
 
 _SETTLED = "settled"  # an item for the work of propagation, which has no option if that failed
@@ -123,8 +124,9 @@ class Kakuro(Pictured):
                 consistency.make_node_consistent(domains, self._runs)
                 stages.append(("node consistency", domains.copy()))
                 consistency.make_arc_consistent(domains, self._runs)
-                stages.append(("arc consistency", domains))
-                consistency.require_equal_totals(self._runs)
+                stages.append(("arc consistency", domains.copy()))
+                balance_regions(domains, self._runs)
+                stages.append(("region sums", domains))
         except Contradiction as contradiction:
             return _Propagation(stages, str(contradiction))
         return _Propagation(stages, None)
@@ -141,33 +143,37 @@ class Kakuro(Pictured):
         # Givens are settled only once propagation has taken their digits from their runs.
         fewest = 2 if self._propagate else 1
         open_cells = {cell: d for cell, d in domains.items() if d.bit_count() >= fewest}
-        builder.primary(*map(name_of, open_cells))
-        run_names: dict[tuple[int, int], list[str]] = {cell: [] for cell in open_cells}
-        for run in self._runs:
-            if cells := [cell for cell in run.cells if cell in open_cells]:
-                name = f"{run.direction[0]}{run.cells[0][0] + 1}.{run.cells[0][1] + 1}"
-                offered = reduce(operator.or_, (domains[cell] for cell in cells))
-                _encode_run(builder, name, run, domains, offered)
-                for cell in cells:
-                    run_names[cell].append(name)
+        through = consistency.runs_through(self._runs)
+        names: dict[int, str] = {}  # by run that is encoded so far
+        # Items go in reading order, so that ties keep the search within one part of the board.
         for cell, digits in open_cells.items():
+            builder.primary(name_of(cell))
+            for number in through[cell]:
+                if number not in names:
+                    run = self._runs[number]
+                    offered = reduce(operator.or_, (open_cells.get(c, 0) for c in run.cells))
+                    names[number] = _encode_run(builder, run, domains, offered)
             for digit in DIGITS[digits]:
-                items = [name_of(cell), *(f"{name}={digit}" for name in run_names[cell])]
+                items = [name_of(cell), *(f"{names[n]}={digit}" for n in through[cell])]
                 builder.option(items, label=(*cell, digit))
 
 
-def _encode_run(
-    builder: dancing.Builder, name: str, run: Run, domains: Domains, offered: int
-) -> None:
-    """Add a run's items and its choice of a set. `offered` is what its open cells may hold."""
+def _encode_run(builder: dancing.Builder, run: Run, domains: Domains, offered: int) -> str:
+    """Add a run's items and its choice of a set, given the digits `offered` by its open cells.
+
+    Returns its name: `a2.3` goes across from r2c3, and `d2.3=7` is the 7 of the run down.
+    """
+    row, column = run.cells[0]
+    name = f"{run.direction[0]}{row + 1}.{column + 1}"
     items = {digit: f"{name}={digit}" for digit in DIGITS[offered]}
     if not run.total:
         builder.secondary(*items.values())
-        return
+        return name
     builder.primary(name, *items.values())
     for digits in consistency.combinations(domains, run):
         label = f"{name}={'+'.join(map(str, DIGITS[digits]))}"
         builder.option([name, *(items[digit] for digit in DIGITS[offered & ~digits])], label=label)
+    return name
 
 
 def _checked(rows: Iterable[Iterable[Square]]) -> tuple[tuple[Square, ...], ...]:

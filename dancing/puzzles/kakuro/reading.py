@@ -18,6 +18,17 @@ from dancing.puzzles.kakuro.puzzle import Kakuro
 
 MOST_CHARACTERS = 32 * MOST_CELLS
 
+_EXAMPLE = r"""
+ -    -   35\   4\   -    -   32\ 24\
+ -  12\10  .    .   16\  \12   .   .
+\21   .    .    .    .  15\13  .   .
+ \6   .    .  15\21  .    .    .   .
+ -  14\29  .    .    .    .    .  17\
+\12   .    .    .    .   17\9  .   .
+ \6   .    .   \30   .    .    .   .
+\15   .    .    -   \17   .    .   -
+"""
+
 _WORD = re.compile(r"[^\W\d_]{2}")
 _PASTED_ROW = re.compile(r"\s*(?:([0-9]{1,9})\s*:)?\s*(?:\(([0-9]{1,9})\))?\s*\[(.*)\],?")
 _BACKSLASH_CLUE = re.compile(r"([0-9]{0,3})\\([0-9]{0,3})")
@@ -74,6 +85,11 @@ KAK = Form(_kak_square, "a clue such as C17F4, * for black, ? for white, or a di
 def read(source: Source, *, propagate: bool = True) -> Kakuro:
     """Read a board from a path, an open file, or "-" for standard input."""
     return parse(read_text(source), propagate=propagate)
+
+
+def example(*, propagate: bool = True) -> Kakuro:
+    """A small board with one solution, which propagation alone does not find."""
+    return parse(Text.from_string(_EXAMPLE), propagate=propagate)
 
 
 def parse(text: Text, *, propagate: bool = True) -> Kakuro:

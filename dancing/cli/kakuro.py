@@ -1,0 +1,85 @@
+"""`dancing kakuro`."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Annotated
+
+from dancing import InputError
+from dancing.cli import streams
+from dancing.cli.answer import answer
+from dancing.cli.command import command, own
+from dancing.cli.kakuro_create import create_board
+from dancing.cli.options import Options
+from dancing.cli.report import counted, matrix_size
+from dancing.puzzles.kakuro import Kakuro, Stage, example, read
+from dancing.puzzles.kakuro.board import name_of
+
+
+@command(
+    ("dancing kakuro", "solve the built-in example"),
+    ("dancing kakuro board.csv -v", "show what each stage removes"),
+    ("dancing kakuro board.txt --count", "count the solutions"),
+    ("dancing kakuro --create board.csv", "type a board in"),
+    without=["best"],
+)
+def kakuro(
+    options: Options,
+    verbose: Annotated[
+        bool, own("-v", "--verbose", help="Show what each stage of propagation removes.")
+    ] = False,
+    no_propagation: Annotated[
+        bool, own("--no-propagation", help="Leave the whole board to the search, -p or --export.")
+    ] = False,
+    create: Annotated[
+        str | None, own("--create", metavar="FILE", help="Type a board in, and save it as CSV.")
+    ] = None,
+) -> None:
+    r"""Solve a kakuro: digits that differ within each run, and add up to its clue.
+
+    A FILE is a grid with clues such as 17\4 (down, then across), "-" for black and "." for
+    white; or KakuroSolverCSP's CSV or pasted form; or a .kak file. With no FILE, a built-in
+    example is solved.
+    """
+    if create is not None:
+        options.allow_only("--create")
+        if verbose or no_propagation:
+            raise InputError(f"{'-v' if verbose else '--no-propagation'} does not go with --create")
+        create_board(create)
+        return
+    if options.file is None:
+        puzzle = example(propagate=not no_propagation)
+    else:
+        puzzle = read(options.file, propagate=not no_propagation)
+    if verbose:
+        streams.note("\n".join(_account(puzzle)))
+    answer(options, puzzle.problem, puzzle.decode, posed=True, reason=puzzle.explain)
+
+
+def _account(puzzle: Kakuro) -> Iterator[str]:
+    stages = puzzle.stages()
+    yield f"Start: {counted(len(stages[0].candidates), 'white cell')}; {_left(stages[0])}"
+    for before, after in pairwise(stages):
+        losses = {
+            cell: lost
+            for cell, kept in after.candidates.items()
+            if (lost := tuple(digit for digit in before.candidates[cell] if digit not in kept))
+        }
+        removed = counted(sum(map(len, losses.values())), "candidate")
+        yield f"{after.name.capitalize()}: removed {removed}; {_left(after)}"
+        for cell, lost in losses.items():
+            yield f"  {name_of(cell)} loses {_spelt(lost)}, keeps {_spelt(after.candidates[cell])}"
+    if reason := puzzle.explain():
+        yield f"Contradiction: {reason}"
+    elif puzzle.problem.option_count == 1:
+        yield "Exact cover: nothing is left to search"
+    else:
+        yield f"Exact cover: {matrix_size(puzzle.problem)}"
+
+
+def _left(stage: Stage) -> str:
+    sizes = [len(digits) for digits in stage.candidates.values() if len(digits) > 1]
+    return f"{counted(len(sizes), 'cell')} open, with {counted(sum(sizes), 'candidate')}"
+
+
+def _spelt(digits: tuple[int, ...]) -> str:
+    return "".join(map(str, digits))

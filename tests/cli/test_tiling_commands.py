@@ -1,0 +1,103 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.cli.running import ROOT, run
+
+PUZZLES = ROOT / "examples" / "puzzles"
+
+
+def test_the_default_board():
+    result = run("pentominoes -p -s -z")
+    assert result.out.startswith("72 items, 1568 options")
+    boards = [board for board in result.out.split("\n\n") if board.count(" - - ") == 2]
+    assert len(set(boards)) == 520
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        ("pentominoes -n 3", 8),
+        ("pentominoes -n 4", 1472),
+        ("pentominoes -n 5", 4040),
+        ("pentominoes --board 6x10", 9356),
+        ("pentominoes --board 3x5 --spare", 28),
+        ("tiling --board 4x4 --pieces L4:4", 10),
+        ("tiling --board 4x4 --pieces tetrominoes --copies any", 117),
+        ("tiling --board 2x4 --pieces L4,J4 --no-flips", 0),
+        ("tiling --board 2x3 --pieces L3,domino --gaps", 12),
+        ("tiling --board 2x2x2 --pieces A4,B4", 0),
+        ("tiling --board 2x2x2 --pieces A4,B4 --flips", 12),
+    ],
+)
+def test_counts(line, count):
+    assert run(line).out == f"{count} solutions\n"
+
+
+@pytest.mark.parametrize(
+    ("board", "reason"),
+    [("2x3", "5 cells, the board 6 (--gaps"), ("2x2", "5 cells, the board 4 (--spare")],
+)
+def test_a_mismatch_of_areas_is_explained(board, reason):
+    result = run("tiling --pieces L3,domino --board", board)
+    assert (result.status, result.out) == (0, "0 solutions\n")
+    assert f"the pieces cover {reason}" in result.err
+
+
+def test_laid_pieces_stay_where_they_are():
+    *solutions, summary = run("pentominoes -s --json -f", PUZZLES / "pentominoes-start.txt").records
+    assert summary["solutions"] == len(solutions) == 2
+    for grid in (solution["grid"] for solution in solutions):
+        assert (grid[1][2:5], grid[7][0], grid[3][3]) == (["X"] * 3, "I", None)
+
+
+def test_a_printed_solution_gives_its_own_board():
+    printed = run("pentominoes -n 3 -s --limit 1").out
+    assert run("pentominoes -s -", stdin=printed).out == printed
+
+
+def test_the_sample_pictures():
+    assert run("tiling --json", PUZZLES / "tiling-house.txt").records[-1]["solutions"] > 0
+    line = "tiling --heights --pieces soma -s --json --limit 1 --board"
+    layers = run(line, PUZZLES / "soma-sofa.txt").records[0]["grid"]
+    assert [sum(mark is not None for row in rows for mark in row) for rows in layers] == [15, 9, 3]
+
+
+def test_laid_pieces_on_a_named_board():
+    assert run("tiling --board 2x3 --pieces I2 --laid -", stdin="A..\nA..").out == "2 solutions\n"
+
+
+def test_a_sheet_has_every_solution(tmp_path):
+    run("tiling --board 4x4 --pieces L4 --svg", tmp_path / "l.svg")
+    assert len(ElementTree.parse(tmp_path / "l.svg").findall(".//*[@class='board']")) == 10
+
+
+def test_an_export_has_the_same_count():
+    exported = run("tiling --board 3x3 --pieces L3:1-2,I1 --gaps --export -").out
+    counted = run("tiling --board 3x3 --pieces L3:1-2,I1 --gaps").out
+    assert run("solve --count", stdin=exported).out == counted != "0 solutions\n"
+
+
+def test_a_board_file_is_never_overwritten(tmp_path):
+    (board := tmp_path / "board.txt").write_text("##")
+    assert "overwrite" in run("tiling --pieces I2 --board", board, "--svg", board).refusal
+
+
+@pytest.mark.parametrize(
+    ("line", "stdin", "cause"),
+    [
+        ("pentominoes -n 7", None, "from 3 to 6"),
+        ("pentominoes -n 3 --board 3x20", None, "not both"),
+        ("pentominoes --board 6by10", None, "a box such as 6x10"),
+        ("pentominoes --board 99999x99999", None, "limit"),
+        ("pentominoes -f missing.txt", None, "no such file"),
+        ("pentominoes -", "........\n" * 7, "8 rows, but found 7"),
+        ("pentominoes -", "XXXX....\n" + "........\n" * 7, "size 4 laid at r1c1 is none"),
+        ("pentominoes -", "IIIII...\n........\n" * 2 + "........\n" * 4, "one copy too many"),
+        ("tiling", None, "give a FILE"),
+        ("tiling --board 2x2 --pieces hexominoes", None, "no piece called"),
+        ("tiling --board 2x2 --pieces I2 --copies many", None, "expected copies"),
+    ],
+)
+def test_refusals(line, stdin, cause):
+    assert cause in run(line, stdin=stdin).refusal
