@@ -35,15 +35,22 @@ def columns_of(table):
     return {symbol: k for k, column in enumerate(table.columns) for symbol in column}
 
 
-def unique_puzzle(rng, height, width, operators=OPERATORS, **search):
-    """A puzzle and its one solution. Each clue is there to rule out some other solution."""
+def unique_puzzle(rng, height, width, operators=OPERATORS, patience=None):
+    """A puzzle and its one solution. Clues are added to rule out each other solution found.
+
+    Where the search for one outlasts `patience` seconds, a few random clues are added instead.
+    """
     lines = lines_of(height, width)
     answer = shuffled_columns(rng, lines)
     clues = []
     while True:
         puzzle = Logic(lines, clues)
-        found = dancing.solutions(puzzle.problem, limit=2, **search)
-        rivals = [columns for s in found if (columns := columns_of(puzzle.decode(s))) != answer]
+        found = map(puzzle.decode, dancing.solutions(puzzle.problem, limit=2, timeout=patience))
+        try:
+            rivals = [columns for columns in map(columns_of, found) if columns != answer]
+        except dancing.Incomplete:
+            clues += [true_clue(rng, answer, rng.choice(operators)) for _ in range(3)]
+            continue
         if not rivals:
             return puzzle, answer
         wrong = {symbol for symbol in answer if rivals[0][symbol] != answer[symbol]}

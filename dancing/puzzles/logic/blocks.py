@@ -1,5 +1,6 @@
 """Symbols that move together, because clues fix the distances between their columns."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,9 @@ from itertools import pairwise
 from dancing.puzzles.logic.clues import Clue
 
 _STEPS = {"=": 0, "1": 1}
+# About how much a clue narrows things down, in the logarithm of the ways that it leaves.
+_TIGHTNESS = {"!": 0.15, "<": 0.7, ">": 0.7, "A": 1.7, "i": 1.0, "p": 2.0, "^": 0.05, "X": 0.05}
+_HEAD_START = 0.3  # the share of a bond that counts before its other end is placed
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,3 +56,32 @@ def _ties(first_line: Sequence[str], clues: Sequence[Clue]) -> dict[str, list[tu
             ties[left].append((right, step))
             ties[right].append((left, -step))
     return ties
+
+
+def most_entangled_first(
+    blocks: Sequence[Block], lines: Sequence[Sequence[str]], clues: Sequence[Clue]
+) -> list[Block]:
+    """An order in which each block is the one most tightly bound to those before it.
+
+    The search breaks ties by the order of items. Keeping related blocks together lets it meet a
+    contradiction soon after the guess that caused it, and not under many idle ones.
+    """
+    block_of = {symbol: block for block in blocks for symbol in block.offsets}
+    groups = [(line, _TIGHTNESS["!"]) for line in lines]
+    groups += [(clue.symbols, _TIGHTNESS.get(clue.operator, 0.0)) for clue in clues]
+    bonds = defaultdict(list)
+    pull = {block: -math.log(len(block.positions) or 0.01) for block in blocks}
+    for symbols, tightness in groups:
+        members = list(dict.fromkeys(block_of[symbol] for symbol in symbols))
+        for block in members if len(members) > 1 else ():
+            bonds[block].append((members, tightness))
+            pull[block] += tightness * _HEAD_START
+    order = []
+    while pull:
+        order.append(chosen := max(pull, key=pull.__getitem__))
+        del pull[chosen]
+        for members, tightness in bonds[chosen]:
+            for block in members:
+                if block in pull:
+                    pull[block] += tightness
+    return order

@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 import dancing
 from dancing.model.limits import require_within
-from dancing.puzzles.logic.blocks import Block, find_blocks
+from dancing.puzzles.logic.blocks import Block, find_blocks, most_entangled_first
 from dancing.puzzles.logic.cases import Case, Fact, Rule, estimate_entries, rules
 from dancing.puzzles.logic.clues import Clue
 
@@ -50,7 +50,7 @@ class Encoding:
         self._width = len(lines[0])
         entries = sum(estimate_entries(clue, self._width) for clue in clues)
         require_within(entries, ENTRIES, "entries in the encoding of these clues")
-        blocks = list(find_blocks(lines, clues))
+        blocks = most_entangled_first(list(find_blocks(lines, clues)), lines, clues)
         self._placements = [Placement(block, k) for block in blocks for k in block.positions]
         self._making = {fact: k for k, made in enumerate(self._placements) for fact in made.facts}
         self._primary: list[str] = []
@@ -132,7 +132,7 @@ class Encoding:
     def _built(self) -> dancing.Problem:
         builder = dancing.Builder()
         builder.primary(*self._primary)
-        for made, absence in self._absences.items():
+        for made, absence in sorted(self._absences.items()):
             builder.primary(f"if{made}")
             absence.items.append(f"if{made}")
             self._options[made].items.append(f"if{made}")
