@@ -6,16 +6,17 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from dancing.kernels.kernel import Kernel
-from dancing.kernels.task import Task
+from dancing.kernels.task import Branching, Task
+from dancing.model.matrix import Ints
 
 BELOW_THE_TOP = sys.maxsize
-_MOST_CHILDREN = 64  # made at once; the others wait as a single task
+_MOST_PARTS = 64  # that a node is divided into at once
+_MOST_STEPS = 1 << 16  # in all their paths
 _LONGEST_EXPLORATION = 0.02  # seconds, so that the main process stays alert on huge problems
 
 
@@ -73,16 +74,25 @@ class Backlog:
         branching = kernel.branching()
         if not len(branching.options):
             return False
-        crowded = len(branching.options) > _MOST_CHILDREN
-        paths = islice(branching.children(task.path), _MOST_CHILDREN if crowded else None)
-        below = min(level + 1, BELOW_THE_TOP)
-        children = [Entry(Task(path, (), task.weight), below) for path in paths]
-        self.explored += min(len(branching.options), _MOST_CHILDREN)
-        if crowded:
-            others = np.concatenate([task.path, ~branching.options[:_MOST_CHILDREN]])
-            children.append(Entry(Task(others, (), task.weight), level))
+        children = [
+            Entry(Task(path, (), task.weight), min(level + 1, BELOW_THE_TOP))
+            for path in _parts(task.path, branching)
+        ]
+        self.explored += min(len(branching.options), len(children))
         self.entries.rotate(-place)
         self.entries.popleft()
         self.put_back(children)
         self.entries.rotate(place)
         return True
+
+
+def _parts(path: Ints, branching: Branching) -> list[Ints]:
+    """Paths that share out a node's solutions: its children, or groups of them if they are many."""
+    options = branching.options
+    if len(options) <= _MOST_PARTS:
+        return list(branching.children(path))
+    if branching.exclusive:  # a group is named by ruling out all the others
+        groups = max(2, min(_MOST_PARTS // 2, _MOST_STEPS // len(options)))
+        group_of = np.arange(len(options)) % groups
+        return [np.concatenate([path, ~options[group_of != group]]) for group in range(groups)]
+    return list(Branching(options[:_MOST_PARTS], exclusive=False).children(path))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from itertools import count
 
@@ -16,7 +17,7 @@ from dancing.search.transport import MOST_DEATHS, Inline, Outcome, Transport, ho
 
 _TINY_TASK = 0.02  # seconds: tasks below this cost too much to make and to send
 _LARGEST_BUNDLE = 256
-_TASKS_FROM_A_SPLIT = 8  # beyond one for each idle worker
+_TASKS_FROM_A_SPLIT = 8  # beyond one for each hungry worker
 
 _tickets = count()
 
@@ -72,8 +73,8 @@ class Coordinator:
                 seconds = min(seconds, patience)
             tasks = [entry.task for entry in entries]
             transport.submit(ticket, Order(tasks, seconds, wanted, self._goal.cutoff))
-        if transport.idle:
-            transport.hurry(transport.idle)
+        if transport.hungry:
+            transport.hurry(transport.hungry)
 
     def _next_bundle(self) -> list[Entry]:
         backlog, transport = self._ledger.backlog, self._transport
@@ -83,8 +84,8 @@ class Coordinator:
         if self._goal.cutoff is not None:
             kernel.allowance = self._goal.cutoff
         backlog.explore(kernel, self._depth, self._bundle)
-        if len(backlog) < transport.idle:
-            backlog.split(kernel, transport.idle + _TASKS_FROM_A_SPLIT)
+        if len(backlog) < transport.hungry:
+            backlog.split(kernel, transport.hungry + _TASKS_FROM_A_SPLIT)
         bundle = min(self._bundle, max(1, len(backlog) // transport.slots))
         backlog.explore(kernel, self._depth, bundle)
         return backlog.take(bundle)
@@ -130,7 +131,8 @@ class Coordinator:
         levels = [entry.level for entry in entries[: reply.begun] if entry.level <= self._depth]
         self._trial_tasks += len(levels)
         self._trial_seconds += reply.seconds * len(levels) / reply.begun
-        tiny = self._trial_tasks >= 4 and self._trial_seconds < _TINY_TASK * self._trial_tasks
-        if levels and tiny:
-            self._depth = max(1, max(levels) - 1)
-            self._trial_tasks, self._trial_seconds = 0, 0.0
+        if levels and self._trial_tasks >= 4:
+            shortfall = _TINY_TASK * self._trial_tasks / max(self._trial_seconds, 1e-6)
+            if shortfall > 1:
+                self._depth = max(1, max(levels) - math.ceil(math.log10(shortfall)))
+                self._trial_tasks, self._trial_seconds = 0, 0.0

@@ -14,6 +14,7 @@ from typing import Any
 from dancing.kernels import loading
 from dancing.model.errors import Error
 from dancing.search import interrupts
+from dancing.search.settings import usable_cores
 from dancing.search.transport import MOST_DEATHS, Outcome, Service, Transport
 from dancing.search.worker import Failure, Worker
 
@@ -25,6 +26,7 @@ class Pool(Transport):
     def __init__(self, service: Service, size: int) -> None:
         self.slots = size
         self._service = service
+        self._cores = usable_cores()
         self._owner = os.getpid()
         self._workers: dict[Any, Worker] = {}  # by connection
         self._idle: list[Worker] = []
@@ -37,6 +39,10 @@ class Pool(Transport):
     @property
     def idle(self) -> int:
         return len(self._idle) if self._assembled else 0
+
+    @property
+    def hungry(self) -> int:
+        return max(0, min(self.idle, self._cores - len(self._tickets)))  # no more than idle cores
 
     def submit(self, ticket: int, request: Any) -> None:
         worker = self._idle.pop()

@@ -49,6 +49,11 @@ class Transport(ABC):
     def idle(self) -> int:
         """How many more requests can be submitted now."""
 
+    @property
+    def hungry(self) -> int:
+        """For how many more requests it is worth splitting tasks."""
+        return self.idle
+
     @abstractmethod
     def submit(self, ticket: int, request: Any) -> None:
         """Send a request, if possible to the worker that replied last."""

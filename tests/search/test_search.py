@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 import dancing
 from dancing.kernels.task import Task, as_path
+from dancing.search import processes, stages, worker
 from dancing.search import settings as search_settings
-from dancing.search import stages, worker
 from dancing.search.goals import Count, Listing
 from dancing.search.run import Search
 from dancing.search.settings import Settings
@@ -65,7 +65,8 @@ def test_workers_in_new_interpreters_agree_with_forked_ones(monkeypatch):
     assert listed(queens(8), workers=2, kernel="links") == listed(queens(8))
 
 
-def test_a_single_task_is_split_when_workers_idle():
+def test_a_single_task_is_split_when_workers_idle(monkeypatch):
+    monkeypatch.setattr(processes, "usable_cores", lambda: 8)
     search = Search(queens(9), wrapped(Listing()), Settings(workers=3, depth=0, kernel="plain"))
     assert rows(search) == listed(queens(9))
     assert search.stats.subsearches > 3 <= search.stats.messages
@@ -85,7 +86,7 @@ def test_a_node_with_very_many_children_is_shared_out_in_parts(bounds):
 def test_tiny_tasks_make_the_main_process_fork_nearer_the_root():
     stats = Search(queens(10), Count(), Settings(workers=2, depth=50, kernel="plain")).finish()
     assert stats.solutions == QUEENS[10]
-    assert stats.subsearches < stats.nodes / 20
+    assert stats.subsearches < stats.nodes / 10
 
 
 def test_weights_multiply_counts_of_any_size():

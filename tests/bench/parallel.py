@@ -1,0 +1,182 @@
+"""Scaling, Dask, the costs of checkpoints and of tasks, delivery, and estimates.
+
+    python -m tests.bench.parallel [scaling] [dask] [checkpoints] [tasks] [delivery] [estimates]
+
+Times are `Stats.seconds`: wall time without start-up and compilation.
+"""
+
+import sys
+import tempfile
+import time
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+from unittest.mock import patch
+
+from tests.bench.problems import PROBLEMS
+
+import dancing
+from dancing.search import coordinator, records
+from dancing.search.executors import Futures
+from dancing.search.goals import Count
+from dancing.search.processes import Pool
+from dancing.search.run import Search
+from dancing.search.settings import Settings
+from tests.search.dask_cluster import local_cluster
+from tests.search.samples import queens
+
+RUNS = 3
+COUNTS = {"queens-16": 14_772_512, "y-15x15": 1696, "sudoku-25": 10_505}
+SPEED_SUITE = """pentominoes-6x10 pentacubes-2x5x6 queens-14 langford-13 transversals-13
+    partitions-13 sudoku-25 words-4x5 edges-7x7 domination-8 tetrominoes-6x8"""
+
+
+class Run(NamedTuple):
+    stats: dancing.Stats
+    main_seconds: float  # of CPU, in the main process
+
+
+@cache
+def problem(name):
+    made = queens(16) if name == "queens-16" else PROBLEMS[name]()
+    dancing.estimate(made)  # which loads the kernels
+    return made
+
+
+def visit(name, **settings):
+    """Visit every solution once."""
+    search = Search(problem(name), Count(), Settings(**settings))
+    began = time.process_time()
+    stats = search.finish()
+    assert stats.solutions == COUNTS.get(name, stats.solutions), name
+    return Run(stats, time.process_time() - began)
+
+
+def medians(name, *choices):
+    """The median run under each choice of settings. They take turns, so that noise is shared."""
+    rounds = [[visit(name, **settings) for settings in choices] for _ in range(RUNS)]
+    by_choice = zip(*rounds, strict=True)
+    return [sorted(runs, key=lambda run: run.stats.seconds)[RUNS // 2] for runs in by_choice]
+
+
+def table(*rows):
+    for row in rows[0], ["---"] * len(rows[0]), *rows[1:]:
+        print("|", " | ".join(row), "|")
+    print(flush=True)
+
+
+def scaling():
+    rows = []
+    for name in COUNTS:
+        runs = medians(name, {}, {"workers": 2}, {"workers": 16})
+        alone, two, many = (run.stats.seconds for run in runs)
+        times = [f"{seconds:.3f} s" for seconds in (alone, two, many)]
+        share = runs[1].main_seconds / two / 2
+        rows.append([name, *times, f"{alone / two:.2f}", f"{many / two:.2f}", f"{share:.2%}"])
+    times = "No workers", "-j 2", "-j 16"
+    table(["Problem", *times, "Speed-up", "-j 16 / -j 2", "Main's CPU for each worker"], *rows)
+
+
+def dask():
+    if not find_spec("distributed"):
+        return print("Dask is not installed.\n")
+    from distributed import Client
+
+    two = median(visit("queens-16", workers=2).stats.seconds for _ in range(RUNS))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        local_cluster(Path(folder), workers=2) as cluster,
+        Client(cluster.address) as client,
+    ):
+        client.wait_for_workers(2)
+        settings = {"executor": client.get_executor(pure=False)}
+        visit("queens-16", **settings)  # so that both workers have loaded the kernel
+        [(stats, main_seconds)] = medians("queens-16", settings)
+    cost = main_seconds / stats.messages
+    figures = f"{two:.3f} s", f"{stats.seconds:.3f} s", f"{stats.seconds / two:.2f}"
+    return table(
+        [
+            "Problem",
+            "-j 2",
+            "Dask, 2 workers",
+            "Ratio",
+            "Main's CPU a reply",
+            "Workers it can feed",
+        ],
+        ["queens-16", *figures, f"{cost * 1e3:.1f} ms", f"{Futures.longest_slice / cost:,.0f}"],
+    )
+
+
+def checkpoints():
+    """The saves are timed one by one, since they cost less than the noise between two runs."""
+    save, spans = records.Records._save, []
+
+    def timed_save(*arguments):
+        began = time.perf_counter()
+        save(*arguments)
+        spans.append(time.perf_counter() - began)
+
+    rows = []
+    for workers in 0, 2:
+        spans.clear()
+        with (
+            tempfile.TemporaryDirectory(dir=".") as folder,  # a real disk, which /tmp may not be
+            patch.object(records.Records, "_save", timed_save),
+        ):
+            files = [Path(folder, str(run)) for run in range(RUNS)]
+            runs = [visit("queens-16", workers=workers, checkpoint=file) for file in files]
+        share = sum(spans) / sum(run.stats.seconds for run in runs)
+        rows.append(["queens-16", str(workers), f"{median(spans) * 1e3:.2f} ms", f"{share:.2%}"])
+    table(["Problem", "Workers", "A save", "Share of the run spent saving"], *rows)
+
+
+def tasks():
+    """With slices cut short, replies are all that the main process spends its time on."""
+    with (
+        patch.multiple(Pool, shortest_slice=0.001, longest_slice=0.001),
+        patch.object(coordinator, "_TINY_TASK", 0),
+    ):
+        [(stats, main_seconds)] = medians("queens-16", {"workers": 2})
+    cost = main_seconds / stats.messages
+    table(
+        ["Replies", "Tasks", "Main's CPU a reply", "Worker processes it can feed"],
+        [
+            *(f"{number:,}" for number in (stats.messages, stats.subsearches)),
+            *(f"{cost * 1e6:.0f} µs", f"{Pool.longest_slice / cost:,.0f}"),
+        ],
+    )
+
+
+def delivery():
+    def rate(workers):
+        with dancing.solutions(problem("transversals-13"), workers=workers) as found:
+            for _ in found:
+                pass
+        assert found.stats.solutions == 1_030_367
+        return found.stats.solutions / found.stats.seconds
+
+    rates = {workers: median(rate(workers) for _ in range(RUNS)) for workers in (0, 2)}
+    rows = [["transversals-13", str(workers), f"{rate:,.0f}"] for workers, rate in rates.items()]
+    table(["Problem", "Workers", "Solutions a second, in a Python loop"], *rows)
+
+
+def estimates():
+    rows = []
+    for name in SPEED_SUITE.split():
+        guess, truth = dancing.estimate(problem(name), seed=1), visit(name).stats
+        ratios = guess.nodes / truth.nodes, guess.seconds / truth.seconds
+        nodes = f"{truth.nodes:,}", f"{guess.nodes:,.0f} ± {guess.nodes_error:,.0f}"
+        rows.append([name, *nodes, *(f"{ratio:.2f}" for ratio in ratios)])
+    table(["Problem", "Nodes", "Estimate", "Estimated / true nodes", "and time"], *rows)
+
+
+def main(chosen=()):
+    for section in scaling, dask, checkpoints, tasks, delivery, estimates:
+        if section.__name__ in chosen or not chosen:
+            section()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
