@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -42,6 +43,25 @@ class Group:
         """The subgroup that maps this set of options to itself."""
         chosen = np.sort(np.asarray(options, dtype=np.int32))
         return self.subgroup((np.sort(self.options[:, chosen], axis=1) == chosen).all(axis=1))
+
+    def fingerprint(self) -> str:
+        """A short hash of what the group does to options, whatever the order of its rows."""
+        rows = sorted(hashlib.sha256(row.astype("<i4").data).digest() for row in self.options)
+        return hashlib.sha256(b"".join(rows)).hexdigest()[:16]
+
+    def classes(self) -> list[tuple[int, int]]:
+        """The first element of each conjugacy class, with the size of the class."""
+        numbers = {row.tobytes(): k for k, row in enumerate(self.items)}
+        inverses = np.argsort(self.items, axis=1)
+        unseen = np.ones(len(self), dtype=np.bool_)
+        classes = []
+        for element, images in enumerate(self.items):
+            if unseen[element]:
+                conjugates = np.take_along_axis(self.items, images[inverses], axis=1)
+                members = list({numbers[row.tobytes()] for row in conjugates})
+                unseen[members] = False
+                classes.append((element, len(members)))
+        return classes
 
 
 def group_of(problem: Problem) -> Group | None:
@@ -121,16 +141,16 @@ def _option_images(problem: Problem, item_images: Ints) -> Ints:
 
 def _hashes(matrix: Matrix, items: Ints) -> Words:
     """By option: a hash of its cost and of the set of its items and their colours."""
-    entries = _scrambled(items.astype(np.uint64) << np.uint64(32) | matrix.colors.astype(np.uint64))
+    entries = scrambled(items.astype(np.uint64) << np.uint64(32) | matrix.colors.astype(np.uint64))
     sums = np.zeros(len(entries) + 1, dtype=np.uint64)
     np.cumsum(entries, out=sums[1:])
     hashes: Words = np.diff(sums[matrix.starts])
     if matrix.costs is not None:
-        hashes += _scrambled(_scrambled(matrix.costs.astype(np.uint64)))
+        hashes += scrambled(scrambled(matrix.costs.astype(np.uint64)))
     return hashes
 
 
-def _scrambled(words: Words) -> Words:
+def scrambled(words: Words) -> Words:
     """The mixing function of SplitMix64."""
     words = words + np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):

@@ -1,0 +1,117 @@
+"""Counting through all the steps, within a budget of memory.
+
+While whole layers fit, only the last is kept. When one does not, the states not yet read are set
+aside and taken up later, depth first. With less and less room, that shades into a plain search.
+"""
+
+from __future__ import annotations
+
+import base64
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dancing.kernels.merge.layer import Passage, counts, first_layer
+from dancing.kernels.merge.steps import Steps, Words
+
+_VERSION = 1
+
+
+class Piece(NamedTuple):
+    """A layer, or a part of one."""
+
+    step: int  # the next to take
+    rows: Words
+    share: float  # of the whole count's work, roughly, that it leads to
+
+
+class Saved(NamedTuple):
+    """A paused count, in a checkpoint."""
+
+    steps: str  # their fingerprint
+    found: int
+    pieces: list[Piece]
+
+    def as_json(self) -> dict[str, Any]:
+        pieces = [
+            {"step": step, "share": share, "columns": rows.shape[1]}
+            | {"rows": base64.b64encode(rows.astype("<u8", copy=False).data).decode()}
+            for step, rows, share in self.pieces
+        ]
+        return {"version": _VERSION, "steps": self.steps, "found": hex(self.found), "pieces": pieces}
+
+    @staticmethod
+    def from_json(fields: dict[str, Any]) -> Saved | None:
+        """None for another version's, which only means that merging starts afresh."""
+        if fields["version"] != _VERSION:
+            return None
+        pieces = []
+        for piece in fields["pieces"]:
+            words = np.frombuffer(base64.b64decode(piece["rows"]), dtype="<u8")
+            rows = words.astype(np.uint64).reshape(-1, piece["columns"])
+            pieces.append(Piece(int(piece["step"]), rows, float(piece["share"])))
+        return Saved(fields["steps"], int(fields["found"], 16), pieces)
+
+
+class Counter:
+    """A count that can pause. Between calls, `found` and `pieces` say all there is to know.
+
+    Attributes:
+        found: The solutions counted so far.
+        pieces: The work left, with the deepest last.
+        moves: The moves made from state to state, which are this search's nodes.
+    """
+
+    def __init__(self, steps: Steps, memory: int) -> None:
+        self.steps = steps
+        self.found = 0 if steps.length else 1
+        self.pieces = [Piece(0, first_layer(steps), 1.0)] if steps.length else []
+        self.moves = 0
+        self._memory = memory - steps.nbytes
+        self._passage: Passage | None = None
+
+    @property
+    def share(self) -> float:
+        """How much of the work is done."""
+        return 1 - sum(piece.share for piece in self.pieces)
+
+    def save(self) -> Saved:
+        return Saved(self.steps.fingerprint(), self.found, list(self.pieces))
+
+    def resume(self, saved: Saved) -> None:
+        """Take up a saved count, if it was made with these very steps."""
+        steps = self.steps
+        if saved.steps == steps.fingerprint() and all(
+            0 <= step < steps.length and len(rows) and rows.shape[1] > steps.words
+            for step, rows, _ in saved.pieces
+        ):
+            self.found, self.pieces = saved.found, saved.pieces
+
+    def advance(self) -> None:
+        """Work for some milliseconds at most, and never past the end of a step."""
+        step, rows, share = self.pieces[-1]
+        passage = self._passage = self._passage or Passage(self.steps, step, rows, self._room())
+        if passage.source is not rows:  # it has another limb
+            self.pieces[-1] = Piece(step, rows := passage.source, share)
+        self.moves -= passage.moves
+        passage.advance()
+        self.moves += passage.moves
+        if not passage.over:
+            return
+
+        layer, taken = passage.layer(), share * passage.read / len(rows)
+        self._passage = None
+        self.pieces.pop()
+        if passage.full:
+            self.pieces.append(Piece(step, rows[passage.read :].copy(), share - taken))
+        steps_left = self.steps.length - step
+        if steps_left == 1:
+            self.found += sum(counts(self.steps, layer))
+        elif len(layer):
+            self.pieces.append(Piece(step + 1, layer, taken * (1 - 1 / steps_left)))
+
+    def _room(self) -> int:
+        """The bytes for the next layer, such that each later one has some room as well."""
+        reserve = self._memory // 8
+        aside = sum(piece.rows.nbytes for piece in self.pieces[:-1])
+        return max((self._memory - reserve - aside) // 3, reserve // self.steps.length)

@@ -1,0 +1,1 @@
+"""Shortcuts past visiting every solution: merging, symmetry, and the samples built on them."""

@@ -1,0 +1,128 @@
+"""The goals behind `dancing.count`."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Generator
+from dataclasses import replace
+from typing import Any
+
+from dancing.kernels.plan import Plan
+from dancing.kernels.task import Task
+from dancing.model.errors import Incomplete
+from dancing.model.problem import Problem
+from dancing.model.symmetry import Group, group_of
+from dancing.search.counting import orbits
+from dancing.search.counting.quotient import quotient
+from dancing.search.counting.trial import Trial, checked_memory
+from dancing.search.goals import Count, Goal, root_path
+from dancing.search.ledger import Ledger
+from dancing.search.run import Search
+from dancing.search.settings import Settings
+from dancing.search.stages import Stage
+
+_FEW = 1_000_000  # a count that may stop this soon has no use for merging
+_OVERDUE = 8  # a search that outlasts its estimate by this factor gives merging another trial
+
+
+def count_goal(
+    problem: Problem, *, distinct: bool = False, exhaustive: bool = False, memory: int | None = None
+) -> Goal:
+    """The goal behind `dancing.count` with these keywords."""
+    memory = checked_memory(memory)
+    if not isinstance(problem, Problem):
+        return Count()  # for the search to refuse
+    if distinct and (group := group_of(problem)):
+        return DistinctCount(problem, exhaustive, memory, group)
+    return QuickCount(problem, exhaustive, memory)
+
+
+class QuickCount(Count):
+    """A count that prunes by symmetry and tries merging, unless it is `exhaustive`."""
+
+    def __init__(self, problem: Problem, exhaustive: bool, memory: int) -> None:
+        self._exhaustive = exhaustive
+        self._trial = Trial(problem._matrix, root_path(problem), memory)
+
+    def roots(self, problem: Problem) -> list[Task]:
+        if not self._exhaustive and (group := group_of(problem)):
+            return orbits.weighted_tasks(problem._matrix, group, root_path(problem))
+        return super().roots(problem)
+
+    def last_stages(
+        self, stage: Stage, seconds: float, settings: Settings, ledger: Ledger
+    ) -> Generator[Stage | Plan | None, None, None]:
+        brief = settings.limit is not None and settings.limit <= _FEW
+        if not (self._exhaustive or brief or settings.kernel):
+            seconds /= max(settings.worker_count, 1)
+            while not self._trial.hopeless:
+                yield from self._trial.run(ledger, seconds)
+                yield None  # a search that merging has finished ends here
+                seconds = max(_OVERDUE * seconds, 2.0)
+                yield stage._replace(over=seconds.__le__)
+        yield stage
+
+    def state(self) -> Any:
+        merging = self._trial.state()
+        return merging and {"merging": merging}
+
+    def restore(self, state: Any) -> None:
+        self._trial.restore(dict(state or {}).get("merging"))
+
+    def saving_seconds(self) -> float:
+        return self._trial.saving_seconds()
+
+
+class DistinctCount(QuickCount):
+    """By Burnside's lemma, the classes number the mean of the solutions that each symmetry fixes.
+
+    The search itself is the count for the identity. The others, far smaller as a rule, come first.
+    """
+
+    def __init__(self, problem: Problem, exhaustive: bool, memory: int, group: Group) -> None:
+        super().__init__(problem, exhaustive, memory)
+        self.name = f"count up to the symmetries {group.fingerprint()}"
+        self._problem = problem
+        self._memory = memory
+        self._group = group
+        self._idle = int((group.options == group.options[0]).all(axis=1).sum())  # move no option
+        self._fixed: int | None = None  # the solutions fixed by each of the others, added up
+        self._fixed_so_far = 0
+
+    def answer(self, solutions: int) -> int:
+        fixed = self._fixed_so_far if self._fixed is None else self._fixed
+        return (self._idle * solutions + fixed) // len(self._group)
+
+    def prelude(self, settings: Settings, ledger: Ledger) -> Generator[None, None, None]:
+        if self._fixed is not None:
+            return
+        began = time.monotonic()
+        group, problem = self._group, self._problem
+        # Any one of these counts shows that there are `limit` classes, once it gets this far.
+        limit = settings.limit and (settings.limit + 1) * len(group)
+        for element, size in group.classes():
+            items, options = group.items[element], group.options[element]
+            idle = (options == group.options[0]).all()
+            part = None if idle else quotient(problem._matrix, root_path(problem), items, options)
+            yield
+            if part is None:
+                continue
+            timeout = settings.timeout and max(0, began + settings.timeout - time.monotonic())
+            own = replace(settings, limit=limit, timeout=timeout, checkpoint=None, progress=None)
+            try:
+                stats = Search(part, QuickCount(part, self._exhaustive, self._memory), own).finish()
+            except Incomplete:
+                yield  # the search's own deadline has passed too, and it reports that
+                raise
+            ledger.nodes += stats.nodes
+            self._fixed_so_far += size * stats.solutions
+            yield
+        self._fixed = self._fixed_so_far
+
+    def state(self) -> Any:
+        fixed = None if self._fixed is None else hex(self._fixed)
+        return (super().state() or {}) | {"fixed": fixed}
+
+    def restore(self, state: Any) -> None:
+        super().restore(state)
+        self._fixed = None if state["fixed"] is None else int(state["fixed"], 16)
