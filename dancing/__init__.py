@@ -5,7 +5,7 @@
 ('A', 'B')
 """
 
-from dancing.api import cheapest, count, estimate, solutions, solve, solve_each
+from dancing.api import cheapest, count, estimate, sample, solutions, solve, solve_each
 from dancing.formats.detect import read
 from dancing.formats.export import write
 from dancing.kernels.tracing import Event, trace
@@ -38,6 +38,7 @@ __all__ = [
     "estimate",
     "explain",
     "read",
+    "sample",
     "solutions",
     "solve",
     "solve_each",

@@ -9,9 +9,11 @@ from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
 from dancing.model.stats import Estimate, Progress
 from dancing.search.cheapest import Cheapest
+from dancing.search.counting.canonical import listing_goal
+from dancing.search.counting.count import count_goal
 from dancing.search.each import answer_each
 from dancing.search.estimation import estimate_search
-from dancing.search.goals import First, count_goal, listing_goal
+from dancing.search.goals import First
 from dancing.search.run import Search
 from dancing.search.settings import FilePath, Settings, Workers
 from dancing.search.stream import Solutions
@@ -119,7 +121,8 @@ def count(
 ) -> int:
     """The exact number of solutions, or `limit` if there are more.
 
-    `memory` is the budget, in bytes, for merging equal subproblems; `solutions` explains the rest.
+    `memory` is the budget, in bytes, for merging equal subproblems: 1 GiB unless given.
+    `solutions` explains the rest.
 
     >>> count(Problem.from_options(["ab", "a", "b"]))
     2
@@ -174,6 +177,39 @@ def cheapest(
     goal = Cheapest(problem, k, settings)
     Search(problem, goal, settings).finish()
     return goal.best
+
+
+def sample(
+    problem: Problem,
+    n: int,
+    *,
+    seed: int | None = None,
+    memory: int | None = None,
+    workers: Workers = None,
+    depth: int = 3,
+    kernel: str | None = None,
+    timeout: float | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> list[Solution]:
+    """`n` solutions, each drawn exactly uniformly and independently; none if there is none.
+
+    The same problem, `seed` and `memory` give the same sample. `count` explains the keywords.
+
+    >>> sample(Problem.from_options(["ab", "c", "bc"]), 2, seed=1)
+    [Solution(options=(0, 1)), Solution(options=(0, 1))]
+    """
+    from dancing.search.counting.sampling import Sampling
+
+    settings = Settings(
+        workers=workers,
+        depth=depth,
+        kernel=kernel,
+        timeout=timeout,
+        executor=executor,
+        progress=progress,
+    )
+    return Sampling(problem, n, seed, memory, settings).draw()
 
 
 def estimate(

@@ -13,8 +13,9 @@ from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, counted, matrix_size, rounded, time_unit
+from dancing.search.counting.canonical import listing_goal
+from dancing.search.counting.count import count_goal
 from dancing.search.estimation import estimate_search
-from dancing.search.goals import count_goal, listing_goal
 from dancing.search.run import Search
 from dancing.search.settings import Settings
 

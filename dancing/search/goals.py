@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Generator, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from dancing.kernels import planner
 from dancing.kernels.kernel import Kernel
@@ -13,6 +13,11 @@ from dancing.model.errors import Incomplete
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem
 from dancing.model.stats import Stats
+
+if TYPE_CHECKING:
+    from dancing.search.ledger import Ledger
+    from dancing.search.settings import Settings
+    from dancing.search.stages import Stage
 
 Wrapper = Callable[[Kernel, Matrix], Kernel]
 
@@ -55,6 +60,20 @@ class Goal:
         """The plan for the subtrees at `paths`, its bare kernel, and the seconds it should take."""
         return planner.choose(matrix, paths, forced)
 
+    def prelude(self, settings: Settings, ledger: Ledger) -> Iterable[None]:
+        """Do any work that must come before the search, a moment at a time."""
+        return ()
+
+    def last_stages(
+        self, stage: Stage, seconds: float, settings: Settings, ledger: Ledger
+    ) -> Generator[Stage | Plan | None, None, None]:
+        """How to go on, given the planner's choice and the seconds that it should take."""
+        yield stage
+
+    def answer(self, solutions: int) -> int:
+        """The number to report when the ledger has this many solutions."""
+        return solutions
+
     def accept(self, batch: Ints) -> Ints:
         """Take in a slice's solutions, exactly once, and return those to hand to the caller."""
         return batch
@@ -65,6 +84,10 @@ class Goal:
 
     def restore(self, state: Any) -> None:
         """Take up a saved `state`. Raise ValueError or TypeError if it makes no sense."""
+
+    def saving_seconds(self) -> float:
+        """Roughly how long it would take to save the `state` now."""
+        return 0.0
 
     def incomplete(self, message: str, stats: Stats, tasks: Sequence[Task]) -> Incomplete:
         """The exception for a search that gives up with `tasks` left."""
@@ -83,15 +106,3 @@ class Listing(Goal):
 
 class First(Listing):
     name = "solve"
-
-
-def count_goal(
-    problem: Problem, *, distinct: bool = False, exhaustive: bool = False, memory: int | None = None
-) -> Goal:
-    """The goal behind `dancing.count` with these keywords."""
-    return Count()
-
-
-def listing_goal(problem: Problem, *, distinct: bool = False, exhaustive: bool = False) -> Goal:
-    """The goal behind `dancing.solutions` with these keywords."""
-    return Listing()

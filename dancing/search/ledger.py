@@ -23,6 +23,7 @@ class Ledger:
     earlier_seconds: float = 0.0  # spent in the runs that this one resumes
     subsearches: int = 0
     messages: int = 0
+    share: float | None = None  # of the work that is done, while it goes on apart from the tasks
 
     @staticmethod
     def of(tasks: Iterable[Task]) -> Ledger:

@@ -56,6 +56,10 @@ class Reporter:
             return
         rate = (nodes - recent[0][1]) / (now - recent[0][0])
         recent.append((now, nodes))
+        if (share := ledger.share) is not None:
+            left = stats().seconds * (1 - share) / share if share > 0 else None
+            self._callback(Progress(stats(), share, self._rate, left))
+            return
         self._credit = min(self._credit + elapsed * _PROBING_SHARE, _INTERVAL / 10)
         self._left -= min(visited, self._left / 2)
         if self._credit > 0 and self._plan:

@@ -69,7 +69,10 @@ class Records:
     def save_if_due(self, stats: Callable[[], Stats]) -> None:
         """Save often while the search is young, so that it never loses much of its work."""
         began = time.monotonic()
-        if began >= self._due:
+        if (
+            began >= self._due
+            and self._goal.saving_seconds() <= (began - self._began) * _SAVING_SHARE
+        ):
             self._save(stats())
             now = time.monotonic()
             interval = min(max((now - self._began) / 2, _SHORTEST_INTERVAL), _LONGEST_INTERVAL)

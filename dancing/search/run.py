@@ -109,10 +109,11 @@ class _Run:
         ledger = self.ledger
         if self._began is None:
             return Stats(kernel=self._plan.kernel)
-        shown = ledger.solutions if self._quota is None else min(ledger.solutions, self._quota)
+        found = self._goal.answer(ledger.solutions)
+        shown = found if self._quota is None else min(found, self._quota)
         return Stats(
             solutions=shown,
-            complete=ledger.searched and not ledger.held and shown == ledger.solutions,
+            complete=ledger.searched and not ledger.held and shown == found,
             nodes=ledger.all_nodes,
             seconds=ledger.earlier_seconds + (self._ended or loading.clock()) - self._began,
             kernel=self._plan.kernel,
@@ -132,7 +133,7 @@ class _Run:
             self._began = began
             stack.callback(self._stop_clock)
             if settings.limit is not None:
-                self._quota = ledger.solutions + int(settings.limit)
+                self._quota = self._goal.answer(ledger.solutions) + int(settings.limit)
             steps = stack.enter_context(closing(self._steps()))
             while self._wanted() != 0 and (ledger.held or not ledger.searched):
                 self._attend()
@@ -170,7 +171,8 @@ class _Run:
         plans = stages(self._problem._matrix, self._goal, self._settings, self.ledger)
         with closing(plans):
             for stage in plans:
-                if stage is None:
+                if not isinstance(stage, Stage):
+                    self._plan = stage or self._plan
                     yield
                     continue
                 with closing(self._coordinate(stage)) as coordinator:
@@ -199,7 +201,8 @@ class _Run:
             self._reporter.report_if_due(self.ledger, self.stats)
 
     def _wanted(self) -> int | None:
-        return None if self._quota is None else max(0, self._quota - self.ledger.solutions)
+        found = self._goal.answer(self.ledger.solutions)
+        return None if self._quota is None else max(0, self._quota - found)
 
     def _stop_clock(self) -> None:
         self._ended = loading.clock()

@@ -41,9 +41,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         limits.require_within(self.worker_count, limits.WORKERS, "workers")
-        _require_whole(self.depth, "depth")
+        require_whole(self.depth, "depth")
         if self.limit is not None:
-            _require_whole(self.limit, "limit")
+            require_whole(self.limit, "limit")
         if self.kernel is not None and self.kernel not in KERNELS:
             raise InputError(f"there is no kernel {self.kernel!r}: choose {', '.join(KERNELS)}")
         if not (self.timeout is None or _is_duration(self.timeout)):
@@ -66,7 +66,7 @@ class Settings:
             return 0
         if self.workers == "auto":
             return usable_cores()
-        _require_whole(self.workers, "workers", " or 'auto'")
+        require_whole(self.workers, "workers", " or 'auto'")
         return int(self.workers)
 
     @property
@@ -111,6 +111,6 @@ def _is_duration(value: object) -> bool:
     return isinstance(value, numbers.Real) and float(value) >= 0
 
 
-def _require_whole(value: object, name: str, alternative: str = "") -> None:
+def require_whole(value: object, name: str, alternative: str = "") -> None:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 0:
         raise InputError(f"{name} must be a whole number from 0 up{alternative}, not {value!r}")

@@ -35,8 +35,12 @@ class Stage(NamedTuple):
 
 def stages(
     matrix: Matrix, goal: Goal, settings: Settings, ledger: Ledger
-) -> Generator[Stage | None, None, None]:
-    """The stages of a search, each made when the last is over; None after a moment's waiting."""
+) -> Generator[Stage | Plan | None, None, None]:
+    """The stages of a search, each made when the last is over.
+
+    Between them comes None after a moment's waiting, or a plan after a moment's work on it.
+    """
+    yield from goal.prelude(settings, ledger)
     forced = settings.kernel
     modules = goal.contenders(matrix, forced)
     loaded = bool(modules) and all(map(loading.is_loaded, modules))
@@ -56,8 +60,8 @@ def stages(
         yield None
     paths = [task.path for task in ledger.tasks()]
     paths += [task.other_side(fork) for task in ledger.tasks() for fork in task.forks[:16]]
-    plan, kernel, _ = goal.choose(matrix, paths, forced)
-    yield Stage(plan, kernel)
+    plan, kernel, seconds = goal.choose(matrix, paths, forced)
+    yield from goal.last_stages(Stage(plan, kernel), seconds, settings, ledger)
 
 
 def _opening_seconds(

@@ -38,7 +38,12 @@ class Saved(NamedTuple):
             | {"rows": base64.b64encode(rows.astype("<u8", copy=False).data).decode()}
             for step, rows, share in self.pieces
         ]
-        return {"version": _VERSION, "steps": self.steps, "found": hex(self.found), "pieces": pieces}
+        return {
+            "version": _VERSION,
+            "steps": self.steps,
+            "found": hex(self.found),
+            "pieces": pieces,
+        }
 
     @staticmethod
     def from_json(fields: dict[str, Any]) -> Saved | None:
@@ -104,11 +109,12 @@ class Counter:
         self.pieces.pop()
         if passage.full:
             self.pieces.append(Piece(step, rows[passage.read :].copy(), share - taken))
-        steps_left = self.steps.length - step
-        if steps_left == 1:
+        if step + 1 == self.steps.length:
             self.found += sum(counts(self.steps, layer))
         elif len(layer):
-            self.pieces.append(Piece(step + 1, layer, taken * (1 - 1 / steps_left)))
+            self.pieces.append(
+                Piece(step + 1, layer, taken * (1 - float(self.steps.efforts[step])))
+            )
 
     def _room(self) -> int:
         """The bytes for the next layer, such that each later one has some room as well."""

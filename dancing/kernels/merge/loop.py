@@ -55,7 +55,9 @@ def _cross(crossing: Crossing, stop: int, words: int) -> None:
             fault = np.uint64(0)
             if option >= 0:
                 for w in range(words):
-                    fault |= (source[row, w] + effects[option, BIAS, w]) & effects[option, FORBID, w]
+                    fault |= (source[row, w] + effects[option, BIAS, w]) & effects[
+                        option, FORBID, w
+                    ]
                 if fault:
                     continue
             for w in range(words):

@@ -57,7 +57,8 @@ _AS_GIVEN = Policy(0.0, 0.0, 1.0)
 class Order(NamedTuple):
     step: Ints  # by option
     gates: Ints  # by step: an item, or a number past the items for an option that stands alone
-    work: float  # the logarithm of an estimate, good only for comparing orders
+    works: NDArray[np.float64]  # by step: the logarithm of a rough estimate of its work
+    work: float  # the same for them all; infinite if the walk was given up
 
 
 class Arranger:
@@ -96,7 +97,7 @@ class Arranger:
         gates, works = np.empty(count, dtype=np.int32), np.empty(count)
         steps = stroll(graph, state, policy, seeds, widest, gates, works)
         work = np.logaddexp2.reduce(works[:steps]) if (state.step >= 0).all() else math.inf
-        return Order(state.step, gates[:steps], float(work))
+        return Order(state.step, gates[:steps], works[:steps], float(work))
 
 
 def _graph_of(residue: Residue) -> Graph:

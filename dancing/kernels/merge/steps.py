@@ -13,7 +13,7 @@ when adding a bias to it sets the guard, so one addition and one AND test a whol
 from __future__ import annotations
 
 import hashlib
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,9 @@ from numpy.typing import NDArray
 from dancing.kernels.loading import load
 from dancing.kernels.merge.residue import Residue, residue_of
 from dancing.model.matrix import Ints, Longs, Matrix
+
+if TYPE_CHECKING:
+    from dancing.kernels.merge.order import Order
 
 Words = NDArray[np.uint64]
 
@@ -39,6 +42,7 @@ class Steps(NamedTuple):
     options: Ints  # by option: its number in the matrix
     effects: Words  # by option, kind of mask and word
     rules: Words  # by step, kind of mask and word
+    efforts: NDArray[np.float64]  # by step: roughly its share of the work from there on
 
     @property
     def length(self) -> int:
@@ -55,7 +59,7 @@ class Steps(NamedTuple):
     def fingerprint(self) -> str:
         """States mean the same under any steps that have the same fingerprint."""
         digest = hashlib.sha256(str(self.words).encode())
-        for table in self:
+        for table in self.starts, self.options, self.effects, self.rules:
             digest.update(table.astype(table.dtype.newbyteorder("<")).tobytes())
         return digest.hexdigest()
 
@@ -72,11 +76,11 @@ def steps_of(matrix: Matrix, path: Ints, memory: int, widest: int = WIDEST) -> S
     if residue is None:
         return _dead_end()
     order = load("merge.order").Arranger(residue).best(widest)
-    return order and _lay_out(residue, order.step, order.gates, memory)
+    return None if order is None else _lay_out(residue, order, memory)
 
 
-def _lay_out(residue: Residue, step: Ints, gates: Ints, memory: int) -> Steps | None:
-    """Make the masks, given the step of each option and the gate of each step."""
+def _lay_out(residue: Residue, order: Order, memory: int) -> Steps | None:
+    step, gates = order.step, order.gates
     first = np.full(len(residue.bits), len(gates), dtype=np.int32)
     last = np.full(len(residue.bits), -1, dtype=np.int32)
     np.minimum.at(first, residue.items, step[residue.owners])
@@ -122,7 +126,10 @@ def _lay_out(residue: Residue, step: Ints, gates: Ints, memory: int) -> Steps | 
 
     by_step = np.argsort(step, kind="stable")
     starts = np.searchsorted(step[by_step], np.arange(len(gates) + 1)).astype(np.int32)
-    return Steps(starts, residue.options[by_step], effects[by_step], rules)
+    # The estimates of work are crude, so they get no more say than the mere number of steps.
+    works = np.exp2(order.works - order.work) + 1 / max(len(gates), 1)
+    efforts = works / np.cumsum(works[::-1])[::-1]
+    return Steps(starts, residue.options[by_step], effects[by_step], rules, efforts)
 
 
 def _allot(first: Ints, last: Ints, bits: Longs) -> Longs:
@@ -147,4 +154,5 @@ def _dead_end() -> Steps:
     """One step without options, which needs a bit that nothing sets."""
     rules = np.zeros((1, 4, 1), dtype=np.uint64)
     rules[0, NEED] = 1
-    return Steps(np.zeros(2, dtype=np.int32), np.empty(0, dtype=np.int32), rules[:0], rules)
+    starts = np.zeros(2, dtype=np.int32)
+    return Steps(starts, starts[:0], rules[:0], rules, np.ones(1))

@@ -55,9 +55,11 @@ class QuickCount(Count):
         brief = settings.limit is not None and settings.limit <= _FEW
         if not (self._exhaustive or brief or settings.kernel):
             seconds /= max(settings.worker_count, 1)
-            while not self._trial.hopeless:
+            while True:
                 yield from self._trial.run(ledger, seconds)
                 yield None  # a search that merging has finished ends here
+                if self._trial.hopeless:
+                    break
                 seconds = max(_OVERDUE * seconds, 2.0)
                 yield stage._replace(over=seconds.__le__)
         yield stage

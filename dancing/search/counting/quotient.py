@@ -45,7 +45,9 @@ def quotient(matrix: Matrix, path: Ints, item_images: Ints, option_images: Ints)
         bounds = int(residue.lower[item]), int(residue.upper[item]) or matrix.option_count
         numbers[item] = draft.item(bounds if item < matrix.primary_count else None)
     covered = numbers[items]
-    for item, weight in sorted(set(map(tuple, np.column_stack([items, times])[times > 1].tolist()))):
+    for item, weight in sorted(
+        set(map(tuple, np.column_stack([items, times])[times > 1].tolist()))
+    ):
         heavy = (items == item) & (times == weight)
         most = min(int(residue.upper[item]) // weight, np.count_nonzero(heavy))
         covered[heavy] = draft.multiplier(int(numbers[item]), weight, most)

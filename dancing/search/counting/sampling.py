@@ -72,7 +72,9 @@ class Sampling:
         drawn = self._by_merging() if self._n else []
         if drawn is None:
             drawn = self._by_listing()
-        self.stats = replace(self.stats, complete=self._n > 0, seconds=loading.clock() - self._began)
+        self.stats = replace(
+            self.stats, complete=self._n > 0, seconds=loading.clock() - self._began
+        )
         return [Solution(self._problem, tuple(sorted(options))) for options in drawn]
 
     def _numbers(self, total: int) -> list[int]:

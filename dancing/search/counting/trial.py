@@ -109,8 +109,10 @@ class Trial:
                 times.append(loading.clock())
                 self.hopeless = _is_hopeless(counter)
             spent = loading.clock() - began
-            if self.hopeless or spent > rival or (
-                spent > _ON_TRUST * rival and _seconds_left(counter, times) > _OUTLOOK * rival
+            if (
+                self.hopeless
+                or spent > rival
+                or (spent > _ON_TRUST * rival and _seconds_left(counter, times) > _OUTLOOK * rival)
             ):
                 break
         with interrupts.deferred():
