@@ -2,15 +2,13 @@ import pytest
 
 from tests.cli.running import ROOT, run
 
-PUZZLES = ROOT / "examples" / "puzzles"
+PUZZLES = ROOT / "examples" / "kakuro"
 FIVES = "- 5\\ 5\\\n\\5 . .\n\\5 . .\n"
 UNIQUE = "- 4\\ 3\\\n\\4 . .\n\\3 . .\n"
 UNIQUE_CSV = "-1,400,300\n4,0,0\n3,0,0\n"
 
 
-@pytest.mark.parametrize(
-    "files", [[], [PUZZLES / "kakuro-easy.csv"], [PUZZLES / "kakuro-hard.txt"]]
-)
+@pytest.mark.parametrize("files", [[], [PUZZLES / "easy.csv"], [PUZZLES / "hard.txt"]])
 def test_the_samples_are_unique(files):
     result = run("kakuro", *files)
     assert result.err == "1 solution (unique)\n"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.cli.running import ROOT, run
 
-PUZZLES = ROOT / "examples" / "puzzles"
+PUZZLES = ROOT / "examples" / "tiling"
 
 
 def test_the_default_board():
@@ -45,7 +45,7 @@ def test_a_mismatch_of_areas_is_explained(board, reason):
 
 
 def test_laid_pieces_stay_where_they_are():
-    *solutions, summary = run("pentominoes -s --json -f", PUZZLES / "pentominoes-start.txt").records
+    *solutions, summary = run("pentominoes -s --json -f", PUZZLES / "start.txt").records
     assert summary["solutions"] == len(solutions) == 2
     for grid in (solution["grid"] for solution in solutions):
         assert (grid[1][2:5], grid[7][0], grid[3][3]) == (["X"] * 3, "I", None)
@@ -57,9 +57,9 @@ def test_a_printed_solution_gives_its_own_board():
 
 
 def test_the_sample_pictures():
-    assert run("tiling --json", PUZZLES / "tiling-house.txt").records[-1]["solutions"] > 0
+    assert run("tiling --json", PUZZLES / "house.txt").records[-1]["solutions"] > 0
     line = "tiling --heights --pieces soma -s --json --limit 1 --board"
-    layers = run(line, PUZZLES / "soma-sofa.txt").records[0]["grid"]
+    layers = run(line, PUZZLES / "sofa.txt").records[0]["grid"]
     assert [sum(mark is not None for row in rows for mark in row) for rows in layers] == [15, 9, 3]
 
 

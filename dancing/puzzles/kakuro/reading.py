@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from dancing.formats import table
@@ -29,6 +29,7 @@ _EXAMPLE = r"""
 \15   .    .    -   \17   .    .   -
 """
 
+_BETWEEN_TOKENS = re.compile(r'[\s,;"]+')
 _WORD = re.compile(r"[^\W\d_]{2}")
 _PASTED_ROW = re.compile(r"\s*(?:([0-9]{1,9})\s*:)?\s*(?:\(([0-9]{1,9})\))?\s*\[(.*)\],?")
 _BACKSLASH_CLUE = re.compile(r"([0-9]{0,3})\\([0-9]{0,3})")
@@ -95,7 +96,8 @@ def example(*, propagate: bool = True) -> Kakuro:
 def parse(text: Text, *, propagate: bool = True) -> Kakuro:
     if len(text.string) > MOST_CHARACTERS:
         raise text.error(None, f"longer than the limit of {MOST_CHARACTERS:,} characters")
-    lines = list(islice((line for line in text.lines() if not _is_comment(line)), MOST_CELLS + 1))
+    filled = (line for line in text.lines() if not _BETWEEN_TOKENS.fullmatch(line.text))
+    lines = list(islice(filterfalse(_is_comment, filled), MOST_CELLS + 1))
     if len(lines) > MOST_CELLS:
         raise text.error(None, f"more cells than the limit of {MOST_CELLS:,}")
     form, rows = _table(text, lines)
@@ -137,20 +139,17 @@ def form_of(tokens: Sequence[str]) -> Form:
 
 
 def _is_comment(line: Line) -> bool:
-    """`#` is also a black cell, so a comment must hold no cell, or else words and few cells."""
-    if not line.text.lstrip(' \t"').startswith("#"):
+    """`#` is also a black cell, so a comment has no cell after it, or else words and no clue."""
+    if not (content := line.text.strip(' \t"')).startswith("#"):
         return False
-    tokens = re.split(r'[\s,;"]+', line.text.strip(' \t"'))[1:]
-    cells = [token for token in tokens if _backslash_square(token) is not None]
-    return not cells or (bool(_WORD.search(line.text)) and not _mostly_cells(tokens))
+    first, *tokens = _BETWEEN_TOKENS.split(content)
+    clues = [token for token in tokens if _BACKSLASH_CLUE.fullmatch(token)]
+    prose = first == "#" and len(clues) < sum(bool(_WORD.search(token)) for token in tokens)
+    return prose or not any(map(_is_cell, tokens))
 
 
-def _mostly_cells(tokens: list[str]) -> bool:
-    """Whether these look like a row with a slip in it, more than like words with numbers."""
-    marks = [token for token in tokens if token]
-    cells = [t for t in marks if any(f.square(t) is not None for f in (CSV, BACKSLASH, KAK))]
-    plain = all(token.isdigit() or token == "-" for token in cells) and "0" not in cells
-    return not plain and 2 * len(cells) >= len(marks)
+def _is_cell(token: str) -> bool:
+    return any(form.square(token) is not None for form in (CSV, BACKSLASH, KAK))
 
 
 def _table(text: Text, lines: list[Line]) -> tuple[Form, list[Row]]:
@@ -173,7 +172,7 @@ def _table(text: Text, lines: list[Line]) -> tuple[Form, list[Row]]:
 def _pasted_row(text: Text, line: Line, index: int) -> Row:
     if not (match := _PASTED_ROW.fullmatch(line.text)):
         raise text.error(line, "expected a row such as 3: (4) [-1, 7000, 0, 0]")
-    cells = [table.plain_number(cell.strip()) for cell in match[3].split(",")]
+    cells = [table.plain_number(cell.strip()) for cell in re.split("[,;\t]", match[3])]
     if match[1] and int(match[1]) != index:
         raise text.error(line, f"expected row {index}, but found row {match[1]}")
     if match[2] and int(match[2]) != len(cells):
@@ -182,7 +181,10 @@ def _pasted_row(text: Text, line: Line, index: int) -> Row:
 
 
 def _is_title(row: Row) -> bool:
-    return any(map(_WORD.search, row.cells)) and not _mostly_cells(row.cells)
+    """Whether a row is words with a few numbers. A first row with a slip in it is not."""
+    cells = [token for token in row.cells if _is_cell(token)]
+    words = [token for token in row.cells if _WORD.search(token)]
+    return len(words) >= max(len(cells), 1) and not any("\\" in token for token in cells)
 
 
 def _size(rows: list[Row]) -> tuple[int, int] | None:
