@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import typer
@@ -49,6 +49,8 @@ class Outcome:
             self.status, self.stats = Status.TIMED_OUT, error.stats
         except KeyboardInterrupt:
             self.status = Status.INTERRUPTED
+        if self.status:  # it may have come after the search, while its answer was being printed
+            self.stats = replace(self.stats, complete=False)
 
     def announce(
         self, options: Options, problem: Problem | None, printed: bool, posed: bool, reason: Reason

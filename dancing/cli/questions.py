@@ -1,4 +1,7 @@
-"""Putting to the engine the question that the options ask."""
+"""Putting to the engine the question that the options ask.
+
+Each question imports its own part of the engine, so that a short run pays for no other.
+"""
 
 import json
 import math
@@ -14,8 +17,6 @@ from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, counted, matrix_size, rounded, time_unit
 from dancing.search.counting.canonical import listing_goal
-from dancing.search.counting.count import count_goal
-from dancing.search.estimation import estimate_search
 from dancing.search.run import Search
 from dancing.search.settings import Settings
 
@@ -27,7 +28,10 @@ def selects(options: Options, problem: Problem) -> bool:
 
 def search(options: Options, form: Form, printer: Printer) -> Outcome:
     """Search, passing solutions to the printer."""
-    question = _cheapest if selects(options, form.problem) else _every
+    if options.sample:
+        question = _sample
+    else:
+        question = _cheapest if selects(options, form.problem) else _every
     outcome = Outcome()
     with outcome.noting_stops():
         question(options, form, printer, outcome)
@@ -41,6 +45,8 @@ def _every(options: Options, form: Form, printer: Printer, outcome: Outcome) -> 
         options.refuse("listing solutions, which merges nothing", "memory")
         goal = listing_goal(problem, distinct=distinct, exhaustive=exhaustive)
     else:
+        from dancing.search.counting.count import count_goal
+
         memory = options.memory_bytes
         goal = count_goal(problem, distinct=distinct, exhaustive=exhaustive, memory=memory)
     with _settings(options) as settings:
@@ -95,8 +101,29 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
     printer.take_all(form, best)
 
 
+def _sample(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
+    """Draw solutions at random."""
+    from dancing.search.counting.sampling import Sampling
+
+    outcome.more["drawn"] = 0
+    with _settings(options) as settings:
+        size, memory = options.sample or 0, options.memory_bytes
+        sampling = Sampling(form.problem, size, options.seed, memory, settings)
+        with outcome.noting_stops():
+            drawn = sampling.draw()
+    outcome.stats = sampling.stats
+    if outcome.status:
+        outcome.headline = f"nothing drawn (partial: {outcome.stop})"
+    elif drawn:
+        outcome.more["drawn"] = len(drawn)
+        outcome.headline = f"{len(drawn)} drawn from {counted(outcome.stats.solutions, 'solution')}"
+        printer.take_all(form, drawn)
+
+
 def estimate(options: Options, problem: Problem) -> None:
     """Print a prediction of the search."""
+    from dancing.search.estimation import estimate_search
+
     with _settings(options) as settings:
         guess = estimate_search(problem, settings, options.seed)
     if options.json:

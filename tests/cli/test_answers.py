@@ -209,3 +209,24 @@ def test_no_solution_comes_with_the_reason(flags, out):
     assert (result.status, result.out) == (0, out)
     assert result.err.startswith("No solution: ") and "lonely" in result.err
     assert run("solve --json", stdin="a lonely\na |3\n").records[0]["cost"] is None
+
+
+def test_distinct_counts_and_lists_classes():
+    assert run("queens --distinct").out == "12 distinct solutions\n"
+    assert run("queens -n 10 --distinct").out == "92 distinct solutions\n"
+    assert len(set(boards(run("queens --distinct -s").out))) == 12
+
+
+def test_a_sample_is_printed_and_repeats_with_its_seed():
+    result = run("queens --sample 7 --seed 0")
+    assert result == run("queens --sample 7 --seed 0") != run("queens --sample 7 --seed 1")
+    assert set(boards(result.out)) <= set(boards(run("queens -s").out))
+    assert (len(boards(result.out)), result.err) == (7, "7 drawn from 92 solutions\n")
+    *found, summary = run("solve --sample 3 --json --memory 10M", stdin=PRICED).records
+    assert (len(found), summary["drawn"], summary["solutions"]) == (3, 3, 2)
+    assert run("queens -n 3 --sample 2") == (0, "", "No solution\n")
+
+
+def test_a_sample_that_is_cut_short_draws_nothing():
+    status, out, err = run(f"{ENDLESS} --sample 1 --timeout 0.05")
+    assert (status, out, "nothing drawn (partial" in err) == (3, "", True)
