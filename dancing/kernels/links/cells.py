@@ -142,7 +142,7 @@ def cover(c: Cells, item: int, color: int) -> None:
             entry = c.cells[np.uint32(cell)]
             following = c.entries[entry, NEXT]
             if following != entry and (color == 0 or c.entries[entry, COLOR] != color):
-                remove(c, following, entry)
+                remove(c, np.int64(following), np.int64(entry))
 
 
 @helper
@@ -160,7 +160,8 @@ def undo(c: Cells, height: int) -> None:
     if height == c.tops[TRAIL]:
         return
     _note_changes(c, height, c.tops[RANKED])
-    for change in c.trail[height : c.tops[TRAIL]]:
+    for k in range(c.tops[TRAIL] - 1, height - 1, -1):
+        change = c.trail[np.uint64(k)]
         if change < 0:
             c.room[~change] += 1
         else:
@@ -197,7 +198,8 @@ def _urgency(c: Cells, item: int) -> int:
 @helper
 def _note_changes(c: Cells, begin: int, end: int) -> None:
     """Mark as stale the blocks that a stretch of the trail touches."""
-    for change in c.trail[begin:end]:
+    for k in range(begin, end):
+        change = c.trail[np.uint64(k)]
         item = np.uint32(max(change, ~change))
         block = item // BLOCK
         if item < len(c.slack) and not c.is_stale[block]:
@@ -209,7 +211,8 @@ def _note_changes(c: Cells, begin: int, end: int) -> None:
 @helper
 def _rank(c: Cells) -> None:
     _note_changes(c, c.tops[RANKED], c.tops[TRAIL])
-    for block in c.stale[: c.tops[STALE]]:
+    for k in range(c.tops[STALE]):
+        block = c.stale[k]
         c.is_stale[block] = False
         least = DONE << 32
         for item in range(block * BLOCK, min((block + 1) * BLOCK, len(c.slack))):

@@ -47,6 +47,8 @@ class Compact(BulkKernel):
     def __init__(self, matrix: Matrix, order: Ints | None) -> None:
         self._matrix, self._order = matrix, order
         self._tallies = _lay_out(matrix, order)
+        # Probes learn apart: what they blame would mislead a real search.
+        self._probing = self._tallies._replace(blame=self._tallies.blame.copy())
         lengths = np.count_nonzero(self._tallies.items < matrix.primary_count, axis=1)
         shortest = lengths[matrix.usable].min(initial=LAST_ITEM)
         self._width = matrix.primary_count // int(shortest)
@@ -97,7 +99,7 @@ class Compact(BulkKernel):
 
     def probe(self, path: Ints, seed: int) -> Probe:
         self.start(path)
-        t = self._tallies
+        t = self._probing
         t.estimate[:] = 0
         visited = tallies.advance(t, UNLIMITED, NO_SOLUTIONS, UNLIMITED, first_seed(seed))
         nodes, solutions = t.estimate.tolist()

@@ -44,11 +44,12 @@ class Descent(NamedTuple):
 
 
 @entry
-def start(c: Cells, d: Descent, path: Ints) -> int:
-    """Stand where `path` leads. Returns the item to branch on there, or -1."""
-    undo(c, 0)
-    d.totals[:] = 0
-    for step in path:  # the exclusions come first
+def start(c: Cells, d: Descent, path: Ints) -> None:
+    """Stand where `path` leads. An option's exclusion must come before its inclusion."""
+    undo(c, np.int64(0))
+    for total in range(len(d.totals)):
+        d.totals[total] = 0
+    for step in path:
         option = np.int64(max(step, ~step))
         if is_live(c, option):
             first = np.int64(c.starts[option])
@@ -60,8 +61,7 @@ def start(c: Cells, d: Descent, path: Ints) -> int:
                     cover(c, np.int64(c.entries[k, ITEM]), np.int64(c.entries[k, COLOR]))
         elif step >= 0:
             d.totals[DEPTH] = -1
-            return -1
-    return most_urgent(c)
+            return
 
 
 @entry
@@ -145,12 +145,12 @@ def _next_branch(c: Cells, d: Descent) -> bool:
 @helper
 def _report(c: Cells, d: Descent, batch: Ints) -> None:
     if len(batch):
-        row, length = batch[d.totals[FOUND]], d.totals[GIVEN]
-        for k in range(len(row)):
-            row[k] = d.given[k] if k < length else -1
+        row, length = d.totals[FOUND], d.totals[GIVEN]
+        for k in range(batch.shape[1]):
+            batch[row, k] = d.given[k] if k < length else -1
         for k in range(d.totals[DEPTH]):
             if d.levels[k, CURRENT] < d.levels[k, END]:
-                row[length] = d.owners[c.cells[d.levels[k, CURRENT]]]
+                batch[row, length] = d.owners[c.cells[d.levels[k, CURRENT]]]
                 length += 1
     d.totals[FOUND] += 1
     d.estimate[SOLUTIONS] = d.estimate[WIDTH]

@@ -36,7 +36,6 @@ class General(Kernel):
             estimate=np.zeros(3),
         )
         self._path = as_path([])
-        self._top_item = -1
 
     def start(self, path: Ints, tolls: Longs | None = None) -> None:
         tolls = _NO_TOLLS if tolls is None else tolls
@@ -44,14 +43,15 @@ class General(Kernel):
             dearest = np.argsort(-tolls).astype(np.int32)
             self._descent = self._descent._replace(tolls=tolls.copy(), dearest=dearest)
         self._path = path
-        self._top_item = descent.start(self._cells, self._descent, np.sort(path))
+        descent.start(self._cells, self._descent, np.sort(path))
 
     def branching(self) -> Branching:
-        c, item = self._cells, self._top_item
-        if item < 0 or c.size[item] < c.room[item] - c.slack[item]:
-            return Branching(as_path([]), exclusive=False)
-        options = self._descent.owners[c.cells[c.first[item] :][: c.size[item]]]
-        return Branching(np.sort(options), bool(c.room[item] == 1 and c.slack[item] == 0))
+        d, branching = self._descent, Branching(as_path([]), exclusive=False)
+        if not self.advance(1, listing=False).finished:  # see how the search does divide it
+            begin, end, is_open = d.levels[0, [BEGIN, END, OPEN]]
+            branching = Branching(np.sort(d.owners[self._cells.cells[begin:end]]), not is_open)
+        descent.start(self._cells, d, np.sort(self._path))
+        return branching
 
     def advance(self, budget: int, listing: bool) -> Harvest:
         d, batch = self._descent, NO_SOLUTIONS

@@ -58,7 +58,8 @@ def follow(t: Tallies, path: Ints, from_root: bool) -> None:
     """Take the steps of a path. An option's exclusion must come before its inclusion."""
     if from_root:
         _copy(t.root, t.state)
-        t.totals[:] = 0
+        for total in range(len(t.totals)):
+            t.totals[total] = 0
     for step in path:
         if t.live[max(step, ~step)]:
             t.steps[t.totals[STEPS]] = step
@@ -80,7 +81,7 @@ def advance(t: Tallies, budget: int, batch: Ints, most: int, seed: int) -> int:
     With a seed other than 0, take one random side of each fork, and estimate the rest.
     """
     nodes = found = 0
-    width = 1.0
+    width, penalty = 1.0, np.float32(1)
     length, depth, head, tail = t.totals[STEPS], t.totals[FORKS], t.totals[HEAD], t.totals[TAIL]
     while depth >= 0 and nodes < budget and found < most:
         tally = COVERED
@@ -104,6 +105,8 @@ def advance(t: Tallies, budget: int, batch: Ints, most: int, seed: int) -> int:
                 step, width = (
                     (step, width * count) if taken else (~step, width * count / (count - 1))
                 )
+                # A probe's failure stands for many of the search's, but in full it is too noisy.
+                penalty = np.float32(min(np.sqrt(width), 1e18))
             elif count > 1:
                 _copy(t.state, t.saved[depth])
                 t.forks[depth] = length
@@ -119,8 +122,9 @@ def advance(t: Tallies, budget: int, batch: Ints, most: int, seed: int) -> int:
                 tail, alive = _take(t, step, tail)
                 if alive:
                     break
-                for emptied in t.queue[fresh:tail]:
-                    t.blame[emptied] += np.float32(t.state[emptied] & COUNT == 0)
+                for k in range(fresh, tail):
+                    emptied = t.queue[np.uint64(k)]
+                    t.blame[emptied] += penalty * np.float32(t.state[emptied] & COUNT == 0)
             depth -= 1
             if depth < 0:
                 break
@@ -139,7 +143,8 @@ def answer(t: Tallies, path: Ints, cases: Cases, limit: int, budget: int, answer
     for case in range(len(answers.counts)):
         follow(t, path, afresh)
         follow(t, cases.options[cases.starts[case] : cases.starts[case + 1]], onward)
-        t.blame[:] = 1
+        for item in range(len(t.blame)):
+            t.blame[item] = 1
         budget -= advance(t, budget, answers.firsts[solved : solved + 1], limit, no_seed)
         if t.totals[FORKS] >= 0 and t.totals[FOUND] < limit:
             return case
@@ -194,18 +199,18 @@ def _take(t: Tallies, step: int, tail: int) -> tuple[int, bool]:
 
 @helper
 def _first_live(t: Tallies, item: int) -> int:
-    for option in t.holders[t.holder_starts[item] : t.holder_starts[item + 1]]:
-        if t.live[option]:
-            return np.int64(option)
+    for k in range(t.holder_starts[item], t.holder_starts[item + 1]):
+        if t.live[t.holders[k]]:
+            return int(t.holders[k])
     return -1
 
 
 @helper
 def _report(t: Tallies, length: int, row: Ints) -> None:
     filled = 0
-    for step in t.steps[:length]:
-        if step >= 0:
-            row[filled] = step
+    for k in range(length):
+        if t.steps[k] >= 0:
+            row[filled] = t.steps[k]
             filled += 1
     for k in range(filled, len(row)):
         row[k] = -1
