@@ -18,7 +18,7 @@ from dancing.search.goals import Count, root_path
 from dancing.search.ledger import Ledger
 from dancing.search.runner import Order, Runner
 from dancing.search.settings import Settings, require_problem
-from dancing.search.stages import stages
+from dancing.search.stages import Stage, stages
 from dancing.search.transport import never
 
 _PROBING_SECONDS = 0.7
@@ -35,7 +35,7 @@ def estimate_search(problem: Problem, settings: Settings, seed: int | None) -> E
         for stage in all_stages:
             if time.monotonic() >= deadline:
                 raise Incomplete(settings.timeout_message, Stats())
-            if stage is None or stage.inline:  # a stopgap would predict the wrong search
+            if not isinstance(stage, Stage) or stage.inline:  # a stopgap predicts the wrong search
                 continue
             set_up = loading.clock() - began
             runner = Runner(matrix, stage.plan, False, bare_kernel=stage.kernel)

@@ -58,7 +58,7 @@ class Reporter:
         recent.append((now, nodes))
         if (share := ledger.share) is not None:
             left = stats().seconds * (1 - share) / share if share > 0 else None
-            self._callback(Progress(stats(), share, self._rate, left))
+            self._callback(Progress(stats(), share, rate, left))
             return
         self._credit = min(self._credit + elapsed * _PROBING_SHARE, _INTERVAL / 10)
         self._left -= min(visited, self._left / 2)

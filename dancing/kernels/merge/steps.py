@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from dancing.kernels.loading import load
 from dancing.kernels.merge.residue import Residue, residue_of
-from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.model.matrix import Flags, Ints, Longs, Matrix
 
 if TYPE_CHECKING:
     from dancing.kernels.merge.order import Order
@@ -96,7 +96,7 @@ def _lay_out(residue: Residue, order: Order, memory: int) -> Steps | None:
     top = 1 << np.maximum(residue.bits - 1, 0)
     field = 2 * top - 1
 
-    def placed(values: Longs) -> Words:
+    def placed(values: Longs | Flags) -> Words:
         return values.astype(np.uint64) * unit
 
     by_item = np.empty((4, len(unit)), dtype=np.uint64)
@@ -121,8 +121,9 @@ def _lay_out(residue: Residue, order: Order, memory: int) -> Steps | None:
     real = np.flatnonzero(gates < len(unit))
     rules[real, GATE, word[gates[real]]] = unit[gates[real]]
     held = last >= 0
+    cells = last[held] * np.int64(4 * words) + word[held]
     for kind, values in (LIFT, counted * (top - lower)), (NEED, top * (lower > 0)), (CLEAR, field):
-        np.add.at(rules, (last[held], kind, word[held]), placed(values)[held])
+        np.add.at(rules.reshape(-1), cells + kind * words, placed(values)[held])
 
     by_step = np.argsort(step, kind="stable")
     starts = np.searchsorted(step[by_step], np.arange(len(gates) + 1)).astype(np.int32)

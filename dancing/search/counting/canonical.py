@@ -13,13 +13,15 @@ from dancing.model.problem import Problem
 from dancing.model.symmetry import Group, group_of
 from dancing.search.counting import orbits
 from dancing.search.goals import Goal, Listing, root_path
+from dancing.search.settings import require_problem
 
 _CELLS = 1 << 18  # ranks compared at once
 
 
 def listing_goal(problem: Problem, *, distinct: bool = False, exhaustive: bool = False) -> Goal:
     """The goal behind `dancing.solutions` with these keywords."""
-    group = group_of(problem) if distinct and isinstance(problem, Problem) else None
+    require_problem(problem)
+    group = group_of(problem) if distinct else None
     return DistinctListing(problem, group, exhaustive) if group else Listing()
 
 
@@ -30,8 +32,9 @@ class DistinctListing(Listing):
         self.name = f"list up to the symmetries {group.fingerprint()}"
         root = Task(root_path(problem))
         split = orbits.split(problem._matrix, group, root)
-        pruned = split is not None and not exhaustive
-        self._roots = [Task(b.task.path) for b in split.branches] if split and pruned else [root]
+        self._roots = [root]
+        if split and not exhaustive:
+            self._roots = [Task(branch.task.path) for branch in split.branches]
         leaders = split.leaders if split else []
         ranks = np.arange(problem.option_count, dtype=np.int32)
         ranks[leaders] = np.arange(-len(leaders), 0)

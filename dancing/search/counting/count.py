@@ -18,7 +18,7 @@ from dancing.search.counting.trial import Trial, checked_memory
 from dancing.search.goals import Count, Goal, root_path
 from dancing.search.ledger import Ledger
 from dancing.search.run import Search
-from dancing.search.settings import Settings
+from dancing.search.settings import Settings, require_problem
 from dancing.search.stages import Stage
 
 _FEW = 1_000_000  # a count that may stop this soon has no use for merging
@@ -29,9 +29,8 @@ def count_goal(
     problem: Problem, *, distinct: bool = False, exhaustive: bool = False, memory: int | None = None
 ) -> Goal:
     """The goal behind `dancing.count` with these keywords."""
+    require_problem(problem)
     memory = checked_memory(memory)
-    if not isinstance(problem, Problem):
-        return Count()  # for the search to refuse
     if distinct and (group := group_of(problem)):
         return DistinctCount(problem, exhaustive, memory, group)
     return QuickCount(problem, exhaustive, memory)

@@ -39,7 +39,7 @@ def quotient(matrix: Matrix, path: Ints, item_images: Ints, option_images: Ints)
     if (leading & (residue.lower > np.bincount(items, times, minlength=len(leading)))).any():
         return None
 
-    draft = _Draft(np.count_nonzero(possible))
+    draft = _Draft(int(possible.sum()))
     numbers = np.full(matrix.item_count, -1)
     for item in np.flatnonzero(leading & (residue.bits > 0)).tolist():
         bounds = int(residue.lower[item]), int(residue.upper[item]) or matrix.option_count
@@ -49,7 +49,7 @@ def quotient(matrix: Matrix, path: Ints, item_images: Ints, option_images: Ints)
         set(map(tuple, np.column_stack([items, times])[times > 1].tolist()))
     ):
         heavy = (items == item) & (times == weight)
-        most = min(int(residue.upper[item]) // weight, np.count_nonzero(heavy))
+        most = min(int(residue.upper[item]) // weight, int(heavy.sum()))
         covered[heavy] = draft.multiplier(int(numbers[item]), weight, most)
     return draft.problem(owners, covered, colors)
 

@@ -24,16 +24,16 @@ from dancing.model.matrix import Ints, Longs
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Progress, Stats
-from dancing.model.symmetry import scrambled
+from dancing.model.symmetry import Words, scrambled
 from dancing.search.counting.trial import checked_memory, compile_modules, plan_of
 from dancing.search.goals import Listing, root_path
 from dancing.search.run import Search
-from dancing.search.settings import Settings, require_whole
+from dancing.search.settings import Settings, require_problem, require_whole
 
 MOST_DRAWS = 10_000_000
 
 _PROBES = 16
-_SMALL_TREE = 20_000  # nodes
+_PLAIN_SLICE, _SMALL_TREE, _ENDLESS_TREE = 200, 20_000, 1e15  # nodes
 _MOVES_ON_TRUST = 3_000_000
 _LONGEST_SETTING_UP = 10.0  # estimated seconds
 _BUCKET_BITS = 16
@@ -50,8 +50,7 @@ class Sampling:
     def __init__(
         self, problem: Problem, n: int, seed: int | None, memory: int | None, settings: Settings
     ) -> None:
-        if not isinstance(problem, Problem):
-            raise InputError(f"expected a dancing.Problem, not {type(problem).__name__}")
+        require_problem(problem)
         if settings.checkpoint is not None:
             raise InputError("drawing a sample cannot be saved in a checkpoint")
         self._problem = problem
@@ -83,14 +82,8 @@ class Sampling:
 
     def _by_merging(self) -> list[list[int]] | None:
         matrix, path = self._problem._matrix, root_path(self._problem)
-        nodes = math.inf
-        if planner.suits_plain(matrix):
-            plain = Plain(matrix)
-            nodes = sum(plain.probe(path, seed).nodes for seed in range(_PROBES)) / _PROBES
-            plain.start(path)
-            if nodes <= _SMALL_TREE and plain.advance(2 * _SMALL_TREE, listing=False).finished:
-                return None
-        if setting_up_seconds(matrix) > _LONGEST_SETTING_UP:
+        nodes = self._tree_size(Plain(matrix), path) if planner.suits_plain(matrix) else math.inf
+        if nodes <= _SMALL_TREE or setting_up_seconds(matrix) > _LONGEST_SETTING_UP:
             return None
         for _ in compile_modules():
             self._attend(0, 0.0)
@@ -106,19 +99,32 @@ class Sampling:
         drawn = unranker.solutions(self._numbers(total))
         return [[*self._problem.included, *options] for options in drawn]
 
+    def _tree_size(self, plain: Plain, path: Ints) -> float:
+        """An estimate of the search's nodes, which is small only if the search has proved to be."""
+        nodes = 0.0
+        for seed in range(_PROBES):
+            self._attend(0, 0.0)
+            nodes += plain.probe(path, seed).nodes / _PROBES
+            if nodes > _ENDLESS_TREE:
+                break
+        if nodes > _SMALL_TREE:
+            return nodes
+        plain.start(path)
+        for _ in range(_SMALL_TREE // _PLAIN_SLICE):
+            self._attend(0, 0.0)
+            if plain.advance(_PLAIN_SLICE, listing=False).finished:
+                return nodes
+        return _SMALL_TREE + 1
+
     def _attend(self, moves: int, share: float) -> None:
         seconds = loading.clock() - self._began
         stats = self.stats = replace(self.stats, nodes=self.stats.nodes + moves, seconds=seconds)
         now = time.monotonic()
         if now >= self._deadline:
-            raise self._out_of_time()
+            raise Incomplete(self._settings.timeout_message, self.stats)
         if self._settings.progress and now - self._reported >= _REPORT_INTERVAL:
             self._reported = now
             self._settings.progress(Progress(stats, share, stats.nodes / max(seconds, 1e-9), None))
-
-    def _out_of_time(self) -> Incomplete:
-        message = f"stopped early, at the time limit of {self._settings.timeout:g} s"
-        return Incomplete(message, self.stats)
 
     def _by_listing(self) -> list[list[int]]:
         """Solutions are ordered by bucket, length and options. Only needed buckets must fit."""
@@ -168,12 +174,12 @@ class Sampling:
                     seconds=loading.clock() - self._began,
                 )
         except Incomplete:
-            raise self._out_of_time() from None
+            raise Incomplete(self._settings.timeout_message, self.stats) from None
 
 
 def _buckets(rows: Ints) -> Longs:
-    words = scrambled(rows.astype(np.uint64))
-    return (words.sum(axis=1, dtype=np.uint64) >> np.uint64(64 - _BUCKET_BITS)).astype(np.int64)
+    hashes: Words = scrambled(rows.astype(np.uint64)).sum(axis=1, dtype=np.uint64)
+    return (hashes >> np.uint64(64 - _BUCKET_BITS)).astype(np.int64)
 
 
 def _in_order(blocks: list[Ints]) -> Ints:

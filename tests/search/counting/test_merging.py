@@ -156,15 +156,23 @@ def test_an_interrupted_count_resumes_where_it_stopped(tmp_path, monkeypatch):
     assert result.nodes < 1.2 * moves
 
 
-def test_a_time_limit_stops_merging_and_progress_moves():
-    problem, reports = tiling(30, 30, DOMINO), []
-    dancing.count(tiling(12, 12, DOMINO))  # so that the time is not spent on loading
+def test_a_time_limit_stops_merging():
     with pytest.raises(dancing.Incomplete) as stopped:
-        dancing.count(problem, timeout=1, progress=reports.append)
+        dancing.count(tiling(30, 30, DOMINO), timeout=0.5)
     assert not stopped.value.stats.complete
-    shares = [report.share for report in reports]
-    assert shares == sorted(shares)
-    assert all(0 <= share < 1 for share in shares)
+
+
+def test_merging_reports_its_progress():
+    shares = []
+
+    def watch(report):
+        shares.extend([report.share] * (report.stats.kernel == "merge"))
+        if len(shares) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        dancing.count(tiling(30, 30, DOMINO), progress=watch)
+    assert 0 < shares[0] <= shares[1] <= shares[2] < 1
 
 
 @pytest.mark.parametrize("memory", [-1, 1.5, "1G", True])
