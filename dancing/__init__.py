@@ -1,22 +1,14 @@
 """An exact cover solver: choose options so that every item is covered exactly once.
 
->>> problem = Problem.from_options({"A": [1, 4], "B": [2, 3], "C": [1, 2]})
->>> solve(problem).labels
+>>> import dancing
+>>> problem = dancing.Problem.from_options({"A": [1, 4], "B": [2, 3], "C": [1, 2]})
+>>> dancing.solve(problem).labels
 ('A', 'B')
 """
 
-from dancing.api import cheapest, count, estimate, sample, solutions, solve, solve_each
-from dancing.formats.detect import read
-from dancing.formats.export import write
-from dancing.kernels.tracing import Event, trace
-from dancing.model.builder import Builder
-from dancing.model.check import check
-from dancing.model.errors import Error, Incomplete, InputError
-from dancing.model.problem import Option, Problem
-from dancing.model.reasons import explain
-from dancing.model.solution import Solution
-from dancing.model.stats import Estimate, Progress, Stats
-from dancing.search.stream import Solutions
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from dancing.version import __version__ as __version__
 
 __all__ = [
@@ -45,3 +37,43 @@ __all__ = [
     "trace",
     "write",
 ]
+
+if TYPE_CHECKING:
+    from dancing.api import cheapest, count, estimate, sample, solutions, solve, solve_each
+    from dancing.formats.detect import read
+    from dancing.formats.export import write
+    from dancing.kernels.tracing import Event, trace
+    from dancing.model.builder import Builder
+    from dancing.model.check import check
+    from dancing.model.errors import Error, Incomplete, InputError
+    from dancing.model.problem import Option, Problem
+    from dancing.model.reasons import explain
+    from dancing.model.solution import Solution
+    from dancing.model.stats import Estimate, Progress, Stats
+    from dancing.search.stream import Solutions
+else:
+    # Each name is imported when it is first used, so that a short run loads only what it needs.
+    _HOMES = {
+        "api": "cheapest count estimate sample solutions solve solve_each",
+        "formats.detect": "read",
+        "formats.export": "write",
+        "kernels.tracing": "Event trace",
+        "model.builder": "Builder",
+        "model.check": "check",
+        "model.errors": "Error Incomplete InputError",
+        "model.problem": "Option Problem",
+        "model.reasons": "explain",
+        "model.solution": "Solution",
+        "model.stats": "Estimate Progress Stats",
+        "search.stream": "Solutions",
+    }
+
+    def __getattr__(name):
+        for module, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = value = getattr(import_module(f"dancing.{module}"), name)
+                return value
+        raise AttributeError(f"module 'dancing' has no attribute {name!r}")
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -1,11 +1,9 @@
 """The program as a whole: finding the command, and turning every ending into an exit status."""
 
-import gc
 import importlib
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
 from typing import Any
 
 import typer
@@ -36,17 +34,12 @@ _EXAMPLES = epilog(
 )
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the command line, and return its exit status."""
-    whole_process = arguments is None
-    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
-    if whole_process:
-        sys.set_int_max_str_digits(0)  # a count can have any number of digits
+def run(program: Any, arguments: Sequence[str]) -> int:
+    """Run the program that was made for these arguments, and return its exit status."""
+    arguments = list(arguments) or ["--help"]
     with streams.prepared(), signals.handled(), warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:
-            with _uncollected() if whole_process else nullcontext():
-                program = typer.main.get_command(_application(arguments[0]))
             status = program.main(arguments, "dancing", standalone_mode=False)
         except (Exception, KeyboardInterrupt) as error:
             status, message = _verdict(error, arguments[0])
@@ -55,7 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return int(status or Status.DONE)
 
 
-def _application(wanted: str) -> typer.Typer:
+def program_for(arguments: Sequence[str]) -> Any:
+    """The program with the command that the arguments name, or else with every command."""
     application = typer.Typer(
         help=_ABOUT,
         epilog=_EXAMPLES,
@@ -69,21 +63,10 @@ def _application(wanted: str) -> typer.Typer:
     def root(version: Version = False) -> None:
         pass
 
-    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+    for name in COMMANDS.keys() & arguments[:1] or COMMANDS:
         module = importlib.import_module(f"dancing.cli.{COMMANDS[name]}")
         getattr(module, name).add_to(application)
-    return application
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Spare the garbage collector all that imports make, which is a tenth of a short run."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
+    return typer.main.get_command(application)
 
 
 def _verdict(error: BaseException, command: str) -> tuple[int, str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-from dancing.cli import main
+from dancing.cli import app
 
 ROOT = Path(__file__).parents[2]
 
@@ -56,7 +56,8 @@ def run(line, *more, stdin=None, terminal=False, encoding="utf-8"):
     typed = _Stream(content or b"", terminal=stdin is None)
     out, err = _Stream(terminal=terminal, encoding=encoding), _Stream(encoding=encoding)
     with mock.patch("sys.stdin", typed), redirect_stdout(out), redirect_stderr(err):
-        status = main(_arguments(line, more))
+        arguments = _arguments(line, more)
+        status = app.run(app.program_for(arguments), arguments)
     return Result(status, out.text(), err.text())
 
 

@@ -88,7 +88,16 @@ def test_a_terminal_shows_progress_and_gets_its_cursor_back():
 
 def test_a_small_problem_loads_nothing_heavy():
     script = (
-        "import sys; from dancing.cli import main; main(['queens', '-n', '6', '-s']);"
-        "sys.exit(sorted({'numba', 'rich.live', 'distributed'} & set(sys.modules)) or None)"
+        "import sys; from dancing.cli import main; main();"
+        "sys.exit(sorted({'numba', 'rich.live', 'distributed', 'dancing.api'} & set(sys.modules)) or None)"
     )
-    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-c", script, "queens", "-n", "6", "-s"],
+        cwd=ROOT,
+        check=True,
+        capture_output=True,
+    )
+
+
+def test_every_public_name_can_be_imported_on_demand():
+    subprocess.run([sys.executable, "-c", "from dancing import *"], cwd=ROOT, check=True)
