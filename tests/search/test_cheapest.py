@@ -95,7 +95,7 @@ def test_any_run_of_pauses_splits_and_lost_replies_finds_the_cheapest(seed, k):
     problem = priced_problem(rng, options=13)
     matrix, goal = problem._matrix, Cheapest(problem, k, Settings())
     kernels = [kind(Plan("links").build(matrix), matrix, k) for kind in (tree.Tree, Tolled)]
-    kernels[0]._reach = rng.choice((0, 0, 4))  # or the inner kernel would do it all
+    kernels[0]._handover.reach = rng.choice((0, 0, 4))  # or the inner kernel would do it all
     tasks = goal.roots(problem)
     while tasks:
         bound = goal.incomplete("", dancing.Stats(), tasks).bound if rng.random() < 0.1 else None

@@ -37,10 +37,12 @@ class Exact(NamedTuple):
     most: Ints
     uses: Ints  # by item
     marks: Ints
+    sizes: Ints  # how many free options hold it
     costs: Longs  # by column, in ticks
     tolls: Longs
     prices: Longs  # by row
     ticks: float  # in a cost of 1 in the program
+    margin: float  # by which the program must pass the cutoff, to make up for noise and rounding
     price_limit: int
 
 
@@ -67,6 +69,7 @@ class Appraiser:
         ticks = max(float(np.abs(costs).mean()) if columns else 0, float(relaxation.scale))
         noise = np.random.default_rng(0).random(columns) * _NOISE * relaxation.scale
         noise[options:] = 0
+        margin = _NOISE * relaxation.scale * matrix.longest_solution / ticks + 1e-7
         self._program = Program(
             np.concatenate([relaxation.starts, slacks + np.int32(len(relaxation.rows) + 1)]),
             np.concatenate([relaxation.rows, slacks]),
@@ -78,15 +81,14 @@ class Appraiser:
         )
         self._exact = Exact(
             *(matrix.starts, matrix.items, matrix.colors, matrix.lower, matrix.upper),
-            *(np.zeros(matrix.item_count, dtype=np.int32) for _ in range(2)),
+            *(np.zeros(matrix.item_count, dtype=np.int32) for _ in range(3)),
             *(costs, np.zeros_like(costs), np.zeros(size, dtype=np.int64)),
-            *(ticks, relaxation.price_limit),
+            *(ticks, margin, relaxation.price_limit),
         )
         self._matrix = matrix
-        self._pivots = max(10, _WORK // (size * size + len(relaxation.rows) + 1))
+        self._pivots = max(10, min(_WORK // (size * size + len(relaxation.rows) + 1), 1000))
         self._basis: Floats | None = None
         self.patience = 2 + 20 * size // self._pivots
-        self._pivots = min(self._pivots, 20 * size + 20)
         self.tolls = self._exact.tolls[:options]
 
     def first_basis(self) -> Floats:
@@ -127,41 +129,57 @@ def _appraise(
             states[option] = OUT
         program.lower[option] = states[option] == IN
         program.upper[option] = states[option] != OUT
-    # Going a little past the cutoff leaves a margin for the noise and the rounding.
-    margin = 0.0
-    for option in range(len(states)):
-        margin += (program.costs[option] - exact.costs[option] / exact.ticks) * program.upper[
-            option
-        ]
-    outcome = simplex.solve(program, basis, cutoff / exact.ticks + margin + 1e-7, pivots)
+    outcome = simplex.solve(program, basis, cutoff / exact.ticks + exact.margin, pivots)
     if outcome == simplex.INFEASIBLE and _bound(program, exact, program.ray, 0) > 0:
         return HOPELESS, True, False, 0, -1
     bound = _bound(program, exact, basis[simplex.PRICES], 1)
     if bound > cutoff:
         return HOPELESS, True, False, 0, -1
-    free, chosen, merit = 0, -1, -np.inf
-    for option in range(len(states)):
-        if states[option] == FREE:
-            if bound + exact.tolls[option] > cutoff:
-                states[option] = OUT
-            else:
-                free += 1
-                score = _merit(program.values[option], cutoff == HOPELESS)
-                if chosen < 0 or score > merit:
-                    chosen, merit = option, score
     covered = True
     for item in range(len(exact.least)):
         covered &= exact.uses[item] >= exact.least[item]
-    return bound, outcome != simplex.UNFINISHED, covered, free, chosen
+    free = _rule_out(exact, states, bound, cutoff)
+    option = _choose(program, exact, states, cutoff == HOPELESS)
+    return bound, outcome != simplex.UNFINISHED, covered, free, option
 
 
 @helper
-def _merit(value: float, diving: bool) -> float:
-    """Follow the relaxation until there is a cutoff; then branch where it is least decided."""
-    fractional = 1e-6 < value < 1 - 1e-6
-    if not fractional:
-        return value - 1
-    return value if diving else value * (1 - value)
+def _rule_out(exact: Exact, states: States, bound: int, cutoff: int) -> int:
+    """Drop the options whose tolls are too high. Count those left, in all and for each item."""
+    free = 0
+    for item in range(len(exact.sizes)):
+        exact.sizes[item] = 0
+    for option in range(len(states)):
+        if states[option] == FREE and bound + exact.tolls[option] > cutoff:
+            states[option] = OUT
+        elif states[option] == FREE:
+            free += 1
+            for place in range(exact.starts[option], exact.starts[option + 1]):
+                exact.sizes[exact.items[place]] += 1
+    return free
+
+
+@helper
+def _choose(program: Program, exact: Exact, states: States, diving: bool) -> int:
+    """The option to branch on: one that the relaxation takes in part, of an item with few.
+
+    Until there is a cutoff, the more it is taken the better; then, the nearer to a half.
+    """
+    chosen, best = -1, 0.0
+    for option in range(len(states)):
+        if states[option] == FREE:
+            value = program.values[option]
+            merit = value - 1
+            if 1e-6 < value < 1 - 1e-6:
+                fewest = len(states)
+                for place in range(exact.starts[option], exact.starts[option + 1]):
+                    item = exact.items[place]
+                    if item < len(exact.least) and exact.uses[item] < exact.least[item]:
+                        fewest = min(fewest, exact.sizes[item])
+                merit = (value if diving else value * (1 - value)) / fewest
+            if chosen < 0 or merit > best:
+                chosen, best = option, merit
+    return chosen
 
 
 @helper

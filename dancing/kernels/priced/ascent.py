@@ -27,8 +27,7 @@ class Ascent:
         self._prices: Floats | None = None
 
     def price(self, path: Ints) -> tuple[int, Longs]:
-        """A bound and tolls, in ticks: a cover below `path` costs at least it plus its further
-        options' tolls."""
+        """A bound, and tolls: no cover costs fewer ticks than it and its tolls beyond `path`."""
         whole, states = self._relaxation, states_at(self._matrix, path)
         tolls = np.zeros_like(whole.costs)
         if states is None:

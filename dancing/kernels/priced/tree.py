@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from dancing.kernels import loading
 from dancing.kernels.kernel import Harvest, Kernel, Probe
+from dancing.kernels.priced.handover import Handover
 from dancing.kernels.priced.relaxation import FREE, HOPELESS, IN, OUT, Floats, States, states_at
 from dancing.kernels.priced.shortlist import LEAF, Priced
 from dancing.kernels.task import Branching, Task, as_path
@@ -22,8 +24,8 @@ APPRAISAL = "priced.appraisal"  # the compiled module
 MOST_ROWS = 2000  # the simplex method keeps a dense inverse
 
 _SAVED_BYTES = 256 << 20  # of bases; deeper forks share one, and so start less warm
-_TRIAL_NODES = 3000  # for the inner kernel: about the time of a few appraisals
-_FIRST_REACH = 50
+_LONGEST_TRY = 50_000  # nodes of the inner kernel, which is never paused
+_LONGEST_ADVANCE = 0.01  # seconds, since one node may take a thousand times as long as another
 
 
 @dataclass(slots=True)
@@ -38,15 +40,14 @@ class _Node:
 class Tree(Priced):
     """Includes an option that the relaxation takes in part, and then excludes it.
 
-    Where few options are free, the inner kernel gets a short try at the whole subtree. How few is
-    learnt from how those tries end, so the less the prices prune, the more it does.
+    Where few options are free, the inner kernel takes the whole subtree. That counts as one node.
     """
 
     def __init__(self, inner: Kernel, matrix: Matrix, size: int) -> None:
         super().__init__(inner, matrix, size)
         self._appraiser: Appraiser = loading.load(APPRAISAL).Appraiser(matrix, self._relaxation)
         self._basis = self._appraiser.first_basis()  # that of the latest start
-        self._reach: float = _FIRST_REACH  # free options at which to try the inner kernel
+        self._handover = Handover()
         self._steps: list[int] = []
         self._node: _Node | None = None
         self._waiting: list[_Node] = []
@@ -54,6 +55,7 @@ class Tree(Priced):
     def start(self, path: Ints, tolls: Longs | None = None) -> None:
         states = states_at(self._matrix, path)
         self._steps, self._waiting = path.tolist(), []
+        self._handover.race = None
         self._node = None if states is None else _Node(states, self._basis)
 
     def branching(self) -> Branching:
@@ -65,10 +67,16 @@ class Tree(Priced):
         return LEAF
 
     def advance(self, budget: int, listing: bool) -> Harvest:
-        nodes = 0
-        while self._node and nodes < max(budget, 1):
+        nodes, deadline = 0, time.perf_counter() + _LONGEST_ADVANCE
+        while self._node:
             self._visit(self._node)
-            nodes += 1
+            nodes, now = nodes + 1, time.perf_counter()
+            if (race := self._handover.race) and now > race.deadline:
+                self._handover.end_race(race, inner_won=True)
+                del self._waiting[race.depth :]
+                self._backtrack()
+            if nodes >= budget or now > deadline:
+                break
         return self._harvest(nodes, finished=self._node is None)
 
     def remaining(self) -> Task:
@@ -88,25 +96,32 @@ class Tree(Priced):
         if appraisal.covered:
             included = np.flatnonzero(node.states == IN).astype(np.int32)
             self._unreported += self._shortlist.offer(included[np.newaxis])
-        if not appraisal.free or self._inner_finishes(node, appraisal):
+        if not appraisal.free:
             self._backtrack()
         elif appraisal.finished or node.appraisals > self._appraiser.patience:
-            self._descend(node, appraisal)
+            self._divide(node, appraisal)
 
-    def _inner_finishes(self, node: _Node, appraisal: Appraisal) -> bool:
-        if appraisal.free > self._reach or not appraisal.finished:
-            return False
+    def _divide(self, node: _Node, appraisal: Appraisal) -> None:
+        handover = self._handover
+        if handover.wants_race(appraisal.free):
+            began = time.perf_counter()
+            finished = self._hand_over(node, appraisal)
+            handover.begin_race(appraisal.free, len(self._waiting), began, finished)
+        elif appraisal.free <= handover.reach:
+            if self._hand_over(node, appraisal):
+                self._backtrack()
+                return
+            handover.note_loss(appraisal.free)
+        self._descend(node, appraisal)
+
+    def _hand_over(self, node: _Node, appraisal: Appraisal) -> bool:
+        """Give the inner kernel a short try at a subtree, and say whether it finished."""
         free = node.states == FREE
         settled = np.flatnonzero(~free).astype(np.int32)
         path = np.where(node.states[settled] == IN, settled, ~settled)
         self._inner.allowance = self._gap(appraisal.bound)
         self._inner.start(path, np.maximum(self._appraiser.tolls, 0) * free)
-        harvest = self._advance_inner(appraisal.bound, _TRIAL_NODES)
-        if not harvest.finished:
-            self._reach = 0.9 * appraisal.free
-        elif 2 * appraisal.free > self._reach:
-            self._reach *= 1.02
-        return harvest.finished
+        return self._advance_inner(appraisal.bound, _LONGEST_TRY).finished
 
     def _descend(self, node: _Node, appraisal: Appraisal) -> None:
         room = len(self._waiting) * node.basis.nbytes < _SAVED_BYTES
@@ -120,6 +135,8 @@ class Tree(Priced):
     def _backtrack(self) -> None:
         while self._waiting and self._waiting[-1].bound > self._cutoff_ticks:
             self._waiting.pop()
+        if (race := self._handover.race) and len(self._waiting) <= race.depth:
+            self._handover.end_race(race, inner_won=False)
         node = self._node = self._waiting.pop() if self._waiting else None
         if node:
             self._steps[node.fork :] = [~self._steps[node.fork]]
