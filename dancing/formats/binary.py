@@ -13,7 +13,15 @@ from itertools import chain, compress, islice
 
 import numpy as np
 
-from dancing.formats.table import Row, plain_number, require_rectangle, stream_rows, without_title
+from dancing.formats.table import (
+    SPACES,
+    Row,
+    find_separator,
+    plain_number,
+    require_rectangle,
+    stream_rows,
+    without_title,
+)
 from dancing.formats.text import Named, Text, shown
 from dancing.model import limits
 from dancing.model.errors import InputError
@@ -74,7 +82,7 @@ def read_table(text: Text) -> Problem:
     left = min(next(k for k, cell in enumerate(row.cells) if cell) for row in body)
     if len(body) > 1 and _counts_up(body[0].cells[left:]):
         above.append(body.pop(0))
-    header = above[-1] if above and len(above[-1].cells) == width else None
+    header = _header(text, above, width)
     if header and _is_damaged_data(header.cells[left:]):
         body, header = [header, *body], None
     labelled = width - left > 1 and _has_labels(header, body, left)
@@ -105,6 +113,17 @@ def read_table(text: Text) -> Problem:
     entries = np.array(starts, dtype=np.int32), np.array(items, dtype=np.int32)
     matrix = Matrix(len(names), once, once, *entries, colors, None)
     return Problem(names, (), matrix, (), tuple(labels) or None)
+
+
+def _header(text: Text, above: list[Row], width: int) -> Row | None:
+    """The row just above the data, unless it is a title."""
+    if not above or len(above[-1].cells) == width:
+        return above[-1] if above else None
+    number, cells = above[-1]
+    # Between spaces a title has any number of cells, but elsewhere it has few.
+    if len(cells) > width and find_separator(list(islice(text.lines(), _HEAD))) != SPACES:
+        raise text.error(number, f"{len(cells):,} names, but the rows have {width:,} cells")
+    return None
 
 
 def _rows(text: Text) -> Iterator[Row]:

@@ -142,6 +142,7 @@ def test_an_option_without_a_primary_item_keeps_its_number():
         ("1,NaN\n0,1\n1,0", "line 1: expected 0 or 1 in row 1, column 2"),
         ("1,0,0\n0,,1\n0,0,1", "line 2: expected 0 or 1 in row 2, column 2, but found an empty"),
         ("1 0 0\n0 1\n0 0 1", "line 2: expected 3 cells, but found 2"),
+        ("a,b,c\n1,0,\n0,1,", "line 1: 3 names, but the rows have 2 cells"),
         ("a,a\n1,0", "line 1: item 'a' is declared twice"),
         (npy(np.eye(3))[:-1], "do not make the 3 by 3 matrix"),
         (npy(np.eye(3))[:20], "header"),
