@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import NamedTuple
 
 from dancing.formats import table
@@ -29,9 +29,9 @@ _EXAMPLE = r"""
 \15   .    .    -   \17   .    .   -
 """
 
-_BETWEEN_TOKENS = re.compile(r'[\s,;"]+')
+_TOKEN = re.compile(r'[^\s,;"]+')
 _WORD = re.compile(r"[^\W\d_]{2}")
-_PASTED_ROW = re.compile(r"\s*(?:([0-9]{1,9})\s*:)?\s*(?:\(([0-9]{1,9})\))?\s*\[(.*)\],?")
+_PASTED_ROW = re.compile(r"\s*+(?:([0-9]{1,9})\s*:)?\s*+(?:\(([0-9]{1,9})\))?\s*+\[(.*)\],?")
 _BACKSLASH_CLUE = re.compile(r"([0-9]{0,3})\\([0-9]{0,3})")
 _KAK_CLUE = re.compile(r"(?:C([0-9]{1,3}))?(?:F([0-9]{1,3}))?", re.IGNORECASE)
 _DIGITS = {str(digit): digit for digit in range(10)}
@@ -96,10 +96,9 @@ def example(*, propagate: bool = True) -> Kakuro:
 def parse(text: Text, *, propagate: bool = True) -> Kakuro:
     if len(text.string) > MOST_CHARACTERS:
         raise text.error(None, f"longer than the limit of {MOST_CHARACTERS:,} characters")
-    filled = (line for line in text.lines() if not _BETWEEN_TOKENS.fullmatch(line.text))
-    lines = list(islice(filterfalse(_is_comment, filled), MOST_CELLS + 1))
-    if len(lines) > MOST_CELLS:
+    if next(islice(_TOKEN.finditer(text.string), 2 * MOST_CELLS, None), None):
         raise text.error(None, f"more cells than the limit of {MOST_CELLS:,}")
+    lines = [line for line in text.lines() if _TOKEN.search(line.text) and not _is_comment(line)]
     form, rows = _table(text, lines)
     if not rows:
         raise text.error(None, "expected a kakuro board, but found no cells")
@@ -140,9 +139,9 @@ def form_of(tokens: Sequence[str]) -> Form:
 
 def _is_comment(line: Line) -> bool:
     """`#` is also a black cell, so a comment has no cell after it, or else words and no clue."""
-    if not (content := line.text.strip(' \t"')).startswith("#"):
+    first, *tokens = _TOKEN.findall(line.text)
+    if not first.startswith("#"):
         return False
-    first, *tokens = _BETWEEN_TOKENS.split(content)
     clues = [token for token in tokens if _BACKSLASH_CLUE.fullmatch(token)]
     prose = first == "#" and len(clues) < sum(bool(_WORD.search(token)) for token in tokens)
     return prose or not any(map(_is_cell, tokens))

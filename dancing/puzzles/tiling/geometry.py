@@ -24,7 +24,6 @@ Shape = frozenset[Cell]
 
 MOST_CELLS = 250_000  # in the box around a shape
 MOST_DIMENSIONS = 4
-MOST_ENTRIES = 20_000_000  # cells in all the placements of all the pieces
 
 
 class Motion(NamedTuple):
@@ -162,10 +161,13 @@ class Grid:
         self.numbers = np.full(extent(shape), -1, dtype=np.int32)  # -1 where there is no cell
         self.numbers[tuple(self.cells.T)] = np.arange(len(shape))
 
+    def room(self, shape: Shape) -> list[int]:
+        """How many positions `shape` can take along each axis of the box around the board."""
+        return [max(a - b + 1, 0) for a, b in zip(self.numbers.shape, extent(shape), strict=True)]
+
     def placements(self, shape: Shape) -> Ints:
         """A row of increasing cell numbers for each place where `shape` fits without turning."""
-        room = [a - b + 1 for a, b in zip(self.numbers.shape, extent(shape), strict=True)]
-        if min(room) < 1:
+        if 0 in (room := self.room(shape)):
             return np.empty((0, len(shape)), dtype=np.int32)
         # The board as each cell of the shape sees it, while the shape slides through its room.
         views = [
@@ -175,7 +177,6 @@ class Grid:
         fits = np.ones(room, dtype=np.bool_)
         for view in views:
             fits &= view >= 0
-        require_few_entries(int(np.count_nonzero(fits)) * len(shape))
         return np.stack([view[fits] for view in views], axis=1)
 
     def symmetries(self) -> Iterator[tuple[Motion, Ints]]:
@@ -186,13 +187,6 @@ class Grid:
                 images = self.numbers[tuple(motion.apply(self.cells).T)]
                 if images.min() >= 0:
                     yield motion, images
-
-
-def require_few_entries(entries: int) -> None:
-    if entries > MOST_ENTRIES:
-        raise InputError(
-            f"the placements of the pieces hold more than the limit of {MOST_ENTRIES:,} cells"
-        )
 
 
 def _require_room(sides: tuple[int, ...]) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dancing.formats.text import shown
 from dancing.model.errors import InputError
 from dancing.puzzles.tiling.geometry import Shape, box
-from dancing.puzzles.tiling.piece import Copies, Piece
+from dancing.puzzles.tiling.piece import Copies, Piece, require_few_cells
 
 _BOX = re.compile("[0-9]{1,18}( *[xX\N{MULTIPLICATION SIGN}] *[0-9]{1,18})+")
 _COPIES = re.compile(r"([0-9]{1,18})(?:-([0-9]{1,18}|any))?")
@@ -32,7 +32,7 @@ _MIRRORED = {f"{name}m": "/".join(_PENTOMINOES[name].split("/")[::-1]) for name 
 _TETROMINOES = {"I4": "1111", "O4": "11/11", "T4": "111/.1.", "S4": ".11/11.", "L4": "1./1./11"}
 _SMALL = {"Z4": "11./.11", "J4": ".1/.1/11", "I3": "111", "L3": "1./11", "I2": "11", "I1": "1"}
 _SOLID = {"A4": "21/.1", "B4": "12/1.", "P4": "21/1."}
-_DRAWINGS = _PENTOMINOES | _MIRRORED | _TETROMINOES | _SMALL | _SOLID
+_DRAWINGS = _PENTOMINOES | _MIRRORED | _TETROMINOES | _SMALL | _SOLID | {"V3": _SMALL["L3"]}
 
 _SETS = {
     "pentominoes": [*_PENTOMINOES],
@@ -44,7 +44,7 @@ _SETS = {
     "domino": ["I2"],
     "monominoes": ["I1"],
     "monomino": ["I1"],
-    "soma": ["L3", "L4", "T4", "S4", *_SOLID],
+    "soma": ["V3", "L4", "T4", "S4", *_SOLID],
 }
 _NAMES = (
     {name.lower(): [name] for name in _DRAWINGS}
@@ -73,12 +73,12 @@ def named_pieces(names: str, copies: str | None = None) -> list[Piece]:
     >>> [(piece.name, piece.copies) for piece in named_pieces("trominoes:any, L4:1-3, 2x2")]
     [('I3', (0, None)), ('L3', (0, None)), ('L4', (1, 3)), ('2x2', (1, 1))]
     """
-    entries = [entry.partition(":") for entry in re.split(r"[,\s]+", names) if entry]
-    shapes = [
-        (name, shape, stated if colon else copies)
-        for entry, colon, stated in entries
-        for name, shape in _shapes(entry)
-    ]
+    shapes, cells = [], 0
+    for entry in re.findall(r"[^,\s]+", names):
+        head, colon, tail = entry.partition(":")
+        for name, shape in _shapes(head):
+            require_few_cells(cells := cells + len(shape))
+            shapes.append((name, shape, tail if colon else copies))
     if not shapes:
         raise InputError("expected the names of pieces, such as pentominoes or L4:4")
     unstated = None if len(shapes) == 1 else 1

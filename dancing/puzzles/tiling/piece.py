@@ -14,7 +14,7 @@ from dancing.puzzles.tiling.geometry import Shape
 
 Copies = int | tuple[int, int | None] | None  # exact; from least to most; or any number
 
-MOST_PIECE_CELLS = 100_000  # in one copy of every piece
+MOST_CELLS = 50_000  # in one copy of every piece
 
 
 @dataclass(frozen=True, init=False)
@@ -47,6 +47,10 @@ class Kind(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.orientations[0])
+
+
+def require_few_cells(cells: int) -> None:
+    limits.require_within(cells, MOST_CELLS, "cells in the pieces")
 
 
 def sort_into_kinds(pieces: Iterable[Piece], dimension: int, flips: bool) -> list[Kind]:

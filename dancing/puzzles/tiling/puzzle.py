@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
+from math import prod
 
 import numpy as np
 
@@ -18,9 +19,11 @@ from dancing.puzzles.tiling import geometry, obstacles
 from dancing.puzzles.tiling.geometry import Cell, Shape
 from dancing.puzzles.tiling.layout import Layout, Placement, Style, fixed_styles
 from dancing.puzzles.tiling.names import named_box, named_pieces
-from dancing.puzzles.tiling.piece import MOST_PIECE_CELLS, Kind, Piece, sort_into_kinds
+from dancing.puzzles.tiling.piece import Kind, Piece, require_few_cells, sort_into_kinds
 
 Cells = Iterable[Iterable[int]]
+
+MOST_ENTRIES = 20_000_000
 
 _GAPS = "gaps"  # the item that counts them
 _IMPOSSIBLE = "impossible"  # an item with no option, which spares a search that must fail
@@ -134,15 +137,17 @@ class Tiling(Pictured):
     @cached_property
     def _placements(self) -> list[Ints]:
         """By kind: a row of cell numbers for each of its options."""
-        placements, entries = [], 0
-        for kind in self._kinds:
-            blocks = []
-            for orientation in kind.orientations:
-                blocks.append(self._grid.placements(orientation))
-                entries += blocks[-1].size
-                geometry.require_few_entries(entries)
-            placements.append(np.concatenate(blocks)[: 0 if kind.most == 0 else None])
-        return placements
+        ways = [way for kind in self._kinds for way in kind.orientations]
+        entries = sum(len(way) * prod(self._grid.room(way)) for way in ways)
+        require_within(entries, MOST_ENTRIES, "cells in all the positions of the pieces")
+        placements = [
+            np.concatenate([self._grid.placements(way) for way in kind.orientations])
+            for kind in self._kinds
+        ]
+        return [
+            rows[:0] if kind.most == 0 else rows
+            for kind, rows in zip(self._kinds, placements, strict=True)
+        ]
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -239,7 +244,7 @@ def _checked_pieces(pieces: str | Iterable[Piece]) -> tuple[Piece, ...]:
         if not isinstance(piece, Piece):
             raise dancing.InputError(f"expected a Piece, not {type(piece).__name__}")
         cells += len(piece.cells)
-        require_within(cells, MOST_PIECE_CELLS, "cells in the pieces")
+        require_few_cells(cells)
         checked.append(piece)
     if not checked:
         raise dancing.InputError("a tiling needs at least one piece")

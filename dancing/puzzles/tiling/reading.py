@@ -14,10 +14,11 @@ from dancing.puzzles.tiling import geometry
 from dancing.puzzles.tiling.geometry import Cell, Shape
 from dancing.puzzles.tiling.layout import HOLE
 from dancing.puzzles.tiling.names import named_box, named_pieces, parse_copies
-from dancing.puzzles.tiling.piece import Piece
+from dancing.puzzles.tiling.piece import Piece, require_few_cells
 from dancing.puzzles.tiling.puzzle import Cells, Tiling
 
-MOST_MARKS = 350_000
+MOST_MARKS = 300_000
+MOST_CHARACTERS = 32 * MOST_MARKS
 
 _MARK = re.compile(r"[^\s.]")
 _BETWEEN_CELLS = re.compile(r'[\s,;"|]')
@@ -27,7 +28,7 @@ class Figure(NamedTuple):
     """One connected shape of a picture, where it was drawn."""
 
     cells: Shape
-    name: str  # its letter if it has just one, or else its place
+    name: str  # its letter if it has just one, or else its number
     line: int
 
 
@@ -60,6 +61,7 @@ def read(
         board = _take_board(text, figures)
     each = parse_copies(copies or "1")
     try:
+        require_few_cells(sum(len(figure.cells) for figure in figures))
         drawn = [Piece(figure.name, figure.cells, each) for figure in figures]
         shape = named_box(board) if isinstance(board, str) else geometry.checked(board, "the board")
     except InputError as error:
@@ -125,6 +127,8 @@ def _rows(text: Text) -> list[tuple[Line, str]]:
 
 
 def _figures(text: Text, heights: bool) -> list[Figure]:
+    if len(text.string) > MOST_CHARACTERS:
+        raise text.error(None, f"longer than the limit of {MOST_CHARACTERS:,} characters")
     figures = _figures_with_tabs(text, heights, 8)
     if not figures:
         raise text.error(None, "expected a picture of a board, but found no cells")

@@ -83,7 +83,7 @@ def test_a_printed_solution_reads_back_as_laid_pieces(picture, pieces):
         ("##\n##", {}, "pieces must be named"),
         ("###\n\n##\n#", {}, "line 3: .* either could be the board"),
         ("        ##\n\t##  #", {}, "line 2: .* width of a tab"),
-        ("#" * 400_000, {}, "limit of 350,000"),
+        ("#" * 400_000, {}, "limit of 300,000"),
         ("#" * 1000 + "\n#" * 1000, {"pieces": "Y"}, "limit is 250,000"),
         ("##\n##", {"pieces": "I2", "laid": "AA"}, "2 rows, but found 1"),
         ("##\n##", {"pieces": "I2", "laid": "AA\n..."}, "line 2: expected 2 cells"),
