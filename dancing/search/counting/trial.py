@@ -93,7 +93,7 @@ class Trial:
         with interrupts.deferred():
             if self._saved:
                 counter.resume(self._saved)
-            self._counter, self._saved = counter, None
+            self._counter, self._saved, ledger.share = counter, None, counter.share
 
         times = [loading.clock()]  # at the end of each step
         while counter.pieces:

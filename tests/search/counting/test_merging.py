@@ -172,7 +172,8 @@ def test_merging_reports_its_progress():
 
     with pytest.raises(KeyboardInterrupt):
         dancing.count(tiling(30, 30, DOMINO), progress=watch)
-    assert 0 < shares[0] <= shares[1] <= shares[2] < 1
+    assert 0 <= shares[0] <= shares[1] <= shares[2] < 1
+    assert shares[2] > 0
 
 
 @pytest.mark.parametrize("memory", [-1, 1.5, "1G", True])
