@@ -96,7 +96,9 @@ def example(*, propagate: bool = True) -> Kakuro:
 def parse(text: Text, *, propagate: bool = True) -> Kakuro:
     if len(text.string) > MOST_CHARACTERS:
         raise text.error(None, f"longer than the limit of {MOST_CHARACTERS:,} characters")
-    if next(islice(_TOKEN.finditer(text.string), 2 * MOST_CELLS, None), None):
+    separators = sum(map(text.string.count, ",;\t"))
+    tokens = sum(1 for _ in islice(_TOKEN.finditer(text.string), 3 * MOST_CELLS))
+    if max(separators, tokens) > 2 * MOST_CELLS:  # with room for comments and margins
         raise text.error(None, f"more cells than the limit of {MOST_CELLS:,}")
     lines = [line for line in text.lines() if _TOKEN.search(line.text) and not _is_comment(line)]
     form, rows = _table(text, lines)
