@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -145,6 +146,6 @@ def main(name: str) -> None:
             if not cache.is_compiled(folder, name):
                 cache.discard_damaged(folder)
                 _warm_up(name)
-                ours = [module for module in sys.modules if module.startswith(f"{__package__}.")]
-                cache.record(folder, name, {module.rpartition(".")[2] for module in ours})
+                ours = [m for key, m in sys.modules.items() if key.startswith(f"{__package__}.")]
+                cache.record(folder, name, {Path(m.__file__ or "").stem for m in ours})
     os._exit(0)  # sooner than LLVM can be taken apart

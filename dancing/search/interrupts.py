@@ -51,6 +51,7 @@ class _Guard:
 def guarded() -> Iterator[None]:
     """Put guards in front of the handlers of SIGINT and SIGTERM, if this thread may."""
     guards = {}
+    _deferral.depth = 0  # an unguarded Ctrl-C may have struck within `__exit__`
     for number in (signal.SIGINT, signal.SIGTERM) if _in_main_thread() else ():
         usual = signal.getsignal(number)
         if usual not in (None, signal.SIG_IGN):
