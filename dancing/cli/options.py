@@ -32,6 +32,7 @@ _CLASHES = {
     "best": "distinct limit",
     "exhaustive": "distinct memory sample",
     "scheduler": "jobs",
+    "checkpoint": "svg",  # a resumed search would draw only its own part
     "estimate": "count solutions sample best distinct limit svg output checkpoint scheduler memory",
 }
 _WITH_EXPORT = ("file", "matrix", "statistics", "export")

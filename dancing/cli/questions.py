@@ -51,7 +51,7 @@ def _every(options: Options, form: Form, printer: Printer, outcome: Outcome) -> 
         goal = count_goal(problem, distinct=distinct, exhaustive=exhaustive, memory=memory)
     with _settings(options) as settings:
         settings = replace(settings, output=options.output, style=printer.style(form))
-        search = Search(problem, goal, settings)
+        search, listed = Search(problem, goal, settings), 0
         try:
             with search:
                 for block in search:
@@ -59,8 +59,12 @@ def _every(options: Options, form: Form, printer: Printer, outcome: Outcome) -> 
                     with streams.undisturbed():
                         printer.emit(text)
                         search.take(len(block))
+                        listed += len(block)
         finally:
             outcome.stats = search.stats
+            if options.checkpoint and printer.printing and outcome.stats.solutions > listed:
+                earlier = counted(outcome.stats.solutions - listed, "solution")
+                streams.note(f"Not printed again: {earlier} from earlier runs")
 
 
 def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
@@ -138,6 +142,8 @@ def estimate(options: Options, problem: Problem) -> None:
             (guess.seconds / size, guess.seconds_error / size, unit),
         ):
             streams.write(f"about {rounded(value)} {name} (+/- {rounded(error)})\n")
+    if problem._matrix.costs is not None:
+        streams.note("This is for visiting every solution, not for finding the cheapest")
     if options.statistics:
         streams.table(matrix=matrix_size(problem), kernel=guess.kernel, probes=guess.probes)
 

@@ -21,11 +21,17 @@ import dancing
 from tests.cli.running import ROOT, start
 
 ENDLESS = "queens -n 24 -s -j 2"
-# Each is large enough to need compiled kernels.
+# Each needs compiled kernels, and its output holds its answer.
 COLD_COMMANDS = {
     "queens -n 13": "73712 solutions",
     "queens -n 13 -j 2 --exhaustive": "73712 solutions",
+    "queens -n 13 --sample 1 --json": '"solutions": 73712',
     "pentominoes --board 6x10": "9356 solutions",
+    "tiling --board 14x14 --pieces dominoes": "112202208776036178000000 solutions",
+    "sudoku examples/sudoku/list.txt --kernel links --json": '"complete": true',
+    "kakuro --no-propagation --count --kernel links": "1 solution",
+    "logic examples/logic/allotments.gr --count --kernel links": "1 solution",
+    "solve {folder}/priced-queens-24": "cost 24167",
 }
 
 
@@ -39,6 +45,16 @@ def seconds_of(*arguments, **keywords):
     keywords = {"cwd": ROOT, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL} | keywords
     done = subprocess.run([sys.executable, *map(str, arguments)], check=True, text=True, **keywords)
     return time.perf_counter() - began, done.stdout
+
+
+def command(line, folder):
+    return ["-m", "dancing", *(word.format(folder=folder) for word in line.split())]
+
+
+def save(name, folder):
+    from tests.bench.problems import PROBLEMS
+
+    dancing.write(PROBLEMS[name](), folder / name)
 
 
 def starting(folder):
@@ -96,21 +112,18 @@ def is_alive(process):
 
 
 def printing(folder):
-    from tests.bench.problems import PROBLEMS
-
-    dancing.write(PROBLEMS["transversals-13"](), folder / "transversals-13")
+    save("transversals-13", folder)
 
     def rate(line, count, lines_each):
         with (folder / "out").open("w+") as out:
-            arguments = [folder / word if "transversals" in word else word for word in line.split()]
-            seconds, _ = seconds_of("-m", "dancing", *arguments, stdout=out)
+            seconds, _ = seconds_of(*command(line, folder), stdout=out)
             out.seek(0)
             assert abs(sum(1 for _ in out) - count * lines_each) == 1
         return count / seconds
 
     for line, count, lines_each, target in (
-        ("solve transversals-13 -s", 1_030_367, 14, "at least 500,000"),
-        ("solve transversals-13 -s --json", 1_030_367, 1, ""),
+        ("solve {folder}/transversals-13 -s", 1_030_367, 14, "at least 500,000"),
+        ("solve {folder}/transversals-13 -s --json", 1_030_367, 1, ""),
         ("queens -n 14 -s", 365_596, 15, ""),
     ):
         figure = median(partial(rate, line, count, lines_each))
@@ -132,9 +145,10 @@ def memory(_):
 
 
 def compiling(folder):
+    save("priced-queens-24", folder)
     for line, answer in COLD_COMMANDS.items():
         environment = os.environ | {"DANCING_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
-        runs = [seconds_of("-m", "dancing", *line.split(), env=environment) for _ in range(2)]
+        runs = [seconds_of(*command(line, folder), env=environment) for _ in range(2)]
         assert all(answer in out for _, out in runs)
         yield f"a cold cache adds to `{line}`", f"{runs[0][0] - runs[1][0]:.1f} s", "15 s"
 
@@ -149,11 +163,11 @@ TOPICS = {
 
 
 def main():
-    print("| Measure | Figure | Limit |\n|---|--:|--:|")
+    print("| Measure | Figure | Target |\n|---|--:|--:|")
     for topic in sys.argv[1:] or TOPICS:
         with tempfile.TemporaryDirectory() as folder:
             for row in TOPICS[topic](Path(folder)):
-                print(f"| {' | '.join(row)} |", flush=True)
+                print(f"| {' | '.join(row)} |".replace("{folder}/", ""), flush=True)
 
 
 if __name__ == "__main__":

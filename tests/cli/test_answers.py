@@ -137,6 +137,12 @@ def test_an_output_file_has_each_solution_once_across_resumptions(tmp_path, form
         assert sorted(boards(output.read_text())) == sorted(boards(whole))
 
 
+def test_a_resumed_listing_says_what_it_leaves_out(tmp_path):
+    first, second = (run("queens -s --limit 60 --checkpoint", tmp_path / "saved") for _ in "12")
+    assert len({*boards(first.out), *boards(second.out)}) == 92
+    assert second.err == "Not printed again: 60 solutions from earlier runs\n92 solutions\n"
+
+
 def test_a_sheet_holds_every_solution(tmp_path):
     assert run("queens -n 6 --svg", tmp_path / "a.svg").out == "4 solutions\n"
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
