@@ -54,7 +54,11 @@ def load_tdoku():
 
 
 def with_tdoku(solve, lines):
-    limit, solution, guesses = ctypes.c_size_t(2), ctypes.create_string_buffer(82), ctypes.c_size_t()
+    limit, solution, guesses = (
+        ctypes.c_size_t(2),
+        ctypes.create_string_buffer(82),
+        ctypes.c_size_t(),
+    )
     pointer = ctypes.byref(guesses)
     return [solve(line, limit, 0, solution, pointer) for line in lines]
 

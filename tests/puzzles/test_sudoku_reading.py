@@ -1,5 +1,6 @@
 import io
 import random
+from contextlib import suppress
 from itertools import islice
 
 import pytest
@@ -53,11 +54,13 @@ FORMS = [
     *(table(between, blank) for between in ("", " ", ",", ";", "\t") for blank in ".0-_*+"),
     table(",", ""),
     table(";", ""),
+    table(",", "", after=","),
     table('","', "", '"', '"'),
     table(" ", "·"),
     table(" | ", " ", "| ", " |", "+---" * 9 + "+", every=1),
     table("", rule="-" * 9),
     table(" ", "-", rule="------+-----+------"),
+    table("", "-", rule="-" * 11),
     table(" ", rule="- - - - - - - - -"),
     banded("|", ".---.---.---."),
     banded(" │ ", "├─────┼─────┼─────┤"),
@@ -68,6 +71,14 @@ FORMS = [
 @pytest.mark.parametrize("form", FORMS)
 def test_any_decoration(form):
     assert sudoku.parse(form).givens == GIVENS
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_lost_line_is_never_misread(form):
+    lines = form.split("\n")
+    for k in range(len(lines)):
+        with suppress(dancing.InputError):
+            assert sudoku.parse("\n".join(lines[:k] + lines[k + 1 :])).givens == GIVENS
 
 
 @pytest.mark.parametrize("between", ["\n", "Grid 2\n", "# two\n", "=========\n", "9 9\n"])
@@ -110,6 +121,15 @@ def test_zero_is_a_symbol_where_another_mark_is_blank(symbols, blank):
     assert (puzzle.givens, puzzle.symbols) == (givens, tuple(symbols))
 
 
+def test_a_spreadsheet_may_have_a_title_and_a_gap():
+    assert sudoku.parse("Monday,,,,,,,,\n,,,,,,,,\n" + table(",", "")).givens == GIVENS
+
+
+def test_blanks_between_tabs_may_end_a_row():
+    puzzle = sudoku.parse("1\t\t\t2\n\t2\t\t\n\t\t3\t\n4\t\t1\t")
+    assert puzzle.givens == [[1, 0, 0, 2], [0, 2, 0, 0], [0, 0, 3, 0], [4, 0, 1, 0]]
+
+
 def test_boxes_are_as_drawn():
     assert sudoku.parse("1..|...\n" + "...|...\n" * 5).box == (2, 3)
     assert sudoku.parse("1.|..|..\n" + "..|..|..\n" * 5).box == (3, 2)
@@ -127,7 +147,7 @@ def test_lines_of_sixteen_cells_are_small_puzzles(count):
     [
         ("", "found no cells"),
         ("just words\n# and a comment", "found no cells"),
-        (LINE[:80], "line 1: expected a puzzle of 81 cells .* not 80"),
+        (LINE[:80], "line 1: expected the line to start with 81 cells .* not 80"),
         (LINE[:80] + ":1", "not 80"),
         (LINE + "4", "not 82"),
         (LINE.replace("9", "x"), "line 1: .* from 1 to 9 in r4c4, but found 'x'"),
@@ -137,6 +157,8 @@ def test_lines_of_sixteen_cells_are_small_puzzles(count):
         (GRID + ROWS[0], "found 10 rows"),
         (GRID.replace("\n", "4\n"), "expected a square grid .* 9 rows of 10 cells"),
         (GRID.replace("13.\n", "13\n.", 1), "line 1: expected 9 cells as in other rows, not 8"),
+        (table(",", "").replace("8", "NaN", 1), "line 1: .* found 'NaN'"),
+        (f"id,puzzle\n1,{LINE}", "line 2: expected the line to start with 81"),
         ("16 16\n" + GRID, "line 1: the grid below is 9 by 9"),
         ("1235\n....\n....\n....", "from 1 to 4 in r1c4, but found '5'"),
         (f"{LINE}\n{LINE}", "line 2: expected one puzzle"),

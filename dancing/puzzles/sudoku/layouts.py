@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dancing import InputError
 from dancing.formats.table import plain_number
-from dancing.formats.text import Line, Named
+from dancing.formats.text import Line, Named, shown
 from dancing.puzzles.sudoku.geometry import BOXES, SIZES, geometry
 from dancing.puzzles.sudoku.puzzle import Sudoku, numerals
 from dancing.puzzles.sudoku.symbols import BLANKS, StrayMark, decipher
@@ -21,7 +21,7 @@ _FIRST_FIELD = re.compile(r"""[\s"']*([^\s,;:#|"']*)""")
 _CONTENT = re.compile(r"[^\W_]")
 _RULE = re.compile("[-=\u2500-\u257f]{2}")
 _NUMBERING = re.compile(r" *(?:[0-9]{1,2}[.:)]|[0-9]{1,3})")
-_SHAPE = re.compile(r" *([0-9]{1,2})(?:\s+| *[,;x] *)(\1[,;]+|[0-9]{1,2})")  # a CSV may pad it
+_SHAPE = re.compile(r" *([0-9]{1,2})(?: +| *[,;x\t] *)(\1[,;]+|[0-9]{1,2})")  # a CSV may pad it
 
 _NINE, _NUMERALS = geometry(3, 3), numerals(9)
 _NINE_MARKS = b".0123456789"
@@ -60,9 +60,8 @@ def from_line(named: Named, line: Line) -> Sudoku:
     elif len(field) == 16 and len(spread := _spread(line.text)) == 256:
         marks = spread
     if len(marks) not in _SIDES:
-        raise named.error(
-            line, f"expected a puzzle of 81 cells (or 16, 36, 64, 144, 256, 625), not {len(marks)}"
-        )
+        wanted = "the line to start with 81 cells (or 16, 36, 64, 144, 256 or 625)"
+        raise named.error(line, f"expected {wanted}, not {len(marks)}")
     n = _SIDES[len(marks)]
     return _puzzle(named, [line] * n, list(marks), BOXES[n], spaced=isinstance(marks, list))
 
@@ -122,9 +121,15 @@ def _split(lines: Sequence[Line], split: Callable[[str], list[str]]) -> _Rows:
         n = max(*lengths, len(kept))
         marks = {line: row + [""] * (n - len(row)) for line, row in marks.items()}
     if len(kept) < n:
-        blank = [k for k in lines if len(marks[k]) == n and set(marks[k]) <= used & BLANKS]
-        kept = sorted({*kept, *blank})
-    return _Rows(kept, [marks[line] for line in kept], n, split is not _by_character)
+        bare = (line for line in lines if is_bare(line.text))
+        blank = [k for k in bare if len(marks[k]) == n and set(marks[k]) <= used & BLANKS]
+        inner = [line for line in blank if kept[0] < line < kept[-1]]
+        kept = sorted(kept + (inner if len(kept) + len(inner) == n else blank))
+    rows = [marks[line] for line in kept]
+    closed = split is _by_separator and all(row[-1] == "" for row in rows)
+    if closed and n not in BOXES and any(row[0] for row in rows):  # a separator ends each row
+        rows, n = [row[:-1] for row in rows], n - 1
+    return _Rows(kept, rows, n, split is not _by_character)
 
 
 def from_rows(named: Named, lines: Sequence[Line]) -> Sudoku:
@@ -180,8 +185,12 @@ def _misshapen(named: Named, rows: _Rows) -> InputError:
     for line, row in zip(rows.lines, rows.marks, strict=True):
         if len(row) != rows.n:
             return named.error(line, f"expected {rows.n} cells as in other rows, not {len(row)}")
+        if len(longest := max(row, key=len, default="")) > 2:
+            return named.error(line, f"expected a symbol or a blank, but found {shown(longest)}")
     found = f"{len(rows.lines)} row{'s' * (len(rows.lines) != 1)} of {rows.n} cells"
     wanted = f"{rows.n} rows" if rows.n in BOXES else f"a square grid of size {SIZES}"
+    if len(rows.lines) > rows.n and any(is_bare(line.text) for line in rows.lines):
+        found += ", counting those that are all blank"
     return named.error(rows.lines[0], f"expected {wanted}, but found {found}")
 
 

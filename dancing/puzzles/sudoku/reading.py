@@ -131,6 +131,10 @@ def _is_title(text: str) -> bool:
     """Whether a line is words. A row of letters has one case, and even groups of a likely size."""
     if not _WORD.search(text) or _MANY_CELLS.search(text) or len(first_field(text)) > 60:
         return False
+    fields = re.split(r"[,;\s]", text)
+    lengths = [len(field) for field in fields if field]
+    if len(fields) > 5 and len(lengths) - 1 == lengths.count(1) > 0:
+        return False  # a row with one bad cell
     parts = groups(text)
     marks = "".join(parts)
     if len(marks) not in BOXES or len(set(map(len, parts))) > 1:
@@ -159,12 +163,11 @@ class _Gathered:
 
     def pause(self, line: Line) -> Iterator[Entry]:
         """At a blank line or a rule: the grid that it completes, after any fault before that."""
-        if line.text:
+        if line.text or len(self._lines) != self._pauses[0]:
+            yield from self._completed()
+        if line.text:  # it may yet prove to be a row of blanks
             self._lines.append(line)
-        elif self._pauses[0] == len(self._lines):
-            return
-        yield from self._completed()
-        if not self._has_cells() and len(self._lines) > _MOST_LINES:
+        if len(self._lines) > _MOST_LINES and not self._has_cells():
             self._lines.clear()
         self._pauses[bool(line.text)] = len(self._lines)
 
@@ -206,4 +209,5 @@ class _Gathered:
 def _is_a_list(lines: Sequence[Line], entries: Sequence[Entry]) -> bool:
     """Whether lines that make no grid were meant as a puzzle each."""
     puzzles = sum(isinstance(entry, Sudoku) for entry in entries)
-    return 2 * puzzles >= len(lines) or any(len(first_field(line.text)) > 40 for line in lines)
+    longest = max(len(part) for line in lines for part in ["", *groups(line.text)])
+    return 2 * puzzles >= len(lines) or longest > 40
