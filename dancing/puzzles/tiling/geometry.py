@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations, permutations, product
 from math import prod
+from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -55,8 +56,8 @@ def box(*sides: int) -> Shape:
     >>> sorted(box(1, 2))
     [(0, 0), (0, 1)]
     """
-    if not sides or min(sides) < 1:
-        raise InputError("every side of a box must be at least 1")
+    if not all(isinstance(side, Integral) and side >= 1 for side in sides):
+        raise InputError("every side of a box must be a whole number, and at least 1")
     _require_room(sides)
     return frozenset(product(*map(range, sides)))
 

@@ -64,7 +64,7 @@ def named_box(name: str) -> Shape:
     return box(*map(int, re.findall("[0-9]+", name)))
 
 
-def named_pieces(names: str, copies: str | None = None) -> list[Piece]:
+def named_pieces(names: str, copies: int | str | None = None) -> list[Piece]:
     """Pieces, sets of them and boxes, between commas, each perhaps with a colon and its copies.
 
     Where no copies are stated, `copies` applies. Without that there is one of each, except that
@@ -88,9 +88,9 @@ def named_pieces(names: str, copies: str | None = None) -> list[Piece]:
     ]
 
 
-def parse_copies(text: str) -> Copies:
+def parse_copies(copies: int | str) -> Copies:
     """A number of copies written as `4`, `0-3`, `2-any` or `any`."""
-    if text.lower() == "any":
+    if (text := str(copies)).lower() == "any":
         return None
     if not (match := _COPIES.fullmatch(text.lower())):
         raise InputError(f"expected copies such as 4, 0-3, 2-any or any, not {shown(text)}")

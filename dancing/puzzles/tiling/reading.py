@@ -37,7 +37,7 @@ def read(
     *,
     board: str | Cells | None = None,
     pieces: str | None = None,
-    copies: str | None = None,
+    copies: int | str | None = None,
     heights: bool = False,
     flips: bool | None = None,
     spare: bool = False,
@@ -51,7 +51,7 @@ def read(
 
     Args:
         pieces: The names of more pieces.
-        copies: Of each piece that states none: "4", "0-3", "2-any" or "any".
+        copies: Of each piece that states none: 4, "0-3", "2-any" or "any".
         heights: Whether a digit stands for a stack of that many cubes.
         laid: A picture of the board with letters where pieces lie, as solutions are printed.
     """
@@ -59,7 +59,9 @@ def read(
     figures = _figures(text, heights)
     if board is None:
         board = _take_board(text, figures)
-    each = parse_copies(copies or "1")
+    if copies is None and figures:
+        copies = 1
+    each = None if copies is None else parse_copies(copies)
     try:
         require_few_cells(sum(len(figure.cells) for figure in figures))
         drawn = [Piece(figure.name, figure.cells, each) for figure in figures]
@@ -68,7 +70,7 @@ def read(
         raise text.error(None, str(error)) from None
     if not drawn and pieces is None:
         raise text.error(None, "the picture holds only a board, so the pieces must be named")
-    named = [] if pieces is None else named_pieces(pieces, copies or ("1" if drawn else None))
+    named = [] if pieces is None else named_pieces(pieces, copies)
     shape = geometry.at_origin(shape)
     placed = [] if laid is None else laid_pieces(read_text(laid), shape)
     return Tiling(shape, drawn + named, flips=flips, spare=spare, gaps=gaps, laid=placed)

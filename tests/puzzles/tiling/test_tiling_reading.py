@@ -51,7 +51,7 @@ def test_a_named_board_leaves_every_shape_a_piece():
 
 
 def test_digits_may_be_heights():
-    assert count("22  11\n22", heights=True, copies="4") == 9
+    assert count("22  11\n22", heights=True, copies=4) == 9
 
 
 def test_tabs_are_taken_where_their_width_does_not_matter():
