@@ -140,12 +140,12 @@ def form_of(tokens: Sequence[str]) -> Form:
 
 
 def _is_comment(line: Line) -> bool:
-    """`#` is also a black cell, so a comment has no cell after it, or else words and no clue."""
+    """`#` is also a black cell, so a comment has no cell after it, or else mostly words."""
     first, *tokens = _TOKEN.findall(line.text)
     if not first.startswith("#"):
         return False
-    clues = [token for token in tokens if _BACKSLASH_CLUE.fullmatch(token)]
-    prose = first == "#" and len(clues) < sum(bool(_WORD.search(token)) for token in tokens)
+    marks = [token for token in tokens if _backslash_square(token) == 0 or "\\" in token]
+    prose = first == "#" and len(marks) < sum(bool(_WORD.search(token)) for token in tokens)
     return prose or not any(map(_is_cell, tokens))
 
 

@@ -86,6 +86,7 @@ def test_printed_boards_read_back():
         (PASTED.replace("90", "91"), "line 2: column 4"),
         (BACKSLASH.replace("4\\ 11", "4/ 11"), "line 1: column 2: .* '4/'"),
         (BACKSLASH.replace("11\\", "ll\\"), "line 1: column 3"),
+        (BACKSLASH + "# . oo .", "line 5: column 3"),
         ("5 4\n" + BACKSLASH, "line 1: expected 5 rows of 4, but found 4 rows of 4"),
         (KAK.replace("4,4", "100000000000,4"), "expected 100000000000 rows"),
         (("0," * 999 + "0\n") * 300, "limit of 250,000"),
