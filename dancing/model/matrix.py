@@ -30,6 +30,12 @@ class Matrix:
     colors: Ints  # by entry: from 1, or 0 for none
     costs: Longs | None  # by option
 
+    @staticmethod
+    def smallest() -> Matrix:
+        """One item and one option: enough to make a kernel compile."""
+        one = np.ones(1, dtype=np.int32)
+        return Matrix(1, one, one, np.arange(2, dtype=np.int32), one - 1, one - 1, None)
+
     @property
     def primary_count(self) -> int:
         return len(self.lower)

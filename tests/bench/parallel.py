@@ -15,8 +15,6 @@ from statistics import median
 from typing import NamedTuple
 from unittest.mock import patch
 
-from tests.bench.problems import PROBLEMS
-
 import dancing
 from dancing.search import coordinator, records
 from dancing.search.executors import Futures
@@ -24,6 +22,7 @@ from dancing.search.goals import Count
 from dancing.search.processes import Pool
 from dancing.search.run import Search
 from dancing.search.settings import Settings
+from tests.bench.problems import PROBLEMS
 from tests.search.dask_cluster import local_cluster
 from tests.search.samples import queens
 

@@ -1,17 +1,19 @@
 """One contract, held against every kernel."""
 
 import random
+from itertools import combinations
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import dancing
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task, as_path
 from tests.support import brute_force, problems
 
-KERNELS = ["plain", "links"]
+KERNELS = ["plain", "links", "bitset", "sweep"]
 pytestmark = pytest.mark.parametrize("name", KERNELS)
 seeds = st.integers(0, 2**32)
 
@@ -26,10 +28,10 @@ def rows(batch):
     return [tuple(sorted(k for k in row if k >= 0)) for row in batch.tolist()]
 
 
-def run_out(kernel):
+def run_out(kernel, budget=10_000):
     found = []
     while True:
-        harvest = kernel.advance(10_000, listing=True)
+        harvest = kernel.advance(budget, listing=True)
         found += rows(harvest.batch)
         if harvest.finished:
             return sorted(found)
@@ -97,3 +99,46 @@ def test_tolls_never_lose_a_solution_within_the_allowance(name, problem, seed):
     within = {s for s in everything if tolls[list(s)].sum() <= kernel.allowance}
     assert within <= set(found) <= set(everything)
     assert len(set(found)) == len(found)
+
+
+def middling_problem(rng):
+    """Hundreds of options and thousands of nodes: enough for full waves and several tiers."""
+    builder = dancing.Builder()
+    primary = list(range(rng.randint(8, 11)))
+    bounded = rng.random() < 0.5
+    for item in primary:
+        builder.primary(item, times=(rng.randint(0, 1), 2) if bounded and item < 2 else 1)
+    builder.secondary(*"wxyz")
+    for _ in range(rng.randint(130, 330)):
+        colors = {item: rng.randrange(5) for item in rng.sample("wxyz", 2)}
+        builder.option(rng.sample(primary, rng.randint(2, 4)), colors=colors)
+    return builder.build()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_larger_problems_give_the_solutions_of_an_undisturbed_plain_search(name, seed):
+    rng = random.Random(seed)
+    problem = middling_problem(rng)
+    plain = Plan("plain").build(problem._matrix)
+    plain.start(as_path([]))
+    expected = run_out(plain)
+    assert len(expected) > 20
+    assert not any(dancing.check(problem, solution) for solution in expected[::50])
+    kernels = [build(name, problem, rng)]
+    assert run_fitfully(kernels, rng, True, most_nodes=1500) == (expected, len(expected))
+    assert run_fitfully(kernels, rng, False, most_nodes=1500) == ([], len(expected))
+
+
+def test_probes_estimate_the_solutions_without_bias(name):
+    pieces = [group for size in (1, 2, 3) for group in combinations(range(9), size)]
+    kernel = Plan(name).build(dancing.Problem.from_options(pieces)._matrix)
+    estimates = [kernel.probe(as_path([]), seed).solutions for seed in range(400)]
+    assert np.mean(estimates) == pytest.approx(12644, rel=0.15)  # OEIS A001680
+
+
+def test_a_search_with_more_solutions_than_a_batch_holds_loses_none(name):
+    pieces = [group for size in range(1, 11) for group in combinations(range(10), size)]
+    kernel = Plan(name).build(dancing.Problem.from_options(pieces)._matrix)
+    kernel.start(as_path([]))
+    found = run_out(kernel, budget=10**9)
+    assert len(set(found)) == len(found) == 115_975  # the tenth Bell number

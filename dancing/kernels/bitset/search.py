@@ -1,0 +1,238 @@
+"""Settling a wave: its nodes' live options, the item that each branches on, and their children."""
+
+from __future__ import annotations
+
+from dancing.kernels.bitset.narrow import learn_row, narrow
+from dancing.kernels.bitset.tables import COLUMNS, FIRST_ROW, WORDS, Clashes, Nodes, Tiers
+from dancing.kernels.jit import entry, helper
+from dancing.kernels.lanes import (
+    LANES,
+    Flat,
+    Lanes,
+    flat,
+    least,
+    load,
+    lowest_bit,
+    popcounts,
+    spread,
+    store,
+)
+from dancing.kernels.waves import (
+    MOVE,
+    MOVE_BITS,
+    NUMBERING,
+    SIZE,
+    SLOTS,
+    Waves,
+    close_wave,
+    next_wave,
+)
+from dancing.model.matrix import Ints
+
+# A choice is `score << COLUMN_BITS | column`, so that the least of them is the best.
+COLUMN_BITS = 24
+COLUMN = (1 << COLUMN_BITS) - 1
+
+
+@entry
+def search(
+    clashes: Clashes,
+    tiers: Tiers,
+    nodes: Nodes,
+    waves: Waves,
+    batch: Ints,
+    budget: int,
+    allowance: int,
+) -> int:
+    level = 0 if budget < 0 else next_wave(waves, batch, budget)
+    while level >= 0:
+        size = waves.levels[level, SIZE]
+        if level:
+            _make_moves(clashes, tiers, nodes, waves, level)
+            if clashes.bounded:
+                _record_moves(tiers, nodes, waves, level)
+        if len(clashes.tolls):
+            _drop_unaffordable(clashes, tiers, nodes, waves, level, allowance)
+        narrow(tiers, nodes, level, size, clashes.bounded)
+        waves.levels[level, NUMBERING] = nodes.tiers[level] * tiers.numbers.shape[1]
+        for first in range(0, size, LANES):
+            if clashes.bounded:
+                _choose_within_bounds(clashes, tiers, nodes, level, first)
+            else:
+                _choose(tiers, nodes, level, first)
+        _list_children(tiers, nodes, waves, level, clashes.bounded)
+        level = -1 if budget < 0 else next_wave(waves, batch, budget)
+    return level
+
+
+@helper
+def _make_moves(clashes: Clashes, tiers: Tiers, nodes: Nodes, waves: Waves, level: int) -> None:
+    """A child has the live options of its parent that can go with its move."""
+    tier = nodes.tiers[level] = nodes.tiers[level - 1]
+    words, size = tiers.shapes[tier, WORDS], waves.levels[level, SIZE]
+    links, known = flat(waves.links[level], 0), flat(tiers.known[tier], 0)
+    uncovered, old_uncovered = flat(nodes.open[level], 0), flat(nodes.open[level - 1], 0)
+    widths = flat(tiers.widths[tier], 0)
+    for slot in range(size):
+        parent, move = links[slot] >> MOVE_BITS, links[slot] & MOVE
+        uncovered[slot] = old_uncovered[parent] - widths[move]
+        if not known[move]:
+            learn_row(clashes, tiers, tier, move)
+    rows = flat(tiers.rows, tiers.shapes[tier, FIRST_ROW])
+    live, old_live = flat(nodes.live[level], 0), flat(nodes.live[level - 1], 0)
+    for slot in range(size):
+        parent, row = links[slot] >> MOVE_BITS, (links[slot] & MOVE) * words
+        for word in range(words):
+            live[word * SLOTS + slot] = old_live[word * SLOTS + parent] & rows[row + word]
+
+
+@helper
+def _record_moves(tiers: Tiers, nodes: Nodes, waves: Waves, level: int) -> None:
+    """Under bounds a child also remembers its move, and rules out those of its elder siblings."""
+    tier, links = nodes.tiers[level], flat(waves.links[level], 0)
+    chosen, old_chosen = flat(nodes.chosen[level], 0), flat(nodes.chosen[level - 1], 0)
+    live = flat(nodes.live[level], 0)
+    for slot in range(waves.levels[level, SIZE]):
+        parent, move = links[slot] >> MOVE_BITS, links[slot] & MOVE
+        siblings = flat(tiers.columns[tier, nodes.choices[level - 1, parent] & COLUMN], 0)
+        for word in range(tiers.shapes[tier, WORDS]):
+            bit = (word == move >> 6) << (move & 63)
+            elder = bit - (word <= move >> 6)
+            chosen[word * SLOTS + slot] = old_chosen[word * SLOTS + parent] | bit
+            live[word * SLOTS + slot] &= ~(siblings[word] & elder)
+
+
+@helper
+def _drop_unaffordable(
+    clashes: Clashes, tiers: Tiers, nodes: Nodes, waves: Waves, level: int, allowance: int
+) -> None:
+    tier = nodes.tiers[level]
+    tolls, numbers = flat(clashes.tolls, 0), flat(tiers.numbers[tier], 0)
+    for slot in range(waves.levels[level, SIZE]):
+        paid = 0
+        if level:
+            link = waves.links[level, slot]
+            paid = nodes.paid[level - 1, link >> MOVE_BITS] + tolls[numbers[link & MOVE]]
+        nodes.paid[level, slot] = paid
+        for word in range(tiers.shapes[tier, WORDS]):
+            unseen = live = nodes.live[level, word, slot]
+            while unseen:
+                bit = lowest_bit(unseen)
+                live ^= (paid + tolls[numbers[64 * word + bit]] > allowance) << bit
+                unseen &= unseen - 1
+            nodes.live[level, word, slot] = live
+
+
+@helper
+def _count(tiers: Tiers, tier: int, sets: Flat, terms: tuple[int, int], start: int) -> Lanes:
+    """`start` plus the number of options that each of LANES sets has in one column."""
+    values, places = flat(tiers.term_words[tier], 0), flat(tiers.term_places[tier], 0)
+    total = spread(start)
+    for term in range(terms[0], terms[1]):
+        total += popcounts(load(sets, places[term]) & values[term])
+    return total
+
+
+@helper
+def _choose(tiers: Tiers, nodes: Nodes, level: int, first: int) -> None:
+    """For LANES nodes, find the item with the fewest live options, and how many items have any.
+
+    A covered item has none, and nor has the item that makes a node a dead end: so a node is alive
+    just when as many items have options as are uncovered.
+    """
+    tier, live = nodes.tiers[level], flat(nodes.live[level], first)
+    columns, ends = tiers.shapes[tier, COLUMNS], flat(tiers.term_ends[tier], 0)
+    best, with_options, begin = spread(-1), spread(columns), 0
+    for column in range(columns):
+        spare = _count(tiers, tier, live, (begin, ends[column] + 0), -1)
+        best = least(best, spare << COLUMN_BITS | column)
+        with_options += spare >> 63
+        begin = ends[column]
+    store(flat(nodes.choices[level], 0), first, best)
+    store(flat(nodes.verdicts, 0), first, with_options)
+
+
+@helper
+def _choose_within_bounds(
+    clashes: Clashes, tiers: Tiers, nodes: Nodes, level: int, first: int
+) -> None:
+    """For LANES nodes, find the item in need with the fewest options to spare.
+
+    The verdict is negative where an item cannot be covered often enough. Where none is in need,
+    the choice is the column of all options, by any of which the solution may grow.
+    """
+    tier = nodes.tiers[level]
+    live, chosen = flat(nodes.live[level], first), flat(nodes.chosen[level], first)
+    columns, ends = tiers.shapes[tier, COLUMNS], flat(tiers.term_ends[tier], 0)
+    values, places = flat(tiers.term_words[tier], 0), flat(tiers.term_places[tier], 0)
+    items, begin = flat(tiers.items[tier], 0), 0
+    for column in range(columns):
+        terms, most = (begin, ends[column] + 0), clashes.upper[items[column]]
+        if most > 1:
+            has_room = _count(tiers, tier, chosen, terms, -most) >> 63
+            for term in range(terms[0], terms[1]):
+                store(live, places[term], load(live, places[term]) & (has_room | ~values[term]))
+        begin = ends[column]
+    best, verdict, begin = spread(-1 << COLUMN_BITS | columns), spread(0), 0
+    for column in range(columns):
+        terms, fewest = (begin, ends[column] + 0), clashes.lower[items[column]]
+        if fewest:
+            surplus = _count(tiers, tier, chosen, terms, -fewest)
+            spare = surplus + _count(tiers, tier, live, terms, 0 * fewest)
+            satisfied = spread(-1) - (surplus >> 63)
+            best = least(best, spare << COLUMN_BITS | column | satisfied)
+            verdict |= spare
+        begin = ends[column]
+    store(flat(nodes.choices[level], 0), first, best)
+    store(flat(nodes.verdicts, 0), first, verdict)
+
+
+@helper
+def _list_children(tiers: Tiers, nodes: Nodes, waves: Waves, level: int, bounded: bool) -> None:
+    choices, verdicts = flat(nodes.choices[level], 0), flat(nodes.verdicts, 0)
+    uncovered = flat(nodes.open[level], 0)
+    growing, solved = flat(nodes.growing, 0), flat(waves.solved[level], 0)
+    growers = solutions = 0
+    # Each list is written whether or not the entry is wanted, and grows only if it is.
+    for slot in range(waves.levels[level, SIZE]):
+        alive = verdicts[slot] >= 0 if bounded else verdicts[slot] == uncovered[slot]
+        done = choices[slot] < 0
+        growing[growers], solved[solutions] = slot, slot
+        growers += alive & (bounded | (not done))
+        solutions += alive & done
+
+    tier, live = nodes.tiers[level], flat(nodes.live[level], 0)
+    columns, stride = flat(tiers.columns[tier], 0), tiers.columns.shape[2]
+    sets, firsts = flat(waves.pending_moves[level], 0), flat(waves.pending_links[level], 0)
+    words, pending = tiers.shapes[tier, WORDS], 0
+    for k in range(growers):
+        slot = growing[k]
+        column = (choices[slot] & COLUMN) * stride
+        for word in range(words):
+            moves = live[word * SLOTS + slot] & columns[column + word]
+            sets[pending], firsts[pending] = moves, slot << MOVE_BITS | 64 * word
+            pending += moves != 0
+    close_wave(waves, level, pending, solutions)
+
+
+@entry
+def follow(clashes: Clashes, tiers: Tiers, nodes: Nodes, path: Ints) -> bool:
+    """Take a path's steps from the usable options in the root's slot; false if they contradict.
+
+    Upper bounds above 1 are left to the caller.
+    """
+    live = flat(nodes.live[0], 0)
+    for step in path:
+        if step < 0:
+            live[(~step >> 6) * SLOTS] &= ~(1 << (~step & 63))
+    for step in path:
+        if step >= 0:
+            if not live[(step >> 6) * SLOTS] >> (step & 63) & 1:
+                return False
+            learn_row(clashes, tiers, nodes.tiers[0], step + 0)
+            for word in range(tiers.shapes[0, WORDS]):
+                live[word * SLOTS] &= tiers.rows[step * tiers.shapes[0, WORDS] + word]
+            nodes.open[0, 0] -= tiers.widths[0, step]
+            if clashes.bounded:
+                nodes.chosen[0, step >> 6, 0] |= 1 << (step & 63)
+    return True

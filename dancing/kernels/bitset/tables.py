@@ -1,0 +1,155 @@
+"""The arrays of the `bitset` kernel.
+
+A set of options is a row of 64-bit words. Deep in the tree few options are live, so the kernel
+renumbers those that any node of a wave still has, and goes on with shorter rows. Each numbering is
+a *tier*; tier 0 has every option, and a tier's own numbers are the moves of the waves in it.
+
+A wave's sets are stored word by word, `[word, slot]`, so that one vector holds the same word of
+many nodes. A *column* is the set of options that hold a primary item, and its *terms* are those of
+its words that are not zero.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dancing.kernels.jit import entry
+from dancing.kernels.waves import SLOTS
+from dancing.model.matrix import Ints, Longs, Matrix
+
+# Columns of `Tiers.shapes`
+WORDS, COLUMNS, FIRST_ROW = range(3)
+
+
+class Clashes(NamedTuple):
+    """The problem itself. A *use* is an item together with a colour, or with none."""
+
+    starts: Ints  # [option]: its first entry
+    uses: Ints  # [entry]; the use of an item without a colour has the item's number
+    rivals: Longs  # [use, word]: the options that cannot be chosen along with one that has it
+    lower: Ints  # [item]
+    upper: Ints  # [item]
+    tolls: Longs  # [option], or empty
+    bounded: bool
+
+
+class Tiers(NamedTuple):
+    shapes: Longs  # [tier, column]
+    kept: Longs  # [tier, word]: the options of the tier above that this one has
+    origins: Ints  # [tier, move]: its number in the tier above
+    numbers: Ints  # [tier, move]: its number in the problem
+    widths: Ints  # [tier, move]: how many primary items it holds
+    known: NDArray[np.uint8]  # [tier, move]: whether its row has been worked out
+    rows: Longs  # [FIRST_ROW + move * WORDS + word]: the options that can go with it
+    columns: Longs  # [tier, column, word]; after the last comes one that holds every option
+    items: Ints  # [tier, column]
+    term_ends: Ints  # [tier, column]
+    term_words: Longs  # [tier, term]
+    term_places: Ints  # [tier, term]: `word * SLOTS`
+
+
+class Nodes(NamedTuple):
+    tiers: Longs  # [level]: the tier of the wave
+    live: Longs  # [level, word, slot]
+    chosen: Longs  # [level, word, slot], under bounds alone
+    open: Ints  # [level, slot]: how many primary items are uncovered, without bounds
+    paid: Longs  # [level, slot]: the tolls so far
+    choices: Longs  # [level, slot]: the column to branch on
+    verdicts: Longs  # [slot]: scratch
+    growing: Ints  # [k]: scratch, the slots that have children
+
+
+def narrower(words: int) -> int:
+    """The most words that make a new tier worth its cost."""
+    return words * 3 // 4
+
+
+def words_for(options: int) -> int:
+    return max((options + 63) // 64, 1)
+
+
+def make_clashes(matrix: Matrix) -> tuple[Clashes, Longs]:
+    """The clashes, and by primary item the set of options that hold it."""
+    uses, owning_items = matrix.items, np.arange(matrix.item_count)
+    if matrix.has_colors:
+        colored, span = matrix.colors > 0, int(matrix.colors.max()) + 1
+        codes = matrix.items[colored].astype(np.int64) * span + matrix.colors[colored]
+        distinct, which = np.unique(codes, return_inverse=True)
+        uses = uses.copy()
+        uses[colored] = matrix.item_count + which
+        owning_items = np.concatenate([owning_items, distinct // span])
+    holders = np.zeros((len(owning_items), words_for(matrix.option_count)), dtype=np.int64)
+    mark(holders, matrix.items, matrix.owners)
+    rivals = holders[owning_items]
+    if matrix.has_colors:
+        mark(holders, uses, matrix.owners)
+        rivals[matrix.item_count :] &= ~holders[matrix.item_count :]
+    rivals[: matrix.primary_count][matrix.upper > 1] = 0
+    tolls = np.empty(0, dtype=np.int64)
+    clashes = Clashes(
+        matrix.starts, uses, rivals, matrix.lower, matrix.upper, tolls, matrix.has_bounds
+    )
+    return clashes, holders[: matrix.primary_count]
+
+
+def make_tiers(matrix: Matrix, holders: Longs, order: Ints) -> Tiers:
+    """Room for every tier, with tier 0 filled in but for its terms and rows."""
+    words, count = words_for(matrix.option_count), matrix.primary_count
+    most_words = [words]
+    while narrower(most_words[-1]):
+        most_words.append(narrower(most_words[-1]))
+    row_ends = np.cumsum([0, *(64 * each * each + 1 for each in most_words)])
+    depth, moves = len(most_words), 64 * words
+    tiers = Tiers(
+        shapes=np.zeros((depth, 3), dtype=np.int64),
+        kept=np.empty((depth, words), dtype=np.int64),
+        origins=np.empty((depth, moves), dtype=np.int32),
+        numbers=np.empty((depth, moves), dtype=np.int32),
+        widths=np.empty((depth, moves), dtype=np.int32),
+        known=np.zeros((depth, moves), dtype=np.uint8),
+        rows=np.empty(row_ends[-1], dtype=np.int64),
+        columns=np.empty((depth, count + 1, words), dtype=np.int64),
+        items=np.empty((depth, count), dtype=np.int32),
+        term_ends=np.empty((depth, count), dtype=np.int32),
+        term_words=np.empty((depth, count * words + 1), dtype=np.int64),
+        term_places=np.empty((depth, count * words + 1), dtype=np.int32),
+    )
+    tiers.shapes[:, FIRST_ROW] = row_ends[:-1]
+    tiers.shapes[0, [WORDS, COLUMNS]] = words, count
+    tiers.numbers[0] = np.arange(moves)
+    tiers.widths[0] = np.bincount(matrix.owners[matrix.items < count], minlength=moves)
+    tiers.columns[0, :count], tiers.columns[0, count] = holders[order], -1
+    tiers.items[0] = order
+    return tiers
+
+
+def make_nodes(matrix: Matrix, depth: int) -> Nodes:
+    levels, words = depth + 1, words_for(matrix.option_count)
+    return Nodes(
+        tiers=np.zeros(levels, dtype=np.int64),
+        live=_aligned((levels, words, SLOTS)),
+        chosen=_aligned((levels, words if matrix.has_bounds else 0, SLOTS)),
+        open=np.empty((levels, SLOTS), dtype=np.int32),
+        paid=np.empty((levels, SLOTS), dtype=np.int64),
+        choices=_aligned((levels, SLOTS)),
+        verdicts=_aligned((SLOTS,)),
+        growing=np.empty(SLOTS, dtype=np.int32),
+    )
+
+
+def _aligned(shape: tuple[int, ...]) -> Longs:
+    """An array that starts on a cache line, so that no vector straddles two."""
+    size = int(np.prod(shape))
+    room = np.empty(size + 8, dtype=np.int64)
+    skip = -room.ctypes.data % 64 // 8
+    return room[skip : skip + size].reshape(shape)
+
+
+@entry
+def mark(sets: Longs, which: Ints, options: Ints) -> None:
+    """Add each of `options` to the set that `which` names."""
+    for k in range(len(options)):
+        sets[which[k], options[k] >> 6] |= 1 << (options[k] & 63)

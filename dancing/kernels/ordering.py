@@ -1,0 +1,117 @@
+"""An order of the primary items that depends on the problem's shape, not on how it was written.
+
+`sweep` branches in this order, and `bitset` breaks ties by it. A compiled module.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dancing.kernels.jit import entry, helper
+from dancing.model.matrix import Flags, Ints, Matrix
+
+Reals = NDArray[np.float64]
+
+
+class _Forecast(NamedTuple):
+    """The average node of a sweep, as if items were covered independently of each other."""
+
+    starts: Ints  # [option]: its first entry
+    items: Ints  # [entry]
+    holder_starts: Ints  # [item]: its first place in `holders`
+    holders: Ints  # options, item by item
+    harm: Reals  # [item]: the chance that one use of it rules out another
+    covered: Reals  # [item]: the chance that it is
+    fits: Reals  # [option]: the chance that it is live
+    expected: Reals  # [item]: the sum of those chances over its options
+    gained: Reals  # [item]: scratch
+    waiting: Flags  # [item]: it is exact and has no place in the order yet
+
+
+def tightest_first(matrix: Matrix, path: Ints, eagerness: float) -> Ints:
+    """Take next, each time, the item that is likely to have the fewest options left by then.
+
+    `eagerness`, from 0 up, favours items that are likely to be covered already, which keeps the
+    covered region compact.
+    """
+    count = matrix.item_count
+    by_item = np.argsort(matrix.items.astype(np.min_scalar_type(count)), kind="stable")
+    holder_starts = np.zeros(count + 1, dtype=np.int32)
+    np.cumsum(np.bincount(matrix.items, minlength=count), out=holder_starts[1:])
+    harm = np.ones(count)
+    harm[: matrix.primary_count] /= np.maximum(matrix.upper, 1)
+    harm[matrix.items[matrix.colors > 0]] = 0.8
+    fits = matrix.usable.astype(np.float64)
+    fits[~path[path < 0]] = 0
+    waiting = np.zeros(count, dtype=np.bool_)
+    waiting[: matrix.primary_count] = matrix.exact
+    forecast = _Forecast(
+        matrix.starts,
+        matrix.items,
+        holder_starts,
+        matrix.owners[by_item],
+        harm,
+        np.zeros(count),
+        fits,
+        np.bincount(matrix.items, fits[matrix.owners], minlength=count).astype(np.float64),
+        np.zeros(count),
+        waiting,
+    )
+    order = np.empty(int(matrix.exact.sum()), dtype=np.int32)
+    _arrange(forecast, path[path >= 0], eagerness, order)
+    return np.concatenate([order, np.flatnonzero(~matrix.exact).astype(np.int32)])
+
+
+@entry
+def _arrange(forecast: _Forecast, included: Ints, eagerness: float, order: Ints) -> None:
+    covered, gained = forecast.covered, forecast.gained
+    for option in included:
+        _share_out(forecast, option + 0, 1.0)
+    for place in range(len(order)):
+        lead, least = 0, np.inf
+        for item in range(len(gained)):
+            if gained[item]:
+                _cover(forecast, item)
+        for item in range(len(gained)):
+            if forecast.waiting[item]:
+                free = 1 - covered[item]
+                score = forecast.expected[item] / max(free, 1e-9) * free**eagerness
+                if score < least * (1 - 1e-9):  # rounding is no reason to leave the given order
+                    lead, least = item, score
+        order[place], forecast.waiting[lead] = lead, False
+        chance = (1 - covered[lead]) / max(forecast.expected[lead], 1e-9)
+        for k in range(forecast.holder_starts[lead], forecast.holder_starts[lead + 1]):
+            option = forecast.holders[k] + 0
+            _share_out(forecast, option, chance * forecast.fits[option])
+        gained[lead] = 1
+
+
+@helper
+def _share_out(forecast: _Forecast, option: int, chance: float) -> None:
+    for place in range(forecast.starts[option], forecast.starts[option + 1]):
+        item = forecast.items[place]
+        forecast.gained[item] += chance * forecast.harm[item]
+
+
+@helper
+def _cover(forecast: _Forecast, item: int) -> None:
+    """Add what an item has gained to its chance of being covered, and tell its options."""
+    before = forecast.covered[item]
+    after = min(before + forecast.gained[item], 1.0)
+    forecast.covered[item], forecast.gained[item] = after, 0
+    if before < 1:
+        lost = 1 - (1 - after) / (1 - before)
+        for k in range(forecast.holder_starts[item], forecast.holder_starts[item + 1]):
+            option = forecast.holders[k]
+            if forecast.fits[option]:
+                loss = forecast.fits[option] * lost
+                forecast.fits[option] -= loss
+                for place in range(forecast.starts[option], forecast.starts[option + 1]):
+                    forecast.expected[forecast.items[place]] -= loss
+
+
+def warm_up() -> None:
+    tightest_first(Matrix.smallest(), np.empty(0, dtype=np.int32), 0.0)

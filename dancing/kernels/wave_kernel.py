@@ -1,0 +1,133 @@
+"""The kernel interface on top of a stack of waves."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+
+import numpy as np
+
+from dancing.kernels import waves as w
+from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, UNLIMITED, Harvest, Kernel, Probe
+from dancing.kernels.plain import members
+from dancing.kernels.task import Branching, Task, as_path
+from dancing.model.matrix import Ints, Longs
+
+SETTLE_ROOT = -1  # the budget that makes a search settle the root and do no more
+
+
+class WaveKernel(Kernel):
+    """A subclass says what a node's state is; this class walks the stack."""
+
+    def __init__(self, waves: w.Waves) -> None:
+        self._waves = waves
+        self._path = as_path([])
+
+    @abstractmethod
+    def _follow(self, path: Ints, tolls: Longs | None) -> bool:
+        """Put the node that `path` leads to in slot 0 of level 0; false if there is none."""
+
+    @abstractmethod
+    def _search(self, batch: Ints, budget: int) -> int:
+        """Settle waves until `next_wave` gives no more, and return its reason."""
+
+    @abstractmethod
+    def _root_is_exclusive(self) -> bool:
+        """Whether every solution holds exactly one of the moves down from the root."""
+
+    def start(self, path: Ints, tolls: Longs | None = None) -> None:
+        self._path = path
+        self._waves.tally[:] = 0
+        self._waves.survey[:] = 1, 0, 0
+        self._waves.levels[0] = 0
+        if self._follow(path, tolls):
+            self._waves.levels[0, w.SIZE] = 1
+            self._search(NO_SOLUTIONS, SETTLE_ROOT)
+
+    def branching(self) -> Branching:
+        options = [step for _, step in self._children(0, slot=0) if step >= 0]
+        return Branching(as_path(options), bool(options) and self._root_is_exclusive())
+
+    def advance(self, budget: int, listing: bool) -> Harvest:
+        tally = self._waves.tally
+        tally[w.NODES] = tally[w.FOUND] = 0
+        batches: list[Ints] = []
+        batch = self._new_batch() if listing else NO_SOLUTIONS
+        outcome = self._search(batch, max(budget, 1)) if tally[w.TOP] >= 0 else w.FINISHED
+        while outcome == w.BATCH_FULL:  # the search can stand still only between retirements
+            batch = self._swap(batch, batches)
+            outcome = w.next_wave(self._waves, batch, 0)
+        if outcome == w.PAUSED:
+            for level, link in enumerate(self._links_to_position()):
+                if self._waves.levels[level, w.REPORTED] < self._waves.levels[level, w.SOLVED]:
+                    if listing and tally[w.FOUND] + w.SLOTS > len(batch):
+                        batch = self._swap(batch, batches)
+                    w.report(self._waves, batch, level, link >> w.MOVE_BITS)
+        found = int(tally[w.FOUND]) + sum(map(len, batches))
+        if listing and found:
+            rows = np.concatenate([*batches, batch[: tally[w.FOUND]]])
+            given = self._path[self._path >= 0]
+            batch = np.hstack([np.broadcast_to(given, (found, len(given))), rows])
+        else:
+            batch = NO_SOLUTIONS
+        return Harvest(int(tally[w.NODES]), found, batch, finished=outcome == w.FINISHED)
+
+    def remaining(self) -> Task:
+        steps: list[int] = self._path.tolist()
+        forks = []
+        if not self._waves.levels[0, w.PENDING]:
+            return Task(self._path)
+        for level, link in enumerate(self._links_to_position()):
+            slot = link >> w.MOVE_BITS
+            children = self._children(level, slot)
+            steps += [~step for other, step in children if other < link]
+            steps.append(dict(children)[link])
+            solved = self._waves.solved[level, : self._waves.levels[level, w.SOLVED]]
+            if children[-1][0] > link or (len(solved) and slot in solved):
+                forks.append(len(steps) - 1)
+        return Task(as_path(steps), tuple(forks))
+
+    def probe(self, path: Ints, seed: int) -> Probe:
+        self.start(path)
+        self._waves.tally[w.SEED] = (seed * 0x9E3779B97F4A7C15) % 2**63 | 1
+        self._search(NO_SOLUTIONS, UNLIMITED)
+        _, nodes, solutions = self._waves.survey.tolist()
+        return Probe(nodes, solutions, int(self._waves.tally[w.NODES]) + 1)
+
+    def warm_up(self) -> None:
+        """Call every compiled function of the stack."""
+        self.start(as_path([]))
+        w.next_wave(self._waves, NO_SOLUTIONS, 0)
+        w.report(self._waves, NO_SOLUTIONS, 0, 0)
+
+    def _new_batch(self) -> Ints:
+        depth = max(len(self._waves.levels) - 1, 1)
+        return np.full((BATCH_ENTRIES // depth + w.SLOTS, depth), -1, dtype=np.int32)
+
+    def _swap(self, batch: Ints, batches: list[Ints]) -> Ints:
+        batches.append(batch[: self._waves.tally[w.FOUND]])
+        self._waves.tally[w.FOUND] = 0
+        return self._new_batch()
+
+    def _links_to_position(self) -> list[int]:
+        """By level: the link down towards the node where the search stands."""
+        waves = self._waves
+        top = int(waves.tally[w.TOP])
+        cursor = waves.levels[top, w.CURSOR]
+        first_move = next(members(waves.pending_moves.item(top, cursor) % 2**64))
+        links = [waves.pending_links.item(top, cursor) + first_move]
+        for level in range(top, 0, -1):
+            links.append(waves.links.item(level, links[-1] >> w.MOVE_BITS))
+        return links[::-1]
+
+    def _children(self, level: int, slot: int) -> list[tuple[int, int]]:
+        """The link and the step to each child of a node."""
+        waves = self._waves
+        firsts = waves.pending_links[level, : waves.levels[level, w.PENDING]]
+        span = np.searchsorted(firsts, [slot << w.MOVE_BITS, (slot + 1) << w.MOVE_BITS])
+        numbers = waves.numbers[waves.levels[level, w.NUMBERING] :]
+        links = [
+            firsts.item(k) + bit
+            for k in range(*span)
+            for bit in members(waves.pending_moves.item(level, k) % 2**64)
+        ]
+        return [(link, numbers.item(link & w.MOVE)) for link in links]

@@ -1,0 +1,169 @@
+"""Depth-first search a few hundred nodes at a time: the stack that `bitset` and `sweep` share.
+
+A search that takes one node at a time spends most of it on mispredicted jumps and on waiting for
+the node before. So each level of this stack holds a *wave* of nodes, the next children of the wave
+above, in the order that a plain depth-first search would meet them. Loops over a wave have no
+jumps that depend on the data, and work on many nodes at once.
+
+    level 0   [root]
+    level 1   [a  b  c  d ...]          `next_wave` takes children from the cursor on, until the
+    level 2   [a1 a2 b1 d1 d2 ...]      wave below is full; the kernel then *settles* that wave:
+                     ^ cursor           it works out each node's state and lists its children.
+
+The search *stands* at the first child not yet taken from the deepest wave. All to the left of that
+node is done. Some nodes to its right have been settled early, but a solution is reported only once
+the search has passed it, so what remains is still a single path with forks.
+
+A node is known by its *slot* in its wave, and reached by a *move*: a kernel's own number for an
+option. A *link* is `slot << MOVE_BITS | move`, for a parent and the move down from it.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dancing.kernels.jit import entry, helper
+from dancing.kernels.lanes import flat, lowest_bit, popcount, shift_down
+from dancing.model.matrix import Ints, Longs
+
+WAVE = 256  # a wave is full with this many nodes
+SLOTS = WAVE + 104  # room for one more word of moves and for whole vectors; no power of two
+MOVE_BITS = 22
+MOVE = (1 << MOVE_BITS) - 1
+
+# Columns of `Waves.levels`
+SIZE, PENDING, CURSOR, SOLVED, REPORTED, NUMBERING = range(6)
+# Places in `Waves.tally`. TOP is the deepest level in use, and SEED is 0 unless probing.
+TOP, NODES, FOUND, SEED = range(4)
+# Places in `Waves.survey`: how many nodes each one of the top wave stands for, and the estimates
+WEIGHT, LIKELY_NODES, LIKELY_SOLUTIONS = range(3)
+# Why `next_wave` gave no level
+PAUSED, FINISHED, BATCH_FULL = -1, -2, -3
+
+
+class Waves(NamedTuple):
+    links: Ints  # [level, slot]: how the node was reached
+    pending_moves: Longs  # [level, k]: children of the wave, as a set of up to 64 moves
+    pending_links: Ints  # [level, k]: the link that bit 0 of that set would have
+    solved: Ints  # [level, k]: the slots that are solutions, in order
+    levels: Longs  # [level, column]
+    numbers: Ints  # [NUMBERING of a level + move down from it]: the step in a path
+    tally: Longs
+    survey: NDArray[np.float64]
+
+
+def allocate(depth: int, words: int, numbers: Ints) -> Waves:
+    """A stack for `depth` levels below the root, whose nodes have up to `words` sets of moves."""
+    levels = depth + 1
+    return Waves(
+        links=np.empty((levels, SLOTS), dtype=np.int32),
+        pending_moves=np.empty((levels, SLOTS * words + 1), dtype=np.int64),
+        pending_links=np.empty((levels, SLOTS * words + 1), dtype=np.int32),
+        solved=np.empty((levels, SLOTS), dtype=np.int32),
+        levels=np.zeros((levels, 6), dtype=np.int64),
+        numbers=numbers,
+        tally=np.zeros(4, dtype=np.int64),
+        survey=np.zeros(3),
+    )
+
+
+@helper
+def close_wave(waves: Waves, level: int, pending: int, solved: int) -> None:
+    """Record how many sets of children and how many solutions a kernel has listed."""
+    row = waves.levels[level]
+    row[PENDING], row[CURSOR], row[SOLVED], row[REPORTED] = pending, 0, solved, 0
+    waves.survey[LIKELY_SOLUTIONS] += waves.survey[WEIGHT] * solved
+
+
+@entry
+def next_wave(waves: Waves, batch: Ints, budget: int) -> int:
+    """Retire the waves that are done, link the nodes of a new one, and return its level."""
+    tally = waves.tally
+    level = tally[TOP]
+    while waves.levels[level, CURSOR] == waves.levels[level, PENDING]:
+        if len(batch) and tally[FOUND] + SLOTS > len(batch):
+            return BATCH_FULL
+        report(waves, batch, level, np.int64(SLOTS))
+        tally[TOP] = level = level - 1
+        if level < 0:
+            return FINISHED
+    if tally[NODES] >= budget or 0 < len(batch) < tally[FOUND] + SLOTS:
+        return PAUSED
+    size = _sample_children(waves, level) if tally[SEED] else _take_children(waves, level)
+    tally[TOP] = level + 1
+    tally[NODES] += size
+    waves.levels[level + 1, SIZE] = size
+    return int(level + 1)
+
+
+@entry
+def report(waves: Waves, batch: Ints, level: int, passed: int) -> None:
+    """Count the solutions of a wave in the slots before `passed`; list them if there is a batch."""
+    row, solved = waves.levels[level], flat(waves.solved[level], 0)
+    first, last = row[REPORTED], row[SOLVED]
+    while last > first and solved[last - 1] >= passed:
+        last -= 1
+    if len(batch):
+        for k in range(first, last):
+            _spell_out(waves, level, solved[k], batch[waves.tally[FOUND] + k - first])
+    waves.tally[FOUND] += last - first
+    row[REPORTED] = last
+
+
+@helper
+def _spell_out(waves: Waves, level: int, slot: int, options: Ints) -> None:
+    links, numbers, target = flat(waves.links, 0), flat(waves.numbers, 0), flat(options, 0)
+    for above in range(level - 1, -1, -1):
+        link = links[(above + 1) * SLOTS + slot]
+        target[above] = max(numbers[waves.levels[above, NUMBERING] + (link & MOVE)], -1)
+        slot = link >> MOVE_BITS
+
+
+@helper
+def _take_children(waves: Waves, level: int) -> int:
+    sets, firsts = flat(waves.pending_moves[level], 0), flat(waves.pending_links[level], 0)
+    links = flat(waves.links[level + 1], 0)
+    cursor, end, size = waves.levels[level, CURSOR], waves.levels[level, PENDING], 0
+    while cursor < end and size < WAVE:
+        moves, first, place = sets[cursor], firsts[cursor], size
+        size += popcount(moves)
+        cursor += 1
+        while True:
+            # Four at a time, wanted or not: writing spare links is cheaper than a wrong jump.
+            for k in range(4):
+                links[place + k] = first + lowest_bit(moves)
+                moves &= moves - 1
+            place += 4
+            if not moves:
+                break
+    waves.levels[level, CURSOR] = cursor
+    return size
+
+
+@helper
+def _sample_children(waves: Waves, level: int) -> int:
+    """For a probe: draw one child from each of up to WAVE equal runs of them, and drop the rest."""
+    sets, firsts = flat(waves.pending_moves[level], 0), flat(waves.pending_links[level], 0)
+    total = 0
+    for k in range(waves.levels[level, PENDING]):
+        total += popcount(sets[k])
+    size = min(total, WAVE)
+    cursor, moves, rank = 0, sets[0], 0  # the lowest bit of `moves` is child number `rank`
+    for slot in range(size):
+        waves.tally[SEED] = seed = waves.tally[SEED] * 6364136223846793005 + 2  # stays odd
+        wanted = (slot * total + shift_down(seed, 24) % total) // size
+        while rank + popcount(moves) <= wanted:
+            rank += popcount(moves)
+            cursor += 1
+            moves = sets[cursor]
+        while rank < wanted:
+            rank += 1
+            moves &= moves - 1
+        waves.links[level + 1, slot] = firsts[cursor] + lowest_bit(moves)
+    waves.levels[level, CURSOR] = waves.levels[level, PENDING]
+    waves.survey[LIKELY_NODES] += waves.survey[WEIGHT] * total
+    waves.survey[WEIGHT] *= total / size
+    return size
