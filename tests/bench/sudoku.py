@@ -6,20 +6,18 @@ is handed puzzles that are already in memory.
 """
 
 import ctypes
-import io
 import os
 import random
 import statistics
 import tempfile
 import time
-from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
 import dancing
-from dancing import cli
 from dancing.puzzles import sudoku
 from dancing.puzzles.logic import Logic
+from tests.cli.running import run
 from tests.puzzles import logic_samples, sudoku_samples
 from tests.support import FIELD
 
@@ -39,9 +37,9 @@ def timed(work):
 
 
 def with_dancing(file):
-    with redirect_stdout(io.StringIO()) as output:
-        assert cli.main(["sudoku", str(file)]) == 0
-    return output.getvalue().splitlines()
+    result = run("sudoku", file)
+    assert result.status == 0
+    return result.out.splitlines()
 
 
 def load_tdoku():

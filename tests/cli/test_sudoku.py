@@ -37,7 +37,7 @@ def test_none_and_several_are_told_apart():
 
 
 def test_an_easy_puzzle_never_loads_numba():
-    script = "import sys, dancing.cli as c; c.main(sys.argv[1:]); sys.exit('numba' in sys.modules)"
+    script = "import sys, dancing.cli as c; sys.exit(c.main() or 'numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script, "sudoku", EASY], cwd=ROOT).returncode == 0
 
 
