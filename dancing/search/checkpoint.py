@@ -17,7 +17,7 @@ from dancing.search.output import Mark
 
 VERSION = 1
 MAGIC = b"dancing checkpoint "
-_HEADER = re.compile(re.escape(MAGIC) + rb"(\d{1,9}) (\S*)\r?\n")
+_HEADER = re.compile(re.escape(MAGIC) + rb"(\d{1,9}) (\S*)[ \t]*[\r\n]")
 
 
 class Snapshot(NamedTuple):
@@ -72,7 +72,7 @@ def decode(data: bytes, problem: str, option_count: int) -> Snapshot:
         raise InputError("not a checkpoint of dancing's, or damaged in its first line")
     if int(header[1]) != VERSION:
         raise InputError(f"a checkpoint of version {int(header[1])}, and we read version {VERSION}")
-    body = data[header.end() :].rstrip(b"\r\n")
+    body = data[header.end() :].strip()  # mail and editors change the ends of lines
     if _checksum(body) != header[2]:
         raise InputError("the checkpoint is damaged: its checksum does not match")
     try:

@@ -64,9 +64,10 @@ class Reporter:
         self._left -= min(visited, self._left / 2)
         if self._credit > 0 and self._plan:
             self._survey(self._plan, ledger.tasks())
-        known = self._surveys > 0 and rate > 0
-        share = min(nodes / (nodes + self._left), 0.9999) if known else 0.0
-        self._callback(Progress(stats(), share, rate, self._left / rate if known else None))
+        known = self._surveys > 0
+        share = min(nodes / max(nodes + self._left, 1), 0.9999) if known else 0.0
+        left = self._left / rate if known and rate else None
+        self._callback(Progress(stats(), share, rate, left))
 
     def conclude(self, stats: Stats) -> None:
         if stats.complete:
