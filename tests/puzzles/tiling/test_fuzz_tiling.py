@@ -36,4 +36,4 @@ def test_any_names_give_a_puzzle_or_an_input_error(names):
     with suppress(dancing.InputError):
         use(tiling.Tiling("2x4", names))
     with suppress(dancing.InputError):
-        use(tiling.Tiling(names, "I1"))
+        assert len(tiling.Tiling(names, "I1").board) <= 250_000
