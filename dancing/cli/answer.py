@@ -7,7 +7,7 @@ from typing import Any
 
 import dancing
 from dancing import Problem, Stats
-from dancing.cli import matrix, questions, streams
+from dancing.cli import questions, streams
 from dancing.cli.forms import BoardForm, Decode, Form, Screen
 from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome, Reason
@@ -98,6 +98,8 @@ def _form(problem: Problem, decode: Decode | None) -> Form:
 
 
 def _print_matrix(options: Options, problem: Problem) -> None:
+    from dancing.cli import matrix
+
     if options.json or options.export == "-":  # standard output is for another program
         for page in matrix.pages(problem, None):
             streams.note(page.removesuffix("\n"))

@@ -20,6 +20,9 @@ from dancing.search.counting.canonical import listing_goal
 from dancing.search.run import Search
 from dancing.search.settings import Settings
 
+# Text of this many options fits the cache, and is made twice as fast as a whole batch's.
+_PIECE_ENTRIES = 20_000
+
 
 def selects(options: Options, problem: Problem) -> bool:
     """Whether the question is for certain solutions, which are then printed without -s."""
@@ -54,12 +57,14 @@ def _every(options: Options, form: Form, printer: Printer, outcome: Outcome) -> 
         search, listed = Search(problem, goal, settings), 0
         try:
             with search:
-                for block in search:
-                    text = printer.spell(form, block)
-                    with streams.undisturbed():
-                        printer.emit(text)
-                        search.take(len(block))
-                        listed += len(block)
+                for batch in search:
+                    rows = 1 + _PIECE_ENTRIES // max(batch.shape[1], 1)
+                    for first in range(0, len(batch), rows):
+                        text = printer.spell(form, block := batch[first : first + rows])
+                        with streams.undisturbed():
+                            printer.emit(text)
+                            search.take(first + len(block))
+                            listed += len(block)
         finally:
             outcome.stats = search.stats
             if options.checkpoint and printer.printing and outcome.stats.solutions > listed:

@@ -4,6 +4,7 @@ python -m tests.bench.commands [start | stop | print | memory | compile]...
 """
 
 import os
+import re
 import shutil
 import signal
 import statistics
@@ -114,20 +115,24 @@ def is_alive(process):
 def printing(folder):
     save("transversals-13", folder)
 
-    def rate(line, count, lines_each):
-        with (folder / "out").open("w+") as out:
-            seconds, _ = seconds_of(*command(line, folder), stdout=out)
+    def rates(line, count, lines_each):
+        """By the search's own clock, which runs while it prints, and by the wall."""
+        with (folder / "out").open("w+") as out, (folder / "err").open("w+") as err:
+            seconds, _ = seconds_of(*command(line, folder), "-z", stdout=out, stderr=err)
             out.seek(0)
+            err.seek(0)
             assert abs(sum(1 for _ in out) - count * lines_each) == 1
-        return count / seconds
+            return count / float(re.search(r"time: +(\S+)", err.read())[1]), count / seconds
 
     for line, count, lines_each, target in (
-        ("solve {folder}/transversals-13 -s", 1_030_367, 14, "at least 500,000"),
+        ("solve {folder}/transversals-13 -s", 1_030_367, 14, "500,000"),
         ("solve {folder}/transversals-13 -s --json", 1_030_367, 1, ""),
         ("queens -n 14 -s", 365_596, 15, ""),
     ):
-        figure = median(partial(rate, line, count, lines_each))
-        yield f"`{line}` to a file, start-up included", f"{figure:,.0f} solutions/s", target
+        runs = [rates(line, count, lines_each) for _ in range(3)]
+        net, gross = map(statistics.median, zip(*runs, strict=True))
+        name = f"`{line}` to a file, solutions a second (with start-up)"
+        yield name, f"{net:,.0f} ({gross:,.0f})", target
 
 
 def memory(_):

@@ -143,6 +143,13 @@ def test_a_resumed_listing_says_what_it_leaves_out(tmp_path):
     assert second.err == "Not printed again: 60 solutions from earlier runs\n92 solutions\n"
 
 
+def test_batches_are_printed_in_pieces(tmp_path, monkeypatch):
+    monkeypatch.setattr("dancing.cli.questions._PIECE_ENTRIES", 20)
+    out = run("queens -s --output", tmp_path / "found").out
+    assert len(set(boards(out))) == len(boards(out)) == 92
+    assert (tmp_path / "found").read_text() == out
+
+
 def test_a_sheet_holds_every_solution(tmp_path):
     assert run("queens -n 6 --svg", tmp_path / "a.svg").out == "4 solutions\n"
     root = ElementTree.parse(tmp_path / "a.svg").getroot()
