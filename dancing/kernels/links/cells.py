@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dancing.kernels.jit import helper
+from dancing.kernels.links.integers import signed
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 
 Indices = NDArray[np.uint32]  # unsigned, so that Numba does not test each for counting from the end
@@ -142,7 +143,7 @@ def cover(c: Cells, item: int, color: int) -> None:
             entry = c.cells[np.uint32(cell)]
             following = c.entries[entry, NEXT]
             if following != entry and (color == 0 or c.entries[entry, COLOR] != color):
-                remove(c, np.int64(following), np.int64(entry))
+                remove(c, signed(following), signed(entry))
 
 
 @helper
@@ -150,7 +151,7 @@ def cover_rest(c: Cells, entry: int) -> None:
     """Cover the other items of an entry's option, which has been taken out of their sets."""
     other = c.entries[entry, NEXT]
     while other != entry:
-        cover(c, np.int64(c.entries[other, ITEM]), np.int64(c.entries[other, COLOR]))
+        cover(c, signed(c.entries[other, ITEM]), signed(c.entries[other, COLOR]))
         other = c.entries[other, NEXT]
 
 
@@ -174,14 +175,14 @@ def undo(c: Cells, height: int) -> None:
 def most_urgent(c: Cells) -> int:
     """The item to branch on, or -1 if every item is content and no option is live."""
     for k in range(c.tops[VETTED], c.tops[SCARCE]):
-        item = np.int64(c.scarce[k])
+        item = signed(c.scarce[k])
         if item < len(c.slack) and _urgency(c, item) < 0:
-            return int(item)
+            return item
     while c.tops[SCARCE]:
         c.tops[SCARCE] = c.tops[VETTED] = c.tops[SCARCE] - 1
-        item = np.int64(c.scarce[c.tops[SCARCE]])
+        item = signed(c.scarce[c.tops[SCARCE]])
         if item < len(c.slack) and _urgency(c, item) <= 0:
-            return int(item)
+            return item
     _rank(c)
     return -1 if c.ranking[1] >> 32 == DONE else int(c.ranking[1] & 0xFFFFFFFF)
 

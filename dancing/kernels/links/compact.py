@@ -8,8 +8,8 @@ from dancing.kernels.cases import Answers, BulkKernel, Cases
 from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, UNLIMITED, Harvest, Probe
 from dancing.kernels.links import tallies
 from dancing.kernels.links.cells import renumbered
-from dancing.kernels.links.dice import first_seed
 from dancing.kernels.links.general import General
+from dancing.kernels.links.integers import first_seed
 from dancing.kernels.links.tallies import (
     COUNT,
     FORKS,
@@ -65,7 +65,7 @@ class Compact(BulkKernel):
         if self._tolled:
             self._general.start(path, tolls)
         else:
-            tallies.follow(self._tallies, np.sort(path), True)
+            tallies.follow(self._tallies, np.sort(path), 0)
             self._path, self._path_steps = path, self._tallies.totals[STEPS]
 
     def branching(self) -> Branching:
@@ -100,10 +100,9 @@ class Compact(BulkKernel):
     def probe(self, path: Ints, seed: int) -> Probe:
         self.start(path)
         t = self._probing
-        t.estimate[:] = 0
         visited = tallies.advance(t, UNLIMITED, NO_SOLUTIONS, UNLIMITED, first_seed(seed))
-        nodes, solutions = t.estimate.tolist()
-        return Probe(nodes, solutions, visited + 1)
+        width, nodes = t.estimate.tolist()
+        return Probe(nodes, width if t.totals[FOUND] else 0.0, visited + 1)
 
     def answer(self, path: Ints, cases: Cases, limit: int) -> Answers:
         most = min(cases.size, BATCH_ENTRIES // (self._width + 1) + 1)

@@ -23,7 +23,7 @@ from dancing.kernels.links.cells import (
     remove,
     undo,
 )
-from dancing.kernels.links.dice import chance, next_seed
+from dancing.kernels.links.integers import chance, next_seed, signed
 from dancing.model.matrix import Ints, Longs
 
 # Of a level. Its options are in the cells from BEGIN up to END, and that in CURRENT is being tried;
@@ -46,19 +46,19 @@ class Descent(NamedTuple):
 @entry
 def start(c: Cells, d: Descent, path: Ints) -> None:
     """Stand where `path` leads. An option's exclusion must come before its inclusion."""
-    undo(c, np.int64(0))
+    undo(c, signed(0))
     for total in range(len(d.totals)):
         d.totals[total] = 0
     for step in path:
-        option = np.int64(max(step, ~step))
+        option = signed(max(step, ~step))
         if is_live(c, option):
-            first = np.int64(c.starts[option])
+            first = signed(c.starts[option])
             remove(c, first, first)
             if step >= 0:
                 d.given[d.totals[GIVEN]] = option
                 d.totals[GIVEN] += 1
                 for k in range(first, c.starts[option + 1]):
-                    cover(c, np.int64(c.entries[k, ITEM]), np.int64(c.entries[k, COLOR]))
+                    cover(c, signed(c.entries[k, ITEM]), signed(c.entries[k, COLOR]))
         elif step >= 0:
             d.totals[DEPTH] = -1
             return
@@ -88,10 +88,10 @@ def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints, seed
 def _price_out(c: Cells, d: Descent, left: int) -> None:
     """Rule out the options whose toll is more than is left."""
     while d.totals[DEAREST] < len(d.dearest) and d.tolls[d.dearest[d.totals[DEAREST]]] > left:
-        option = np.int64(d.dearest[d.totals[DEAREST]])
+        option = signed(d.dearest[d.totals[DEAREST]])
         d.totals[DEAREST] += 1
         if is_live(c, option):
-            remove(c, np.int64(c.starts[option]), np.int64(c.starts[option]))
+            remove(c, signed(c.starts[option]), signed(c.starts[option]))
 
 
 @helper
@@ -106,10 +106,10 @@ def _open_level(c: Cells, d: Descent, item: int) -> bool:
     level[CLOSED] = c.room[item] == 1
     if level[CLOSED]:
         level[BEGIN], level[OPEN] = c.first[item], need <= 0
-        cover(c, item, np.int64(0))
+        cover(c, item, signed(0))
     else:
         level[BEGIN], level[OPEN] = level[END] - 1, size > need
-        last = np.int64(c.cells[level[BEGIN]])
+        last = signed(c.cells[level[BEGIN]])
         remove(c, last, last)
     level[CURRENT] = level[BEGIN] - 1
     level[HEIGHT], level[SPENT], level[PRICED_OUT] = (
@@ -130,9 +130,9 @@ def _next_branch(c: Cells, d: Descent) -> bool:
             undo(c, level[HEIGHT])
             d.totals[TOLL], d.totals[DEAREST] = level[SPENT], level[PRICED_OUT]
             if level[CURRENT] < level[END]:
-                chosen = np.int64(c.cells[level[CURRENT]])
+                chosen = signed(c.cells[level[CURRENT]])
                 if not level[CLOSED]:
-                    cover(c, np.int64(c.entries[chosen, ITEM]), np.int64(0))
+                    cover(c, signed(c.entries[chosen, ITEM]), signed(0))
                 cover_rest(c, chosen)
                 if len(d.tolls):
                     d.totals[TOLL] += d.tolls[d.owners[chosen]]

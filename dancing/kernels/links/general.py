@@ -13,7 +13,7 @@ from dancing.kernels.kernel import (
 from dancing.kernels.links import descent
 from dancing.kernels.links.cells import lay_out
 from dancing.kernels.links.descent import BEGIN, CURRENT, DEPTH, END, FOUND, OPEN, Descent
-from dancing.kernels.links.dice import first_seed
+from dancing.kernels.links.integers import first_seed
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
 

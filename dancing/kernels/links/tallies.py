@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from dancing.kernels.cases import Answers, Cases
 from dancing.kernels.jit import entry, helper
-from dancing.kernels.links.dice import chance, next_seed
+from dancing.kernels.links.integers import chance, next_seed, signed
 from dancing.model.matrix import Ints, Longs
 
 Shorts = NDArray[np.uint16]
@@ -30,7 +30,7 @@ RIVAL_GROUP, ITEM_GROUP = 8, 4  # lists are padded to multiples of these, for fe
 LAST_ITEM = (1 << 12) - 1  # an item's number rides in the low bits of its score
 
 STEPS, FORKS, HEAD, TAIL, FOUND = range(5)  # of `totals`; FORKS is -1 once the search is over
-NODES, SOLUTIONS = range(2)  # of `estimate`
+WIDTH, NODES = range(2)  # of `estimate`
 
 
 class Tallies(NamedTuple):
@@ -54,17 +54,16 @@ class Tallies(NamedTuple):
 
 
 @entry
-def follow(t: Tallies, path: Ints, from_root: bool) -> None:
-    """Take the steps of a path. An option's exclusion must come before its inclusion."""
-    if from_root:
+def follow(t: Tallies, path: Ints, onward: int) -> None:
+    """Follow a path from the root, or `onward`. No exclusion may come after its inclusion."""
+    if not onward:
         _copy(t.root, t.state)
         for total in range(len(t.totals)):
             t.totals[total] = 0
+        t.estimate[WIDTH], t.estimate[NODES] = 1, 0
     for step in path:
         if t.live[max(step, ~step)]:
-            t.steps[t.totals[STEPS]] = step
-            t.totals[STEPS] += 1
-            t.totals[TAIL], alive = _take(t, np.int64(step), t.totals[TAIL])
+            alive = _take(t, signed(step))
         else:
             alive = step < 0
             for k in range(0 if alive else t.totals[STEPS]):
@@ -80,72 +79,42 @@ def advance(t: Tallies, budget: int, batch: Ints, most: int, seed: int) -> int:
 
     With a seed other than 0, take one random side of each fork, and estimate the rest.
     """
-    nodes = found = 0
-    width, penalty = 1.0, np.float32(1)
-    length, depth, head, tail = t.totals[STEPS], t.totals[FORKS], t.totals[HEAD], t.totals[TAIL]
-    while depth >= 0 and nodes < budget and found < most:
-        tally = COVERED
-        while head < tail and tally & COVERED:
-            tally = t.state[t.queue[np.uint64(head)]]
-            head += 1
-        step, alive = np.int64(tally >> 16), True
-        if tally & COVERED:
-            item = most_urgent(t)
-            count = t.state[item] & COUNT if item >= 0 else 0
-            alive = count > 0
-            if item < 0:
-                if found < len(batch):
-                    _report(t, length, batch[found])
-                found += 1
-            elif alive:
-                step = _first_live(t, item)
-            if count > 1 and seed:
-                seed = next_seed(seed)
-                taken = chance(seed) * count < 1
-                step, width = (
-                    (step, width * count) if taken else (~step, width * count / (count - 1))
-                )
-                # A probe's failure stands for many of the search's, but in full it is too noisy.
-                penalty = np.float32(min(np.sqrt(width), 1e18))
-            elif count > 1:
-                _copy(t.state, t.saved[depth])
-                t.forks[depth] = length
-                depth += 1
-        while True:  # take the step; failing that, the other side of the deepest fork
-            if alive:
-                t.steps[np.uint64(length)] = step
-                length += 1
-                nodes += step >= 0
-                if seed and step >= 0:
-                    t.estimate[NODES] += width
-                fresh = tail
-                tail, alive = _take(t, step, tail)
-                if alive:
+    nodes = t.totals[FOUND] = 0
+    while t.totals[FORKS] >= 0 and nodes < budget and t.totals[FOUND] < most:
+        step, count = _next_option(t)
+        if count < 0:
+            _report(t, batch)
+        elif count > 1 and seed:
+            seed = next_seed(seed)
+            step = _pick_side(t, step, count, chance(seed))
+        elif count > 1:
+            _fork(t)
+        stuck = count <= 0
+        while True:
+            if stuck:
+                t.totals[FORKS] -= 1
+                if t.totals[FORKS] < 0:
                     break
-                for k in range(fresh, tail):
-                    emptied = t.queue[np.uint64(k)]
-                    t.blame[emptied] += penalty * np.float32(t.state[emptied] & COUNT == 0)
-            depth -= 1
-            if depth < 0:
+                step = _other_side(t)
+            nodes += step >= 0
+            if seed and step >= 0:
+                t.estimate[NODES] += t.estimate[WIDTH]
+            stuck = not _take(t, step)
+            if not stuck:
                 break
-            _copy(t.saved[depth], t.state)
-            length, head, tail, alive = t.forks[depth], 0, 0, True
-            step = ~np.int64(t.steps[length])
-    t.totals[STEPS], t.totals[FORKS], t.totals[HEAD], t.totals[TAIL] = length, depth, head, tail
-    t.totals[FOUND], t.estimate[SOLUTIONS] = found, width if found else 0
     return nodes
 
 
 @entry
 def answer(t: Tallies, path: Ints, cases: Cases, limit: int, budget: int, answers: Answers) -> int:
     """Fill in the answers to as many cases as `budget` allows, and return how many."""
-    solved, afresh, onward, no_seed = 0, np.bool_(True), np.bool_(False), np.int64(0)
+    solved = 0
     for case in range(len(answers.counts)):
-        follow(t, path, afresh)
-        follow(t, cases.options[cases.starts[case] : cases.starts[case + 1]], onward)
+        follow(t, path, signed(0))
+        follow(t, cases.options[cases.starts[case] : cases.starts[case + 1]], signed(1))
         for item in range(len(t.blame)):
             t.blame[item] = 1
-        budget -= advance(t, budget, answers.firsts[solved : solved + 1], limit, no_seed)
+        budget -= advance(t, budget, answers.firsts[solved : solved + 1], limit, signed(0))
         if t.totals[FORKS] >= 0 and t.totals[FOUND] < limit:
             return case
         answers.counts[case] = t.totals[FOUND]
@@ -167,9 +136,11 @@ def most_urgent(t: Tallies) -> int:
 
 
 @helper
-def _take(t: Tallies, step: int, tail: int) -> tuple[int, bool]:
-    """Take a step with a live option. Returns the queue's tail, and whether no item ran out."""
-    one, end = np.uint64(1), np.uint64(tail)
+def _take(t: Tallies, step: int) -> bool:
+    """Include or exclude a live option. Returns whether no item ran out."""
+    t.steps[np.uint64(t.totals[STEPS])] = step
+    t.totals[STEPS] += 1
+    one, end = np.uint64(1), np.uint64(t.totals[TAIL])
     option, count = np.uint64(max(step, ~step)), np.uint64(step < 0)
     t.dying[0] = option
     if step >= 0:
@@ -194,26 +165,73 @@ def _take(t: Tallies, step: int, tail: int) -> tuple[int, bool]:
                 t.state[item] = tally = np.uint32(t.state[item] - share)
                 end += np.uint64(np.uint16(tally) <= 1)
                 least = min(least, np.uint16(tally))
-    return np.int64(end), least > 0
+    if least == 0:
+        _lay_blame(t, t.totals[TAIL], signed(end))
+    t.totals[TAIL] = end
+    return bool(least)
 
 
 @helper
-def _first_live(t: Tallies, item: int) -> int:
+def _next_option(t: Tallies) -> tuple[int, int]:
+    """An option of the most urgent item, and how many that has; -1 of them at a solution."""
+    while t.totals[HEAD] < t.totals[TAIL]:
+        tally = t.state[t.queue[np.uint64(t.totals[HEAD])]]
+        t.totals[HEAD] += 1
+        if not tally & COVERED:
+            return signed(tally >> 16), 1
+    item = most_urgent(t)
+    if item < 0:
+        return 0, -1
     for k in range(t.holder_starts[item], t.holder_starts[item + 1]):
         if t.live[t.holders[k]]:
-            return int(t.holders[k])
-    return -1
+            return signed(t.holders[k]), signed(t.state[item] & COUNT)
+    return 0, 0
 
 
 @helper
-def _report(t: Tallies, length: int, row: Ints) -> None:
-    filled = 0
-    for k in range(length):
-        if t.steps[k] >= 0:
-            row[filled] = t.steps[k]
-            filled += 1
-    for k in range(filled, len(row)):
-        row[k] = -1
+def _fork(t: Tallies) -> None:
+    _copy(t.state, t.saved[t.totals[FORKS]])
+    t.forks[t.totals[FORKS]] = t.totals[STEPS]
+    t.totals[FORKS] += 1
+
+
+@helper
+def _other_side(t: Tallies) -> int:
+    """Go back to the fork that was just popped, and return the step not taken there."""
+    _copy(t.saved[t.totals[FORKS]], t.state)
+    t.totals[STEPS] = t.forks[t.totals[FORKS]]
+    t.totals[HEAD] = t.totals[TAIL] = 0
+    return ~signed(t.steps[t.totals[STEPS]])
+
+
+@helper
+def _pick_side(t: Tallies, option: int, count: int, luck: float) -> int:
+    """A probe's step at a fork on one of `count` options."""
+    taken = luck * count < 1
+    t.estimate[WIDTH] *= count if taken else count / (count - 1)
+    return option if taken else ~option
+
+
+@helper
+def _lay_blame(t: Tallies, begin: int, end: int) -> None:
+    # A probe's failure stands for WIDTH of the search's, but at full weight it is too noisy.
+    penalty = np.float32(min(np.sqrt(t.estimate[WIDTH]), 1e18))
+    for k in range(begin, end):
+        item = t.queue[np.uint64(k)]
+        t.blame[item] += penalty * np.float32(t.state[item] & COUNT == 0)
+
+
+@helper
+def _report(t: Tallies, batch: Ints) -> None:
+    row, filled = t.totals[FOUND], 0
+    t.totals[FOUND] += 1
+    if row < len(batch):
+        for k in range(t.totals[STEPS]):
+            if t.steps[k] >= 0:
+                batch[row, filled] = t.steps[k]
+                filled += 1
+        for k in range(filled, batch.shape[1]):
+            batch[row, k] = -1
 
 
 @helper

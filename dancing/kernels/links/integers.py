@@ -1,11 +1,19 @@
-"""Random numbers for probes. A seed is always odd, which leaves 0 to mean that there is none."""
+"""Casts for compiled code, and random numbers for probes."""
 
 import hashlib
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
 
 from dancing.kernels.jit import helper
 
+# Numba compiles a function anew for each type of argument, and for each literal.
+signed = cast(Callable[[Any], int], np.int64)
+
 
 def first_seed(seed: int) -> int:
+    """A seed is always odd, which leaves 0 to mean that there is none."""
     return int.from_bytes(hashlib.blake2b(b"%d" % seed, digest_size=7).digest()) | 1
 
 
