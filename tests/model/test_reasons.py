@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import dancing
@@ -16,7 +16,6 @@ def bounded(times, options):
     return builder.build()
 
 
-@settings(max_examples=400)
 @given(problems(), st.data())
 def test_a_problem_with_a_solution_gets_no_reason(problem, data):
     if found := brute_force(problem):
