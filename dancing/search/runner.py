@@ -113,7 +113,9 @@ class Runner:
                 looked = now
                 if hurried():
                     break
-        if task:
+        if task and harvest.finished:  # we have only just taken it up
+            reply.rest = self._returned = task
+        elif task:
             inner = kernel.remaining()
             reply.rest = self._returned = Task(inner.path, task.forks + inner.forks, task.weight)
         reply.seconds = time.perf_counter() - began

@@ -22,14 +22,12 @@ from dancing.search.goals import Count
 from dancing.search.processes import Pool
 from dancing.search.run import Search
 from dancing.search.settings import Settings
-from tests.bench.problems import PROBLEMS
+from tests.bench.problems import EVERY, PROBLEMS, SPEED_SUITE
 from tests.search.dask_cluster import local_cluster
 from tests.search.samples import queens
 
 RUNS = 3
-COUNTS = {"queens-16": 14_772_512, "y-15x15": 1696, "sudoku-25": 10_505}
-SPEED_SUITE = """pentominoes-6x10 pentacubes-2x5x6 queens-14 langford-13 transversals-13
-    partitions-13 sudoku-25 words-4x5 edges-7x7 domination-8 tetrominoes-6x8"""
+COUNTS = {name: count for name, (_, count) in EVERY.items()} | {"queens-16": 14_772_512}
 
 
 class Run(NamedTuple):
@@ -49,7 +47,7 @@ def visit(name, **settings):
     search = Search(problem(name), Count(), Settings(**settings))
     began = time.process_time()
     stats = search.finish()
-    assert stats.solutions == COUNTS.get(name, stats.solutions), name
+    assert stats.solutions == COUNTS[name], name
     return Run(stats, time.process_time() - began)
 
 
@@ -68,7 +66,7 @@ def table(*rows):
 
 def scaling():
     rows = []
-    for name in COUNTS:
+    for name in "queens-16", "y-15x15", "sudoku-25":
         runs = medians(name, {}, {"workers": 2}, {"workers": 16})
         alone, two, many = (run.stats.seconds for run in runs)
         times = [f"{seconds:.3f} s" for seconds in (alone, two, many)]
@@ -153,7 +151,7 @@ def delivery():
         with dancing.solutions(problem("transversals-13"), workers=workers) as found:
             for _ in found:
                 pass
-        assert found.stats.solutions == 1_030_367
+        assert found.stats.solutions == COUNTS["transversals-13"]
         return found.stats.solutions / found.stats.seconds
 
     rates = {workers: median(rate(workers) for _ in range(RUNS)) for workers in (0, 2)}
@@ -163,7 +161,7 @@ def delivery():
 
 def estimates():
     rows = []
-    for name in SPEED_SUITE.split():
+    for name in SPEED_SUITE:
         guess, truth = dancing.estimate(problem(name), seed=1), visit(name).stats
         ratios = guess.nodes / truth.nodes, guess.seconds / truth.seconds
         nodes = f"{truth.nodes:,}", f"{guess.nodes:,.0f} ± {guess.nodes_error:,.0f}"

@@ -3,6 +3,7 @@
 The environment variable FAULT_ROUNDS sets the number of rounds.
 """
 
+import json
 import multiprocessing
 import os
 import random
@@ -18,8 +19,10 @@ import pytest
 import dancing
 from dancing.search import records
 from dancing.search.goals import Count, Listing
+from dancing.search.processes import Pool
 from dancing.search.run import Search
 from dancing.search.settings import Settings
+from dancing.search.transport import Inline
 from tests.search.samples import (
     Throttled,
     children,
@@ -57,12 +60,26 @@ def cases():
 
 
 def run(problem, goal, settings, started):
-    records._SHORTEST_INTERVAL, records._SAVING_SHARE = 0.002, 0.5
+    records._SHORTEST_INTERVAL = records._LONGEST_INTERVAL = 0.002
+    records._SAVING_SHARE = 0.5
+    Pool.shortest_slice = Pool.longest_slice = Inline.longest_slice = 0.005
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         started.touch()
         Search(problem, wrapped(goal, partial(Throttled, nodes=40)), settings).finish()
         os._exit(0)  # a late signal would find nobody to catch it
+
+
+def pause(rng, main, checkpoint):
+    """Mostly wait for some headway to be saved, so that a busy machine tests as much as any."""
+
+    def saved_nodes():
+        return checkpoint.exists() and json.loads(checkpoint.read_text().splitlines()[1])["nodes"]
+
+    before = saved_nodes()
+    if rng.random() < 0.7:
+        wait_until(lambda: saved_nodes() != before or is_gone(psutil.Process(main.pid)))
+    time.sleep(rng.uniform(0, 0.01))
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FAULT_ROUNDS", "6"))))
@@ -84,13 +101,13 @@ def test_kills_at_random_moments(tmp_path, seed):
         wait_until(started.exists)
         workers = set()
         for _ in range(rng.randint(1, 3)):
-            time.sleep(rng.uniform(0, 0.03))
+            pause(rng, main, files["checkpoint"])
             victims, share = sorted(children(main.pid), key=lambda child: child.pid), rng.random()
             workers.update(victims)
             if victims:
                 with suppress(psutil.NoSuchProcess):
                     victims[int(share * len(victims))].kill()
-        time.sleep(rng.uniform(0, 0.03))
+        pause(rng, main, files["checkpoint"])
         workers |= children(main.pid)
         ending = rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
         os.kill(main.pid, ending)
