@@ -9,6 +9,8 @@ from dancing.puzzles.logic.puzzle import Logic
 
 Clues = tuple[Clue, ...]
 
+_LARGE = 600  # options; past that, so many searches repay the loading of a compiled kernel
+
 
 def clashing_clues(puzzle: Logic, *, timeout: float | None = None) -> Clues:
     """Clues that cannot all hold, though without any one of them the others can.
@@ -21,13 +23,14 @@ def clashing_clues(puzzle: Logic, *, timeout: float | None = None) -> Clues:
     ['1 x y', '1 x z']
     """
     started = time.monotonic()
+    kernel = "links" if puzzle.problem.option_count > _LARGE else None
 
     def clash(clues: Clues) -> bool:
         problem = Logic(puzzle.lines, clues).problem
         left = None if timeout is None else timeout - (time.monotonic() - started)
         if left is not None and left <= 0:
             raise dancing.Incomplete(f"timed out after {timeout:g} s", dancing.Stats())
-        return dancing.solve(problem, timeout=left) is None
+        return dancing.solve(problem, kernel=kernel, timeout=left) is None
 
     return _needed((), puzzle.clues, clash) if clash(puzzle.clues) else ()
 

@@ -2,7 +2,8 @@
 
 A *placement* is an option that puts a block (see blocks.py) in a position. It covers the block's
 item and the item of each cell that it fills. That is all that `=` and `1` need; `!` adds an item
-for each column, secondary unless the clue has a symbol for each.
+for each column. Cells are secondary, though all get filled: branching on them would place loose
+symbols before large blocks, and then meet the same contradiction under each of those idle choices.
 
 Every other clue is made of rules, and each case of a rule is an option (see cases.py). For each
 placement that a rule mentions there are:
@@ -83,10 +84,7 @@ class Encoding:
         """Keep symbols in different columns."""
         for column in range(self._width):
             item = f"{name}@{column + 1}"
-            if len(symbols) == self._width:
-                self._primary.append(item)
-            else:
-                self._secondary[item] = None
+            self._secondary[item] = None
             for symbol in symbols:
                 if (made := self._making.get((symbol, column))) is not None:
                     self._options[made].items.append(item)
