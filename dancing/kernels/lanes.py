@@ -100,6 +100,7 @@ def extract(typing: Any, word: Any, mask: Any) -> Any:
 
 
 def _flat_view(context: Any, builder: Any, kind: Any, array: Any, start: Any, as_type: Any) -> Any:
+    builder.function.attributes.add("optsize")
     source = context.make_array(kind)(context, builder, array)
     element = context.get_data_type(as_type.dtype)
     data = builder.gep(builder.bitcast(source.data, element.as_pointer()), [start])
@@ -127,6 +128,9 @@ def flat(typing: Any, array: Any, start: Any) -> Any:
 
     It is a bare pointer, which spares every access Numba's test for a negative index. With
     NUMBA_BOUNDSCHECK=1 it is an array, and is checked like any other.
+
+    A function that uses it has its loops compiled as written. They are short, and unrolling them
+    costs time both to compile and to run.
     """
     return _flat_signature(array, array.dtype)
 
@@ -191,6 +195,13 @@ def union(builder: Any, vector: Any) -> Any:
     """The bits that are set in any lane."""
     name, kind = f"llvm.vector.reduce.or.v{LANES}i64", ir.FunctionType(_WORD, [_VECTOR])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [vector])
+
+
+@_instruction(types.int64, _lanes)
+def negatives(builder: Any, vector: Any) -> Any:
+    """The set of lanes that are below zero."""
+    below = builder.icmp_signed("<", vector, _VECTOR(None))
+    return builder.zext(builder.bitcast(below, ir.IntType(LANES)), _WORD)
 
 
 def _lane_by_lane(function: Any, opcode: str) -> None:

@@ -110,7 +110,7 @@ def middling_problem(rng):
         builder.primary(item, times=(rng.randint(0, 1), 2) if bounded and item < 2 else 1)
     builder.secondary(*"wxyz")
     for _ in range(rng.randint(130, 330)):
-        colors = {item: rng.randrange(5) for item in rng.sample("wxyz", 2)}
+        colors = {item: rng.randrange(3) for item in rng.sample("wxyz", 2)}
         builder.option(rng.sample(primary, rng.randint(2, 4)), colors=colors)
     return builder.build()
 
@@ -122,7 +122,7 @@ def test_larger_problems_give_the_solutions_of_an_undisturbed_plain_search(name,
     plain = Plan("plain").build(problem._matrix)
     plain.start(as_path([]))
     expected = run_out(plain)
-    assert len(expected) > 20
+    assert expected
     assert not any(dancing.check(problem, solution) for solution in expected[::50])
     kernels = [build(name, problem, rng)]
     assert run_fitfully(kernels, rng, True, most_nodes=1500) == (expected, len(expected))

@@ -65,9 +65,9 @@ def row_start(tiers: Tiers, tier: int, move: int) -> int:
 @helper
 def learn_row(clashes: Clashes, tiers: Tiers, wanted_tier: int, wanted_move: int) -> None:
     """Work out a move's row, from the nearest tier above that knows it. Most are never needed."""
-    while not tiers.known[wanted_tier, wanted_move]:
+    while not _is_known(tiers.known, wanted_tier, wanted_move):
         tier, move = wanted_tier, wanted_move
-        while tier and not tiers.known[tier - 1, tiers.origins[tier, move]]:
+        while tier and not _is_known(tiers.known, tier - 1, tiers.origins[tier, move] + 0):
             tier, move = tier - 1, tiers.origins[tier, move]
         row = flat(tiers.rows, row_start(tiers, tier, move))
         if tier:
@@ -75,7 +75,12 @@ def learn_row(clashes: Clashes, tiers: Tiers, wanted_tier: int, wanted_move: int
             _squeeze(source, row, flat(tiers.kept[tier], 0), tiers.shapes[tier - 1, WORDS])
         else:
             _make_row(clashes, move, row)
-        tiers.known[tier, move] = True
+        tiers.known[tier, move >> 6] |= 1 << (move & 63)
+
+
+@helper
+def _is_known(known: Longs, tier: int, move: int) -> bool:
+    return bool(flat(known, tier * known.shape[1])[move >> 6] >> (move & 63) & 1)
 
 
 @helper
@@ -139,15 +144,15 @@ def _squeeze_wave(sets: Longs, size: int, kept: Flat, words: int) -> None:
 
 @helper
 def _renumber(tiers: Tiers, tier: int, words: int) -> None:
-    origins, known = flat(tiers.origins[tier], 0), flat(tiers.known[tier], 0)
+    origins = flat(tiers.origins[tier], 0)
     numbers, old_numbers = flat(tiers.numbers[tier], 0), flat(tiers.numbers[tier - 1], 0)
     widths, old_widths = flat(tiers.widths[tier], 0), flat(tiers.widths[tier - 1], 0)
     move = 0
     for word in range(words):
-        bits = tiers.kept[tier, word]
+        bits, tiers.known[tier, word] = tiers.kept[tier, word], 0
         while bits:
             old = 64 * word + lowest_bit(bits)
-            origins[move], known[move] = old, False
+            origins[move] = old
             numbers[move], widths[move] = old_numbers[old], old_widths[old]
             move += 1
             bits &= bits - 1

@@ -13,6 +13,7 @@ from dancing.kernels.lanes import (
     least,
     load,
     lowest_bit,
+    negatives,
     popcounts,
     spread,
     store,
@@ -27,7 +28,7 @@ from dancing.kernels.waves import (
     close_wave,
     next_wave,
 )
-from dancing.model.matrix import Ints
+from dancing.model.matrix import Ints, Longs
 
 # A choice is `score << COLUMN_BITS | column`, so that the least of them is the best.
 COLUMN_BITS = 24
@@ -48,42 +49,43 @@ def search(
     while level >= 0:
         size = waves.levels[level, SIZE]
         if level:
-            _make_moves(clashes, tiers, nodes, waves, level)
+            _make_moves(tiers, nodes, waves, level)
             if clashes.bounded:
                 _record_moves(tiers, nodes, waves, level)
         if len(clashes.tolls):
             _drop_unaffordable(clashes, tiers, nodes, waves, level, allowance)
         narrow(tiers, nodes, level, size, clashes.bounded)
         waves.levels[level, NUMBERING] = nodes.tiers[level] * tiers.numbers.shape[1]
+        growers = solutions = 0
         for first in range(0, size, LANES):
             if clashes.bounded:
-                _choose_within_bounds(clashes, tiers, nodes, level, first)
+                growing, solved = _choose_within_bounds(clashes, tiers, nodes, level, first)
             else:
-                _choose(tiers, nodes, level, first)
-        _list_children(tiers, nodes, waves, level, clashes.bounded)
+                growing, solved = _choose(tiers, nodes, level, first)
+            present = (1 << min(size - first, LANES)) - 1
+            growers = _append(nodes.growing, growers, growing & present, first)
+            solutions = _append(waves.solved[level], solutions, solved & present, first)
+        close_wave(waves, level, _list_children(tiers, nodes, waves, level, growers), solutions)
+        _learn_wanted_rows(clashes, tiers, nodes.wanted, nodes.tiers[level])
         level = -1 if budget < 0 else next_wave(waves, batch, budget)
     return level
 
 
 @helper
-def _make_moves(clashes: Clashes, tiers: Tiers, nodes: Nodes, waves: Waves, level: int) -> None:
+def _make_moves(tiers: Tiers, nodes: Nodes, waves: Waves, level: int) -> None:
     """A child has the live options of its parent that can go with its move."""
     tier = nodes.tiers[level] = nodes.tiers[level - 1]
     words, size = tiers.shapes[tier, WORDS], waves.levels[level, SIZE]
-    links, known = flat(waves.links[level], 0), flat(tiers.known[tier], 0)
+    links, widths = flat(waves.links[level], 0), flat(tiers.widths[tier], 0)
     uncovered, old_uncovered = flat(nodes.open[level], 0), flat(nodes.open[level - 1], 0)
-    widths = flat(tiers.widths[tier], 0)
-    for slot in range(size):
-        parent, move = links[slot] >> MOVE_BITS, links[slot] & MOVE
-        uncovered[slot] = old_uncovered[parent] - widths[move]
-        if not known[move]:
-            learn_row(clashes, tiers, tier, move)
     rows = flat(tiers.rows, tiers.shapes[tier, FIRST_ROW])
     live, old_live = flat(nodes.live[level], 0), flat(nodes.live[level - 1], 0)
     for slot in range(size):
-        parent, row = links[slot] >> MOVE_BITS, (links[slot] & MOVE) * words
-        for word in range(words):
-            live[word * SLOTS + slot] = old_live[word * SLOTS + parent] & rows[row + word]
+        parent, move = links[slot] >> MOVE_BITS, links[slot] & MOVE
+        uncovered[slot] = old_uncovered[parent] - widths[move]
+        live[slot] = old_live[parent] & rows[move * words]
+        for word in range(1, words):
+            live[word * SLOTS + slot] = old_live[word * SLOTS + parent] & rows[move * words + word]
 
 
 @helper
@@ -134,8 +136,8 @@ def _count(tiers: Tiers, tier: int, sets: Flat, terms: tuple[int, int], start: i
 
 
 @helper
-def _choose(tiers: Tiers, nodes: Nodes, level: int, first: int) -> None:
-    """For LANES nodes, find the item with the fewest live options, and how many items have any.
+def _choose(tiers: Tiers, nodes: Nodes, level: int, first: int) -> tuple[int, int]:
+    """For LANES nodes, choose the item with fewest options. Which nodes grow, and which are solved?
 
     A covered item has none, and nor has the item that makes a node a dead end: so a node is alive
     just when as many items have options as are uncovered.
@@ -149,17 +151,17 @@ def _choose(tiers: Tiers, nodes: Nodes, level: int, first: int) -> None:
         with_options += spare >> 63
         begin = ends[column]
     store(flat(nodes.choices[level], 0), first, best)
-    store(flat(nodes.verdicts, 0), first, with_options)
+    alive = ~negatives(with_options - load(flat(nodes.open[level], 0), first))
+    return alive & ~negatives(best), alive & negatives(best)
 
 
 @helper
 def _choose_within_bounds(
     clashes: Clashes, tiers: Tiers, nodes: Nodes, level: int, first: int
-) -> None:
-    """For LANES nodes, find the item in need with the fewest options to spare.
+) -> tuple[int, int]:
+    """Like `_choose`, for the item in need that has the fewest options to spare.
 
-    The verdict is negative where an item cannot be covered often enough. Where none is in need,
-    the choice is the column of all options, by any of which the solution may grow.
+    Where none is in need, the choice is the column of all options: the solution may grow by any.
     """
     tier = nodes.tiers[level]
     live, chosen = flat(nodes.live[level], first), flat(nodes.chosen[level], first)
@@ -173,7 +175,7 @@ def _choose_within_bounds(
             for term in range(terms[0], terms[1]):
                 store(live, places[term], load(live, places[term]) & (has_room | ~values[term]))
         begin = ends[column]
-    best, verdict, begin = spread(-1 << COLUMN_BITS | columns), spread(0), 0
+    best, shortfall, begin = spread(-1 << COLUMN_BITS | columns), spread(0), 0
     for column in range(columns):
         terms, fewest = (begin, ends[column] + 0), clashes.lower[items[column]]
         if fewest:
@@ -181,38 +183,55 @@ def _choose_within_bounds(
             spare = surplus + _count(tiers, tier, live, terms, 0 * fewest)
             satisfied = spread(-1) - (surplus >> 63)
             best = least(best, spare << COLUMN_BITS | column | satisfied)
-            verdict |= spare
+            shortfall |= spare
         begin = ends[column]
     store(flat(nodes.choices[level], 0), first, best)
-    store(flat(nodes.verdicts, 0), first, verdict)
+    alive = ~negatives(shortfall)
+    return alive, alive & negatives(best)
 
 
 @helper
-def _list_children(tiers: Tiers, nodes: Nodes, waves: Waves, level: int, bounded: bool) -> None:
-    choices, verdicts = flat(nodes.choices[level], 0), flat(nodes.verdicts, 0)
-    uncovered = flat(nodes.open[level], 0)
-    growing, solved = flat(nodes.growing, 0), flat(waves.solved[level], 0)
-    growers = solutions = 0
-    # Each list is written whether or not the entry is wanted, and grows only if it is.
-    for slot in range(waves.levels[level, SIZE]):
-        alive = verdicts[slot] >= 0 if bounded else verdicts[slot] == uncovered[slot]
-        done = choices[slot] < 0
-        growing[growers], solved[solutions] = slot, slot
-        growers += alive & (bounded | (not done))
-        solutions += alive & done
+def _append(slots: Ints, count: int, lanes: int, first: int) -> int:
+    """Add the slots of a set of lanes to a list, and return its new length."""
+    target = flat(slots, 0)
+    while lanes:
+        target[count] = first + lowest_bit(lanes)
+        count += 1
+        lanes &= lanes - 1
+    return count
 
+
+@helper
+def _list_children(tiers: Tiers, nodes: Nodes, waves: Waves, level: int, growers: int) -> int:
     tier, live = nodes.tiers[level], flat(nodes.live[level], 0)
+    choices, growing = flat(nodes.choices[level], 0), flat(nodes.growing, 0)
     columns, stride = flat(tiers.columns[tier], 0), tiers.columns.shape[2]
     sets, firsts = flat(waves.pending_moves[level], 0), flat(waves.pending_links[level], 0)
-    words, pending = tiers.shapes[tier, WORDS], 0
-    for k in range(growers):
-        slot = growing[k]
-        column = (choices[slot] & COLUMN) * stride
-        for word in range(words):
-            moves = live[word * SLOTS + slot] & columns[column + word]
-            sets[pending], firsts[pending] = moves, slot << MOVE_BITS | 64 * word
-            pending += moves != 0
-    close_wave(waves, level, pending, solutions)
+    words = tiers.shapes[tier, WORDS]
+    for word in range(words):
+        wanted = 0
+        for k in range(growers):
+            slot = growing[k]
+            moves = live[word * SLOTS + slot] & columns[(choices[slot] & COLUMN) * stride + word]
+            sets[k * words + word] = moves
+            firsts[k * words + word] = slot << MOVE_BITS | 64 * word
+            wanted |= moves
+        nodes.wanted[word] = wanted
+    pending = 0
+    for k in range(growers * words):
+        moves = sets[k]
+        sets[pending], firsts[pending] = moves, firsts[k]
+        pending += moves != 0
+    return pending
+
+
+@helper
+def _learn_wanted_rows(clashes: Clashes, tiers: Tiers, wanted: Longs, tier: int) -> None:
+    for word in range(tiers.shapes[tier, WORDS]):
+        unknown = wanted[word] & ~tiers.known[tier, word]
+        while unknown:
+            learn_row(clashes, tiers, tier, 64 * word + lowest_bit(unknown))
+            unknown &= unknown - 1
 
 
 @entry

@@ -14,7 +14,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dancing.kernels.jit import entry
 from dancing.kernels.waves import SLOTS
@@ -42,7 +41,7 @@ class Tiers(NamedTuple):
     origins: Ints  # [tier, move]: its number in the tier above
     numbers: Ints  # [tier, move]: its number in the problem
     widths: Ints  # [tier, move]: how many primary items it holds
-    known: NDArray[np.uint8]  # [tier, move]: whether its row has been worked out
+    known: Longs  # [tier, word]: the moves whose rows have been worked out
     rows: Longs  # [FIRST_ROW + move * WORDS + word]: the options that can go with it
     columns: Longs  # [tier, column, word]; after the last comes one that holds every option
     items: Ints  # [tier, column]
@@ -55,10 +54,10 @@ class Nodes(NamedTuple):
     tiers: Longs  # [level]: the tier of the wave
     live: Longs  # [level, word, slot]
     chosen: Longs  # [level, word, slot], under bounds alone
-    open: Ints  # [level, slot]: how many primary items are uncovered, without bounds
+    open: Longs  # [level, slot]: how many primary items are uncovered, without bounds
     paid: Longs  # [level, slot]: the tolls so far
     choices: Longs  # [level, slot]: the column to branch on
-    verdicts: Longs  # [slot]: scratch
+    wanted: Longs  # [word]: scratch, the moves down from a wave
     growing: Ints  # [k]: scratch, the slots that have children
 
 
@@ -109,7 +108,7 @@ def make_tiers(matrix: Matrix, holders: Longs, order: Ints) -> Tiers:
         origins=np.empty((depth, moves), dtype=np.int32),
         numbers=np.empty((depth, moves), dtype=np.int32),
         widths=np.empty((depth, moves), dtype=np.int32),
-        known=np.zeros((depth, moves), dtype=np.uint8),
+        known=np.zeros((depth, words), dtype=np.int64),
         rows=np.empty(row_ends[-1], dtype=np.int64),
         columns=np.empty((depth, count + 1, words), dtype=np.int64),
         items=np.empty((depth, count), dtype=np.int32),
@@ -132,10 +131,10 @@ def make_nodes(matrix: Matrix, depth: int) -> Nodes:
         tiers=np.zeros(levels, dtype=np.int64),
         live=_aligned((levels, words, SLOTS)),
         chosen=_aligned((levels, words if matrix.has_bounds else 0, SLOTS)),
-        open=np.empty((levels, SLOTS), dtype=np.int32),
+        open=_aligned((levels, SLOTS)),
         paid=np.empty((levels, SLOTS), dtype=np.int64),
         choices=_aligned((levels, SLOTS)),
-        verdicts=_aligned((SLOTS,)),
+        wanted=np.empty(words, dtype=np.int64),
         growing=np.empty(SLOTS, dtype=np.int32),
     )
 

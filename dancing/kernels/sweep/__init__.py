@@ -11,7 +11,7 @@ import numpy as np
 from dancing.kernels import waves as w
 from dancing.kernels.footprint import deepest, require_room
 from dancing.kernels.jit import entry, helper
-from dancing.kernels.lanes import flat, flat_bytes, lowest_bit
+from dancing.kernels.lanes import Flat, flat, flat_bytes, lowest_bit
 from dancing.kernels.sweep.tables import Moves, make_moves
 from dancing.kernels.wave_kernel import WaveKernel
 from dancing.kernels.waves import MOVE, MOVE_BITS, SIZE, Waves, close_wave, next_wave
@@ -99,37 +99,45 @@ def _make_moves(moves: Moves, states: Longs, waves: Waves, level: int) -> None:
 @helper
 def _list_children(moves: Moves, states: Longs, waves: Waves, level: int) -> None:
     words, lookups = states.shape[2], moves.watched.shape[1]
-    state, state_bytes = flat(states[level], 0), flat_bytes(states[level], 0)
-    first_words, allowed = flat(moves.first_words, 0), flat(moves.allowed, 0)
-    watched, tables = flat(moves.watched, 0), flat(moves.tables, 0)
+    state, first_words = flat(states[level], 0), flat(moves.first_words, 0)
     sets, firsts = flat(waves.pending_moves[level], 0), flat(waves.pending_links[level], 0)
     solved, end = flat(waves.solved[level], 0), len(moves.first_words) - 2
-    pending = solutions = 0
+    count = solutions = 0
+    # Each list is written whether or not the entry is wanted, and grows only if it is.
     for slot in range(waves.levels[level, SIZE]):
-        place = slot * words
-        full = 0
-        while state[place + full] == -1:
-            full += 1
-        lead = 64 * full + lowest_bit(~state[place + full])
+        lead = lowest_bit(~state[slot * words])
+        if end >= 64:
+            while lead & 63 == 0 and state[slot * words + (lead >> 6)] & 1:
+                lead += lowest_bit(~state[slot * words + (lead >> 6)])
         solved[solutions] = slot
         solutions += lead == end
-        word, last = first_words[lead], first_words[lead + 1]
-        while True:
-            fitting, k = allowed[word], word * lookups
-            while True:
-                fitting &= tables[256 * k + state_bytes[8 * place + watched[k]]]
-                fitting &= tables[256 * k + 256 + state_bytes[8 * place + watched[k + 1]]]
-                k += 2
-                if k == (word + 1) * lookups:
-                    break
-            sets[pending], firsts[pending] = fitting, slot << MOVE_BITS | 64 * word
-            pending += fitting != 0
-            word += 1
-            if word >= last:
-                break
+        firsts[count] = slot << MOVE_BITS | 64 * first_words[lead]
+        count += lead != end
+        for word in range(first_words[lead] + 1, first_words[lead + 1]):
+            firsts[count] = slot << MOVE_BITS | 64 * word
+            count += 1
+
+    state_bytes, allowed = flat_bytes(states[level], 0), flat(moves.allowed, 0)
+    watched, tables = flat(moves.watched, 0), flat(moves.tables, 0)
+    pending = 0
+    for k in range(count):
+        link = firsts[k]
+        place, word = (link >> MOVE_BITS) * 8 * words, (link & MOVE) >> 6
+        first = word * lookups
+        fitting = allowed[word] & _look_up_two(tables, watched, first, state_bytes, place)
+        for further in range(first + 2, first + lookups, 2):
+            fitting &= _look_up_two(tables, watched, further, state_bytes, place)
+        sets[pending], firsts[pending] = fitting, link
+        pending += fitting != 0
     if len(moves.floors):
         solutions = _keep_those_covered_enough(moves, states[level], waves.solved[level], solutions)
     close_wave(waves, level, pending, solutions)
+
+
+@helper
+def _look_up_two(tables: Flat, watched: Flat, k: int, state_bytes: Flat, place: int) -> int:
+    one, other = state_bytes[place + watched[k]], state_bytes[place + watched[k + 1]]
+    return int(tables[256 * k + one] & tables[256 * k + 256 + other])
 
 
 @helper
