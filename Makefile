@@ -1,0 +1,53 @@
+# Every target sets up what it needs in .venv. Only Python 3.11 or later and make are required.
+PYTHON ?= python3
+BIN := .venv/bin
+KERNEL_TESTS := tests/kernels/test_kernels.py tests/kernels/test_links.py \
+	tests/search/counting tests/search/test_cheapest.py
+FUZZ_TESTS = $(shell find tests -name 'test_fuzz*.py')
+
+.PHONY: run test lint test-checked test-generic fuzz faults bench bench-all clean
+
+run: .venv/.core  ## solve a puzzle
+	$(BIN)/dancing pentominoes -s -z --limit 1
+
+test: .venv/.dev  ## run the tests
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.dev  ## check style and types
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+test-checked: .venv/.dev  ## test the kernels with every index checked
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto $(KERNEL_TESTS)
+
+test-generic: .venv/.dev  ## test the kernels as compiled for a CPU with no extensions
+	NUMBA_CPU_NAME=generic $(BIN)/pytest -q -n auto $(KERNEL_TESTS)
+
+fuzz: .venv/.dev  ## fuzz every reader at length
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n auto $(FUZZ_TESTS)
+
+faults: .venv/.dev  ## kill and resume 200 searches
+	FAULT_ROUNDS=200 $(BIN)/pytest -q -n auto tests/search/test_faults.py
+
+bench: .venv/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, ARGS=--help says more
+	$(BIN)/python -m tests.bench.speed $(ARGS)
+
+bench-all: bench  ## and every other measurement in docs/performance.md
+	for topic in counting cheapest sudoku puzzles large parallel commands; do \
+		$(BIN)/python -m tests.bench.$$topic || exit 1; \
+	done
+
+clean:
+	rm -rf .venv
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.core: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	touch $@
+
+.venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[$*]'
+	touch $@

@@ -1,0 +1,160 @@
+"""The speed suite on one core, beside the peers.
+
+Each peer runs a problem once, and is stopped when it falls behind the fastest so far. The fastest
+then runs twice more, in turn with us, and medians of three are compared. Every count is checked.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean, median
+from typing import NamedTuple
+
+from tests.bench import peers, problems
+
+RUNS = 3
+FORCED = ("bitset", "sweep", "links")
+
+
+class Run(NamedTuple):
+    seconds: float
+    solutions: int
+    nodes: int
+    kernel: str
+    megabytes: float
+
+
+def ours(file, *flags):
+    """One count by the command line, or None if it timed out."""
+    command = [sys.executable, "-m", "dancing", "solve", file, "--count", "--json", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        said = process.stdout.read()
+        peak = os.wait4(process.pid, 0)[2].ru_maxrss if hasattr(os, "wait4") else float("nan")
+    summary = json.loads(said.splitlines()[-1])
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    figures = [summary[key] for key in ("seconds", "solutions", "nodes", "kernel")]
+    return Run(*figures, megabytes) if summary["complete"] else None
+
+
+def heats(rivals, file):
+    """The fastest peer's name, and each peer's (seconds, solutions), or None if it fell behind."""
+    results, best = {}, None
+    for name, command in rivals.items():
+        if peers.can_solve(name, file.read_text()):
+            results[name] = peers.run(command, file, best and results[best][0])
+            if results[name] and (best is None or results[name] < results[best]):
+                best = name
+    return best, results
+
+
+def measure(name, file, rivals, options):
+    """This problem's row of each table, and its ratios."""
+    best, results = heats(rivals, file)
+    theirs, exhaustive, default = [results[best]] if best else [], [], []
+    ours(file, "--timeout", "60")  # so that nothing below waits for a compiler
+    for turn in range(RUNS):
+        exhaustive.append(ours(file, "--exhaustive"))
+        default.append(ours(file))
+        if best and turn:
+            theirs.append(peers.run(rivals[best], file, None))
+    run, usual = sorted(exhaustive)[RUNS // 2], sorted(default)[RUNS // 2]
+    forced = {kernel: force(file, kernel, run.seconds) for kernel in FORCED if options.kernels}
+
+    finished = [*exhaustive, *default, *theirs, *results.values(), *forced.values()]
+    counts = {result[1] for result in finished if result} | {problems.EVERY[name][1]} - {None}
+    if len(counts) > 1:
+        sys.exit(f"{name}: the counts disagree: {counts}")
+
+    peer = median(seconds for seconds, _ in theirs) if best else float("nan")
+    rows = {
+        "exhaustive": [
+            *(run.kernel, f"{run.seconds:.3f}", f"{run.nodes:,}"),
+            *(f"{run.seconds / run.nodes * 1e9:.0f}", f"{run.megabytes:.0f}"),
+            *(best or "", f"{peer:.2f}", f"{peer / run.seconds:.1f}"),
+        ],
+        "default": [
+            *(usual.kernel, f"{usual.seconds:.3f}", f"{usual.seconds / run.seconds:.2f}"),
+            f"{peer / usual.seconds:.1f}",
+        ],
+        "peers": [
+            f"{results[each][0]:.2f}" if results.get(each) else "slower" * (each in results)
+            for each in rivals
+        ],
+    }
+    if forced:
+        fastest = min(result.seconds for result in forced.values() if result)
+        times = [f"{result.seconds:.3f}" if result else "slower" for result in forced.values()]
+        rows["kernels"] = [*times, f"{run.seconds / fastest:.2f}"]
+    return rows, (peer / run.seconds, peer / usual.seconds)
+
+
+def force(file, kernel, planned_seconds):
+    """The median run on one kernel, or None if it is far slower than the planner's choice."""
+    flags = ["--exhaustive", "--kernel", kernel, "--timeout", str(1 + 2 * planned_seconds)]
+    runs = []
+    while len(runs) < RUNS and (run := ours(file, *flags)):
+        runs.append(run)
+    return sorted(runs)[len(runs) // 2] if runs else None
+
+
+def print_table(title, columns, rows):
+    print(f"\n{title}\n\n| Problem | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for name, cells in rows.items():
+        print(f"| `{name}` | {' | '.join(cells)} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"problems, of: {', '.join(problems.EVERY)}")
+    parser.add_argument("--peer", action="append", default=[], help="a program that reads DLX")
+    parser.add_argument("--only", help="the peers to run, with commas between their names")
+    parser.add_argument("--cousins", action="store_true", help="other sizes and seeds")
+    parser.add_argument("--shuffle", type=int, metavar="SEED", help="shuffle items and options")
+    parser.add_argument("--kernels", action="store_true", help="also force each kernel")
+    options = parser.parse_args()
+    rivals = peers.available(options.peer)
+    if options.only is not None:
+        rivals = {name: rivals[name] for name in rivals if name in options.only.split(",")}
+
+    tables, ratios = {}, []
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "problem.dlx")
+        file.write_text(problems.as_text(problems.queens(12)))
+        for kernel in FORCED:
+            ours(file, "--kernel", kernel)  # compile
+        for name in options.names or (
+            problems.COUSINS if options.cousins else problems.SPEED_SUITE
+        ):
+            lines = problems.EVERY[name][0]()
+            if options.shuffle is not None:
+                lines = problems.shuffled(lines, options.shuffle)
+            file.write_text(problems.as_text(lines))
+            rows, ratio = measure(name, file, rivals, options)
+            print(name, *rows["exhaustive"], file=sys.stderr)
+            ratios.append(ratio)
+            for table, row in rows.items():
+                tables.setdefault(table, {})[name] = row
+
+    exhaustive, default = (geometric_mean(column) for column in zip(*ratios, strict=True))
+    print_table(
+        f"Every solution visited: {exhaustive:.1f} times the fastest peer (geometric mean)",
+        ["Kernel", "Seconds", "Nodes", "ns a node", "MB", "Fastest peer", "Its seconds", "Ratio"],
+        tables["exhaustive"],
+    )
+    print_table(
+        f"Default counts: {default:.1f} times the fastest peer (geometric mean)",
+        ["Kernel", "Seconds", "Against exhaustive", "Ratio to the peer"],
+        tables["default"],
+    )
+    if rivals:
+        print_table("The peers' first runs, in seconds", list(rivals), tables["peers"])
+    if options.kernels:
+        print_table("Forced kernels", [*FORCED, "Planner against best"], tables["kernels"])
+
+
+if __name__ == "__main__":
+    main()
