@@ -102,16 +102,10 @@ class Stream(Named):
 
     def _blocks(self, chunks: Iterator[Any]) -> Iterator[Any]:
         """Regroup chunks of bytes or of characters so that each ends with a line."""
-        head = next(chunks, b"")
-        while len(head) < 4 and head[:1] in (b"\xff", b"\xfe", b"\0") and (more := next(chunks, 0)):
-            head += more
-        chunks = chain([head], chunks)
-        if isinstance(head, bytes) and (encoding := _marked_encoding(head)):
-            chunks, head = codecs.iterdecode(chunks, encoding), ""
-        lf, cr = ("\n", "\r") if isinstance(head, str) else (b"\n", b"\r")
-        rest = head[:0]
-        for chunk in chunks:
-            rest += chunk
+        rest: Any = None
+        for chunk in _without_mark(chunks):
+            rest = rest + chunk if rest else chunk
+            lf, cr = ("\n", "\r") if isinstance(chunk, str) else (b"\n", b"\r")
             # A CR at the very end may be half of a CRLF.
             if end := max(rest.rfind(lf), rest.rfind(cr, 0, -1)) + 1:
                 yield rest[:end]
@@ -221,6 +215,16 @@ def _require_small(size: int, name: str) -> None:
 
 def _marked_encoding(data: bytes) -> str | None:
     return next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None)
+
+
+def _without_mark(chunks: Iterator[Any]) -> Iterator[Any]:
+    """The same chunks; but decoded, if they begin with the mark of UTF-16 or UTF-32."""
+    head: Any = next(chunks, b"")
+    while len(head) < 4 and head[:1] in (b"\xff", b"\xfe", b"\0") and (more := next(chunks, b"")):
+        head += more
+    encoding = _marked_encoding(head) if isinstance(head, bytes) else None
+    chunks = chain([head], chunks)
+    return codecs.iterdecode(chunks, encoding) if encoding else chunks
 
 
 def _decoded(data: bytes, named: Named) -> str:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import numbers
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
 
 from dancing.kernels import loading
 from dancing.kernels.kernel import Kernel
@@ -39,7 +40,7 @@ class Cheapest(Goal):
     def __init__(self, problem: Problem, k: int, settings: Settings) -> None:
         if not isinstance(problem, Problem):
             raise InputError(f"expected a dancing.Problem, not {type(problem).__name__}")
-        if isinstance(k, bool) or not isinstance(k, numbers.Integral) or k < 1:
+        if isinstance(k, bool) or not isinstance(k, int | np.integer) or k < 1:
             raise InputError(f"k must be a whole number from 1 up, not {k!r}")
         self.name = f"cheapest {k}"
         self._problem = problem

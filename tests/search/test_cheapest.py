@@ -132,6 +132,21 @@ def test_queens_agree_with_integer_programming(kernel, workers):
     assert (best.cost, dancing.check(problem, best)) == (least_cost(problem), [])
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_rosters_agree_with_integer_programming(seed):
+    rng, builder = random.Random(seed), dancing.Builder()
+    shifts, cost = range(14), COSTS[seed % 3]
+    builder.primary(*shifts, times=(2, 3))
+    builder.primary(*"ABCDEFGHIJ", times=(1, 2))
+    builder.secondary(*"wxyz")
+    for _ in range(150):
+        items = [rng.choice("ABCDEFGHIJ"), *rng.sample(shifts, rng.randint(1, 4))]
+        builder.option(items + rng.sample("wxyz", rng.randint(0, 1)), cost=cost(rng))
+    problem = builder.build()
+    (best,) = dancing.cheapest(problem, kernel="links")
+    assert (best.cost, dancing.check(problem, best)) == (least_cost(problem), [])
+
+
 def test_many_cheapest_agree_with_listing_them_all():
     problem = priced_queens(9, seed=2)
     costs = sorted(solution.cost for solution in dancing.solutions(problem))

@@ -23,7 +23,7 @@ from dancing.kernels.priced.simplex import Program
 from dancing.model.matrix import Ints, Longs, Matrix
 
 _UNUSED, _BLOCKED = 0, -1  # an item's mark; or else its colour
-_NOISE = 1e-3  # of a unit of cost, added to break ties, which would make the simplex method stall
+_NOISE = 0.2  # units of cost, shared among the options to break the ties that stall pivoting
 _WORK = 20_000_000  # multiplications in one call, or so: then the caller can look at the clock
 
 
@@ -64,26 +64,26 @@ class Appraiser:
 
     def __init__(self, matrix: Matrix, relaxation: Relaxation) -> None:
         options, size = matrix.option_count, len(relaxation.lower)
-        columns, slacks = options + size, np.arange(size, dtype=np.int32)
         costs = np.concatenate([relaxation.costs, np.zeros(size, dtype=np.int64)])
-        ticks = max(float(np.abs(costs).mean()) if columns else 0, float(relaxation.scale))
-        noise = np.random.default_rng(0).random(columns) * _NOISE * relaxation.scale
-        noise[options:] = 0
-        margin = _NOISE * relaxation.scale * matrix.longest_solution / ticks + 1e-7
-        self._program = Program(
-            np.concatenate([relaxation.starts, slacks + np.int32(len(relaxation.rows) + 1)]),
-            np.concatenate([relaxation.rows, slacks]),
-            (costs + noise) / ticks,
-            np.concatenate([np.zeros(options), -relaxation.upper]),
-            np.concatenate([np.ones(options), -relaxation.lower]),
-            *(np.zeros(columns, kind) for kind in (float, float, np.bool_, np.int32, float)),
-            *(np.zeros(size) for _ in range(4)),
-        )
+        ticks = max(float(np.abs(costs).sum()) / (options + 1), float(relaxation.scale))
+        noise = _NOISE * relaxation.scale / max(options, 100)
+        noisy = relaxation.costs + noise * np.random.default_rng(0).random(options)
+        self._program = simplex.program_of(relaxation, noisy / ticks)
         self._exact = Exact(
-            *(matrix.starts, matrix.items, matrix.colors, matrix.lower, matrix.upper),
-            *(np.zeros(matrix.item_count, dtype=np.int32) for _ in range(3)),
-            *(costs, np.zeros_like(costs), np.zeros(size, dtype=np.int64)),
-            *(ticks, margin, relaxation.price_limit),
+            starts=matrix.starts,
+            items=matrix.items,
+            colors=matrix.colors,
+            least=matrix.lower,
+            most=matrix.upper,
+            uses=np.zeros(matrix.item_count, dtype=np.int32),
+            marks=np.zeros(matrix.item_count, dtype=np.int32),
+            sizes=np.zeros(matrix.item_count, dtype=np.int32),
+            costs=costs,
+            tolls=np.zeros_like(costs),
+            prices=np.zeros(size, dtype=np.int64),
+            ticks=ticks,
+            margin=noise * matrix.longest_solution / ticks + 1e-7,
+            price_limit=relaxation.price_limit,
         )
         self._matrix = matrix
         self._pivots = max(10, min(_WORK // (size * size + len(relaxation.rows) + 1), 1000))

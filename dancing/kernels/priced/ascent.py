@@ -71,7 +71,7 @@ def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Floats:
     for _ in range(min(rounds, _MOST_WORK // (len(rows) + 1), 2 * len(rows))):
         tolls = costs - np.bincount(owners, prices[rows], len(costs))
         cheap = tolls < 0
-        bound = tolls @ cheap + prices @ np.where(prices > 0, lower, upper)
+        bound = float(tolls @ cheap + prices @ np.where(prices > 0, lower, upper))
         if bound > best:
             best, best_prices, stalled = bound, prices, 0
         elif (stalled := stalled + 1) == _PATIENCE:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dancing.kernels.jit import helper
-from dancing.kernels.priced.relaxation import Floats
+from dancing.kernels.priced.relaxation import Floats, Relaxation
 from dancing.model.matrix import Flags, Ints
 
 PRICES, WEIGHTS, BASICS = -3, -2, -1
@@ -44,6 +44,28 @@ class Program(NamedTuple):
     ray: Floats  # the leaving row of the inverse; after INFEASIBLE, the prices that show it
     entering: Floats  # the pivot column
     overlaps: Floats  # the product of the inverse and `ray`
+
+
+def program_of(relaxation: Relaxation, costs: Floats) -> Program:
+    """The relaxation with these costs for its options, each of which lies between 0 and 1."""
+    size = len(relaxation.lower)
+    columns, slacks = len(costs) + size, np.arange(size, dtype=np.int32)
+    return Program(
+        starts=np.concatenate([relaxation.starts, slacks + np.int32(len(relaxation.rows) + 1)]),
+        rows=np.concatenate([relaxation.rows, slacks]),
+        costs=np.concatenate([costs, np.zeros(size)]),
+        lower=np.concatenate([np.zeros_like(costs), -relaxation.upper]),
+        upper=np.concatenate([np.ones_like(costs), -relaxation.lower]),
+        values=np.zeros(columns),
+        reduced=np.zeros(columns),
+        basic=np.zeros(columns, dtype=np.bool_),
+        movable=np.zeros(columns, dtype=np.int32),
+        slopes=np.zeros(columns),
+        levels=np.zeros(size),
+        ray=np.zeros(size),
+        entering=np.zeros(size),
+        overlaps=np.zeros(size),
+    )
 
 
 @helper
@@ -83,7 +105,8 @@ def solve(program: Program, basis: Floats, cutoff: float, pivots: int) -> int:
 
 
 @helper
-def _column_sum(program: Program, by_row: Floats, column: int) -> float:
+def _column_sum(program: Program, by_row: Floats, column: int | np.uint32) -> float:
+    # Unsigned indices spare Numba's check for negative ones.
     total = 0.0
     for entry in range(np.uint32(program.starts[column]), np.uint32(program.starts[column + 1])):
         total += by_row[np.uint32(program.rows[entry])]
