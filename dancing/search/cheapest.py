@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -90,14 +91,18 @@ class Cheapest(Goal):
 
     def _bound(self, tasks: Sequence[Task]) -> int | None:
         """A cost that no cover in `tasks` goes below; None if they hold no cover."""
-        matrix, deadline = self._problem._matrix, time.monotonic() + _BOUNDING_SECONDS
-        exact = self._simplex and loading.is_loaded(APPRAISAL)
-        pricer = (loading.load(APPRAISAL).Appraiser if exact else Ascent)(matrix, self._relaxation)
-        overall = pricer.bound(root_path(self._problem), deadline)
+        matrix, root = self._problem._matrix, root_path(self._problem)
+        bound: Callable[[Ints], int] = Ascent(matrix, self._relaxation).bound
+        overall = bound(root)
+        deadline = time.monotonic() + _BOUNDING_SECONDS
+        if self._simplex and loading.is_loaded(APPRAISAL):
+            appraiser = loading.load(APPRAISAL).Appraiser(matrix, self._relaxation)
+            bound = partial(appraiser.bound, deadline=deadline)
+            overall = max(overall, bound(root))
         least = HOPELESS
         for path in (path for task in tasks for path in _subtrees(task)):
             late = time.monotonic() > deadline
-            least = min(least, overall if late else max(overall, pricer.bound(path, deadline)))
+            least = min(least, overall if late else max(overall, bound(path)))
             if least == overall:
                 break
         return None if least == HOPELESS else self._relaxation.cost(least)

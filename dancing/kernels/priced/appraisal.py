@@ -176,7 +176,7 @@ def _choose(program: Program, exact: Exact, states: States, diving: bool) -> int
                     item = exact.items[place]
                     if item < len(exact.least) and exact.uses[item] < exact.least[item]:
                         fewest = min(fewest, exact.sizes[item])
-                merit = (value if diving else value * (1 - value)) / fewest
+                merit = (value if diving else value * (1 - value)) / np.sqrt(fewest)
             if chosen < 0 or merit > best:
                 chosen, best = option, merit
     return chosen

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dancing.kernels.priced.relaxation import (
     FREE,
@@ -46,8 +47,8 @@ class Ascent:
         bound, tolls[free] = _exact_bound(rest, prices)
         return bound + int(whole.costs[states == IN].sum()), tolls
 
-    def bound(self, path: Ints, deadline: float) -> int:
-        """Ticks that no cover below `path` goes under. It is always quick, whatever `deadline`."""
+    def bound(self, path: Ints) -> int:
+        """Ticks that no cover below `path` goes under."""
         return self.price(path)[0]
 
 
@@ -71,7 +72,7 @@ def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Floats:
     for _ in range(min(rounds, _MOST_WORK // (len(rows) + 1), 2 * len(rows))):
         tolls = costs - np.bincount(owners, prices[rows], len(costs))
         cheap = tolls < 0
-        bound = float(tolls @ cheap + prices @ np.where(prices > 0, lower, upper))
+        bound = _dot(tolls, cheap) + _dot(prices, np.where(prices > 0, lower, upper))
         if bound > best:
             best, best_prices, stalled = bound, prices, 0
         elif (stalled := stalled + 1) == _PATIENCE:
@@ -81,13 +82,18 @@ def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Floats:
             uses, np.where(prices < 0, upper, lower), np.where(prices > 0, lower, upper)
         )
         direction = _MOMENTUM * direction + (wanted - uses)
-        length = float(np.sqrt(direction @ direction))
+        length = _dot(direction, direction) ** 0.5
         if length == 0 or step < relaxation.scale / 100:
             break
         moved = prices + step / length * direction
         # The bound has a corner where the price of a row with some slack changes sign.
         prices = np.where((moved * prices < 0) & (lower < upper), 0.0, moved)
     return best_prices
+
+
+def _dot(one: Floats, other: ArrayLike) -> float:
+    # Not `@`: BLAS would start threads, which stall for long while workers keep the cores busy.
+    return float(np.multiply(one, other).sum())
 
 
 def _exact_bound(relaxation: Relaxation, rough_prices: Floats) -> tuple[int, Longs]:

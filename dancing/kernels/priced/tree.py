@@ -46,7 +46,7 @@ class Tree(Priced):
     def __init__(self, inner: Kernel, matrix: Matrix, size: int) -> None:
         super().__init__(inner, matrix, size)
         self._appraiser: Appraiser = loading.load(APPRAISAL).Appraiser(matrix, self._relaxation)
-        self._basis = self._appraiser.first_basis()  # that of the latest start
+        self._bases = [self._appraiser.first_basis()]  # by the number of forks above a node
         self._handover = Handover()
         self._steps: list[int] = []
         self._node: _Node | None = None
@@ -56,7 +56,7 @@ class Tree(Priced):
         states = states_at(self._matrix, path)
         self._steps, self._waiting = path.tolist(), []
         self._handover.race = None
-        self._node = None if states is None else _Node(states, self._basis)
+        self._node = None if states is None else _Node(states, self._bases[0])
 
     def branching(self) -> Branching:
         """Nothing, until the relaxation is solved; that goes on from call to call."""
@@ -124,8 +124,12 @@ class Tree(Priced):
         return self._advance_inner(appraisal.bound, _LONGEST_TRY).finished
 
     def _descend(self, node: _Node, appraisal: Appraisal) -> None:
-        room = len(self._waiting) * node.basis.nbytes < _SAVED_BYTES
-        basis = node.basis.copy() if room else node.basis
+        bases, depth = self._bases, len(self._waiting) + 1
+        if depth == len(bases) and depth * node.basis.nbytes < _SAVED_BYTES:
+            bases.append(np.empty_like(node.basis))
+        basis = bases[min(depth, len(bases) - 1)]
+        if basis is not node.basis:
+            np.copyto(basis, node.basis)
         other = _Node(node.states.copy(), node.basis, appraisal.bound, len(self._steps))
         node.states[appraisal.option], other.states[appraisal.option] = IN, OUT
         self._waiting.append(other)
