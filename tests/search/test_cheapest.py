@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.optimize import LinearConstraint, milp
 
 import dancing
-from dancing.kernels.plan import Plan
+from dancing.kernels.plan import KERNELS, Plan
 from dancing.kernels.priced import tree
 from dancing.kernels.priced.ascent import Ascent
 from dancing.kernels.priced.relaxation import Relaxation
@@ -20,7 +20,6 @@ from dancing.kernels.task import Task, as_path
 from dancing.model import limits
 from dancing.search.cheapest import Cheapest
 from dancing.search.settings import Settings
-from tests.kernels.test_kernels import KERNELS
 from tests.support import FIELD, brute_force, needs_field, random_problem
 
 seeds = st.integers(0, 2**32)
