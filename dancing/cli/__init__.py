@@ -20,4 +20,6 @@ def main() -> int:
         return 130
     gc.freeze()
     gc.enable()
-    return app.run(program, sys.argv[1:])
+    status = app.run(program, sys.argv[1:])
+    gc.freeze()  # or Python would go through all of Numba's objects as it exits
+    return status
