@@ -1,7 +1,6 @@
 """`dancing sudoku`."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Annotated
@@ -11,9 +10,9 @@ from dancing.cli import streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.options import Options
+from dancing.cli.sudoku_feed import Feed
 from dancing.cli.sudoku_list import answer_list, why_none
-from dancing.formats.text import Named, name_of
-from dancing.puzzles.sudoku import Sudoku, narrate, read_each
+from dancing.puzzles.sudoku import Sudoku, narrate
 
 
 @command(
@@ -42,28 +41,16 @@ def sudoku(
     if size is not None and options.file is None:
         _answer_one(options, Sudoku(size), verbose, posed=False)
         return
-    entries = read_each(source := options.source())
-    if size is not None:
-        entries = _of_size(size, entries, Named(name_of(source)))
-    first, *more = islice(entries, 2)
+    feed = Feed(options.source(), size)
+    first, *more = islice(feed, 2)
     if more and not verbose:
-        answer_list(options, chain([first], more, entries))
+        answer_list(options, feed.bursts([first, *more]))
     elif isinstance(first, InputError):
         raise first
     elif more:
         raise InputError("-v explains one puzzle, but the file has more")
     else:
         _answer_one(options, first, verbose, posed=True)
-
-
-def _of_size(
-    size: int, entries: Iterator[Sudoku | InputError], file: Named
-) -> Iterator[Sudoku | InputError]:
-    for entry in entries:
-        if isinstance(entry, Sudoku) and entry.n != size:
-            yield file.error(entry.line, f"-n is {size}, but this puzzle has size {entry.n}")
-        else:
-            yield entry
 
 
 def _answer_one(options: Options, puzzle: Sudoku, verbose: bool, posed: bool) -> None:

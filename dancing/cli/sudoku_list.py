@@ -17,6 +17,7 @@ from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, counted
+from dancing.cli.sudoku_feed import Entry
 from dancing.puzzles.sudoku import Answer, Sudoku, explain, solve_each
 
 _OPTIONS = "file count limit timeout solutions statistics json svg jobs depth kernel exhaustive"
@@ -27,24 +28,26 @@ def why_none(puzzle: Sudoku) -> str:
     return explain(puzzle) or "every guess leads to a dead end"
 
 
-def answer_list(options: Options, entries: Iterator[Sudoku | InputError]) -> None:
+def answer_list(options: Options, bursts: Iterator[Iterator[Entry]]) -> None:
     """Solve and report each entry. The exit status is that of bad input if any was malformed."""
     options.allow_only("a file of many puzzles", *_OPTIONS.split())
     report, outcome = _Report(options), Outcome()
-    answers = solve_each(
-        report.flushing(entries),
-        limit=report.limit,
-        workers=options.workers,
-        kernel=options.kernel,
-        timeout=options.timeout,
-    )
+    deadline = options.timeout and time.monotonic() + options.timeout
     with outcome.noting_stops():
-        try:
-            for answer in answers:
-                report.add(answer)
-        finally:
-            answers.close()
-            report.flush()
+        for burst in bursts:
+            answers = solve_each(
+                report.flushing(burst),
+                limit=report.limit,
+                workers=options.workers,
+                kernel=options.kernel,
+                timeout=deadline and max(deadline - time.monotonic(), 1e-9),
+            )
+            try:
+                for answer in answers:
+                    report.add(answer)
+            finally:
+                answers.close()
+                report.flush()
     if outcome.status:
         streams.note(f"{counted(report.tally.total(), 'puzzle')} so far (partial: {outcome.stop})")
     report.conclude(finished=not outcome.status)
@@ -65,7 +68,7 @@ class _Report:
         self._sheet, self._screen = Printer(replace(options, solutions=False), False), Screen()
         self._started = time.perf_counter()
 
-    def flushing(self, entries: Iterator[Sudoku | InputError]) -> Iterator[Sudoku | InputError]:
+    def flushing(self, entries: Iterator[Entry]) -> Iterator[Entry]:
         """The entries. Lines are written in blocks, but none is held while we wait for input."""
         for entry in entries:
             yield entry

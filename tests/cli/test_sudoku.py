@@ -1,3 +1,4 @@
+import select
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -86,12 +87,14 @@ def test_a_list_as_json_and_as_a_picture(tmp_path):
     assert len(ElementTree.parse(tmp_path / "a.svg").findall(".//*[@class='board']")) == 4
 
 
-def test_answers_come_while_the_input_is_still_open():
-    with start("sudoku --kernel plain", stdin=subprocess.PIPE) as process:
-        process.stdin.write(SMALL * 2000)
-        process.stdin.flush()
-        assert process.stdout.readline().endswith(" (not unique)\n")
-        process.kill()
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot watch a pipe")
+def test_a_program_can_wait_for_each_answer():
+    with start("sudoku --count", stdin=subprocess.PIPE) as process:
+        for sent, expected in [(SMALL * 2, ["4", "4"]), ("12\n", ["error:"]), (CLASH, ["0"])]:
+            process.stdin.write(sent)
+            process.stdin.flush()
+            assert select.select([process.stdout], [], [], 60)[0]
+            assert [process.stdout.readline().split()[0] for _ in expected] == expected
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,74 @@
+"""The puzzles of a file or pipe, in bursts that end where the writer of the pipe pauses.
+
+Puzzles are solved in chunks. Without bursts, a program that sends a few puzzles and waits for their
+answers would wait for ever for a chunk to fill.
+"""
+
+import select
+import sys
+from collections.abc import Iterator
+from typing import IO, cast
+
+from dancing import InputError
+from dancing.formats.text import Named, Source, name_of
+from dancing.puzzles.sudoku import Sudoku, read_each
+
+Entry = Sudoku | InputError
+
+_PAUSE_SECONDS = 0.05
+
+
+class Feed:
+    """The entries of a source. Those of another size than `size`, if it is given, are errors."""
+
+    def __init__(self, source: str, size: int | None) -> None:
+        self._file, self._size = Named(name_of(source)), size
+        self._pipe = _Pipe() if source == "-" and hasattr(sys.stdin, "buffer") else None
+        opened: Source = cast(IO[bytes], self._pipe) if self._pipe else source
+        self._entries = map(self._checked, read_each(opened)) if size else read_each(opened)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return self._entries
+
+    def bursts(self, taken: list[Entry]) -> Iterator[Iterator[Entry]]:
+        """The entries already `taken` and all the others. Use up each burst before the next."""
+        yield self._burst(taken)
+        for first in self._entries:
+            yield self._burst([first])
+
+    def _burst(self, taken: list[Entry]) -> Iterator[Entry]:
+        yield from taken
+        entry = taken[-1]
+        while not (self._pipe and self._pipe.pauses_after(entry)):
+            if (following := next(self._entries, None)) is None:
+                return
+            yield (entry := following)
+
+    def _checked(self, entry: Entry) -> Entry:
+        if isinstance(entry, Sudoku) and entry.n != self._size:
+            message = f"-n is {self._size}, but this puzzle has size {entry.n}"
+            return self._file.error(entry.line, message)
+        return entry
+
+
+class _Pipe:
+    """Standard input, counting the lines that have been received."""
+
+    name = "standard input"
+
+    def __init__(self) -> None:
+        self._received = 0
+
+    def read(self, size: int) -> bytes:
+        chunk: bytes = sys.stdin.buffer.read1(size)  # type: ignore[union-attr]
+        self._received += chunk.count(b"\n")
+        return chunk
+
+    def pauses_after(self, entry: Entry) -> bool:
+        """Whether nothing follows for now. An error has no line number, so it may be the last."""
+        if isinstance(entry, Sudoku) and entry.line != self._received:
+            return False
+        try:
+            return not select.select([sys.stdin], [], [], _PAUSE_SECONDS)[0]
+        except (OSError, ValueError):  # Windows cannot watch a pipe
+            return False
