@@ -65,9 +65,9 @@ class Goal:
         return ()
 
     def last_stages(
-        self, stage: Stage, seconds: float, settings: Settings, ledger: Ledger
+        self, stage: Stage, settings: Settings, ledger: Ledger
     ) -> Generator[Stage | Plan | None, None, None]:
-        """How to go on, given the planner's choice and the seconds that it should take."""
+        """How to go on, given the planner's choice."""
         yield stage
 
     def answer(self, solutions: int) -> int:

@@ -60,8 +60,8 @@ def stages(
         yield None
     paths = [task.path for task in ledger.tasks()]
     paths += [task.other_side(fork) for task in ledger.tasks() for fork in task.forks[:16]]
-    plan, kernel, seconds = goal.choose(matrix, paths, forced)
-    yield from goal.last_stages(Stage(plan, kernel), seconds, settings, ledger)
+    plan, kernel, _ = goal.choose(matrix, paths, forced)
+    yield from goal.last_stages(Stage(plan, kernel), settings, ledger)
 
 
 def _opening_seconds(

@@ -13,6 +13,7 @@ from dancing.model.errors import Incomplete
 from dancing.model.problem import Problem
 from dancing.model.symmetry import Group, group_of
 from dancing.search.counting import orbits
+from dancing.search.counting.forecast import Forecast, Stopwatch
 from dancing.search.counting.quotient import quotient
 from dancing.search.counting.trial import Trial, checked_memory
 from dancing.search.goals import Count, Goal, root_path
@@ -22,7 +23,8 @@ from dancing.search.settings import Settings, require_problem
 from dancing.search.stages import Stage
 
 _FEW = 1_000_000  # a count that may stop this soon has no use for merging
-_OVERDUE = 8  # a search that outlasts its estimate by this factor gives merging another trial
+_SHORTEST_TURN = 0.25  # seconds of search for each core, since a turn starts the workers afresh
+_OVERDUE = 4  # a search that outlasts its estimate by this factor gives merging another trial
 
 
 def count_goal(
@@ -49,19 +51,28 @@ class QuickCount(Count):
         return super().roots(problem)
 
     def last_stages(
-        self, stage: Stage, seconds: float, settings: Settings, ledger: Ledger
+        self, stage: Stage, settings: Settings, ledger: Ledger
     ) -> Generator[Stage | Plan | None, None, None]:
         brief = settings.limit is not None and settings.limit <= _FEW
         if not (self._exhaustive or brief or settings.kernel):
-            seconds /= max(settings.worker_count, 1)
-            while True:
-                yield from self._trial.run(ledger, seconds)
-                yield None  # a search that merging has finished ends here
-                if self._trial.hopeless:
-                    break
-                seconds = max(_OVERDUE * seconds, 2.0)
-                yield stage._replace(over=seconds.__le__)
+            yield from self._race(stage, max(settings.worker_count, 1), ledger)
         yield stage
+
+    def _race(
+        self, stage: Stage, cores: int, ledger: Ledger
+    ) -> Generator[Stage | Plan | None, None, None]:
+        """Search and try merging by turns, until merging wins or is shown to be hopeless."""
+        stopwatch, searched = Stopwatch(ledger), 0.0
+        yield stage._replace(over=stopwatch.has_timed_enough, inline=True)
+        while True:
+            forecast = Forecast(stage.kernel, ledger, stopwatch.pace / cores, floor=searched)
+            yield from self._trial.run(ledger, forecast)
+            yield None  # a count that merging has finished ends here
+            if self._trial.hopeless:
+                return
+            turn = max(_OVERDUE * forecast.seconds(), _SHORTEST_TURN * cores)
+            yield stage._replace(over=turn.__le__)
+            searched += turn
 
     def state(self) -> Any:
         merging = self._trial.state()

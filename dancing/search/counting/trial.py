@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import time
 from collections.abc import Generator
 from contextlib import closing
 from typing import Any
@@ -14,6 +14,7 @@ from dancing.kernels.merge.steps import MODULES, WIDEST, Steps, setting_up_secon
 from dancing.kernels.plan import Plan
 from dancing.model.matrix import Ints, Matrix
 from dancing.search import interrupts
+from dancing.search.counting.forecast import Forecast
 from dancing.search.ledger import Ledger
 from dancing.search.settings import require_whole
 
@@ -21,9 +22,11 @@ DEFAULT_MEMORY = 1 << 30
 
 # As shares of the time that the search is expected to take:
 _SETTING_UP = 0.1  # the most for finding an order and making tables
-_ON_TRUST = 0.04  # spent before the outlook is asked for
+_ON_TRUST = 0.03  # spent before the outlook is asked for
 _OUTLOOK = 0.8  # the most that the rest of the merging may seem to need
 
+_MOST_GROWTH = 4
+_STEP_COST = 4  # of carrying a state over a step, in tests of an option
 _SHORT_SEARCH, _NARROW = 2.0, 128  # a search of fewer seconds is not tried on more bits
 _CROWDED = 100  # partial solutions to a state, at which merging pays even a part at a time
 _SAVED_BYTES_A_SECOND = 1e8
@@ -78,12 +81,12 @@ class Trial:
         size = sum(piece.rows.nbytes for piece in holder.pieces) if holder else 0
         return size / _SAVED_BYTES_A_SECOND
 
-    def run(self, ledger: Ledger, rival: float) -> Generator[Plan | None, None, None]:
-        """Race a search that needs `rival` seconds. On winning, close the ledger with the count."""
+    def run(self, ledger: Ledger, forecast: Forecast) -> Generator[Plan | None, None, None]:
+        """Race the search's forecast. On winning, close the ledger with the count."""
+        rival = forecast.seconds()
         if setting_up_seconds(self._matrix) > _SETTING_UP * rival and not self._saved:
             return
         yield from compile_modules()
-        began = loading.clock()
         widest = _NARROW if rival < _SHORT_SEARCH and not self._saved else WIDEST
         steps = steps_of(self._matrix, self._path, self._memory, widest)
         if steps is None:
@@ -95,26 +98,16 @@ class Trial:
                 counter.resume(self._saved)
             self._counter, self._saved, ledger.share = counter, None, counter.share
 
-        times = [loading.clock()]  # at the end of each step
-        while counter.pieces:
+        outlook = _Outlook(counter)
+        while counter.pieces and not self.hopeless and outlook.beats(forecast):
             yield plan
-            before, step = counter.moves, counter.pieces[-1].step
+            moves, step = counter.moves, counter.pieces[-1].step
             with interrupts.deferred():
-                counter.advance()
-                ledger.nodes += counter.moves - before
+                outlook.advance()
+                ledger.nodes += counter.moves - moves
                 ledger.share = counter.share
-            if not counter.pieces:
-                break
-            if counter.pieces[-1].step != step and len(times) <= steps.length:
-                times.append(loading.clock())
+            if counter.pieces and counter.pieces[-1].step != step:
                 self.hopeless = _is_hopeless(counter)
-            spent = loading.clock() - began
-            if (
-                self.hopeless
-                or spent > rival
-                or (spent > _ON_TRUST * rival and _seconds_left(counter, times) > _OUTLOOK * rival)
-            ):
-                break
         with interrupts.deferred():
             if not counter.pieces:
                 ledger.backlog.entries.clear()
@@ -129,14 +122,42 @@ def _is_hopeless(counter: Counter) -> bool:
     return hardly_merges(steps, layer)
 
 
-def _seconds_left(counter: Counter, times: list[float]) -> float:
-    """At the pace of the latest steps, and allowing for as much growth again as they showed."""
-    now = loading.clock()
-    if len(counter.pieces) > 1:
-        return (now - times[0]) * (1 - counter.share) / max(counter.share, 1e-9)
-    span = min(counter.steps.length // 12 + 1, (len(times) - 1) // 2)
-    if not span:
-        return math.inf
-    latest, earlier = now - times[-1 - span], times[-1 - span] - times[-1 - 2 * span]
-    growth = min(max(latest / max(earlier, 1e-9), 0.5), 4)
-    return latest / span * growth * (counter.steps.length - counter.pieces[0].step)
+class _Outlook:
+    """Times a counter, in processor time so that a busy machine does not count against it."""
+
+    def __init__(self, counter: Counter) -> None:
+        self._counter = counter
+        self._first_share = counter.share
+        self._times = [0.0, 0.0]  # spent before each step of this run; the last is the total
+
+    def advance(self) -> None:
+        pieces = self._counter.pieces
+        step, began = pieces[-1].step, time.thread_time()
+        self._counter.advance()
+        self._times[-1] += time.thread_time() - began
+        if len(pieces) == 1 and pieces[-1].step > step:
+            self._times.append(self._times[-1])
+
+    def beats(self, forecast: Forecast) -> bool:
+        spent = self._times[-1]
+        rival = forecast.seconds(stake=spent)
+        trusted = spent <= _ON_TRUST * rival
+        return trusted or (spent < rival and self._seconds_left() < _OUTLOOK * rival)
+
+    def _seconds_left(self) -> float:
+        """At the pace of the latest steps, and allowing for as much growth again as they showed."""
+        counter, times = self._counter, self._times
+        steps, step, share = counter.steps, counter.pieces[0].step, counter.share
+        if len(counter.pieces) > 1:
+            return times[-1] * (1 - share) / max(share - self._first_share, 1e-9)
+        span = min(steps.length // 12 + 1, (len(times) - 2) // 2, step // 2)
+        if not span:
+            return times[-1] * _MOST_GROWTH * (steps.length - step)
+
+        def size(start: int, stop: int) -> int:
+            return int(steps.starts[stop] - steps.starts[start]) + _STEP_COST * (stop - start)
+
+        latest = (times[-1] - times[-2 - span]) / size(step - span, step)
+        earlier = (times[-2 - span] - times[-2 - 2 * span]) / size(step - 2 * span, step - span)
+        growth = min(max(latest / max(earlier, 1e-12), 0.5), _MOST_GROWTH)
+        return latest * growth * size(step, steps.length)
