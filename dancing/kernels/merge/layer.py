@@ -8,7 +8,7 @@ from dancing.kernels.loading import load
 from dancing.kernels.merge.steps import Steps, Words
 from dancing.model.matrix import Flags, Ints
 
-_SLICE = 1 << 19  # options tried in one call of the compiled loop, at most: some milliseconds
+_SLICE = 1 << 17  # options tried in one call of the compiled loop, at most: some milliseconds
 _SLOTS_PER_ROW = 3
 _MOST_ROWS = 1 << 29  # so that slots can be numbered in 31 bits
 _LOG_ROWS = 1 << 14

@@ -8,7 +8,8 @@ import time
 from dancing.kernels.kernel import Kernel
 from dancing.search.ledger import Ledger
 
-_TIMING_SECONDS = 0.006
+_SHORTEST_TIMING, _LONGEST_TIMING = 0.006, 0.04  # seconds
+_TELLING_NODES = 5000  # the first nodes are dear: they lie near the root, and fill lazy tables
 _FORKS_PROBED = 3  # nearly all the work of a task lies beyond its shallowest forks
 _PROBING_SHARE = 0.05  # of the time spent on merging
 _SHORTEST_PROBING, _LONGEST_PROBING = 0.001, 0.2  # seconds
@@ -24,7 +25,7 @@ class Stopwatch:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._began = self._time = time.thread_time()
-        self._nodes = ledger.nodes
+        self._first_nodes = self._nodes = ledger.nodes
         self.pace = math.inf
 
     def has_timed_enough(self, _: float) -> bool:
@@ -33,7 +34,8 @@ class Stopwatch:
         if nodes > self._nodes and now > self._time:
             self.pace = min(self.pace, (now - self._time) / (nodes - self._nodes))
             self._time, self._nodes = now, nodes
-        return now - self._began >= _TIMING_SECONDS
+        telling = nodes - self._first_nodes >= _TELLING_NODES
+        return now - self._began >= (_SHORTEST_TIMING if telling else _LONGEST_TIMING)
 
 
 class Forecast:

@@ -21,7 +21,7 @@ from dancing.search.settings import require_whole
 DEFAULT_MEMORY = 1 << 30
 
 # As shares of the time that the search is expected to take:
-_SETTING_UP = 0.1  # the most for finding an order and making tables
+_SETTING_UP = 0.08  # the most for finding an order and making tables
 _ON_TRUST = 0.03  # spent before the outlook is asked for
 _OUTLOOK = 0.8  # the most that the rest of the merging may seem to need
 
