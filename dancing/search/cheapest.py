@@ -31,6 +31,7 @@ from dancing.search.settings import Settings
 
 _BOUNDING_SECONDS = 0.5  # spent on the bound, after a search is stopped
 _BOUNDED_FORKS = 8
+_PLAIN_DEPTH = 300  # past which one descent of `plain`, with tolls, outlasts loading Numba
 
 
 class Cheapest(Goal):
@@ -56,6 +57,9 @@ class Cheapest(Goal):
     def best(self) -> list[Solution]:
         """The cheapest covers so far, cheapest first."""
         return [Solution(self._problem, cover) for _, cover in self._shortlist.ranking()]
+
+    def suits_plain(self, matrix: Matrix) -> bool:
+        return matrix.longest_solution <= _PLAIN_DEPTH and super().suits_plain(matrix)
 
     def contenders(self, matrix: Matrix, forced: str | None) -> tuple[str, ...]:
         inner = super().contenders(matrix, forced or "links")

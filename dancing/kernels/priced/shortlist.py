@@ -96,9 +96,9 @@ class Priced(Kernel):
     def _gap(self, bound: int) -> int:
         return min(self._cutoff_ticks - bound, UNLIMITED)
 
-    def _advance_inner(self, bound: int, budget: int) -> Harvest:
-        """Run the inner kernel, whose tolls come on top of `bound`, and note what it finds."""
-        self._inner.allowance = self._gap(bound)
+    def _advance_inner(self, allowance: int, budget: int) -> Harvest:
+        """Run the inner kernel, and note what it finds."""
+        self._inner.allowance = allowance
         harvest = self._inner.advance(budget, listing=True)
         if harvest.found:
             self._unreported += self._shortlist.offer(harvest.batch)

@@ -121,7 +121,7 @@ class Tree(Priced):
         path = np.where(node.states[settled] == IN, settled, ~settled)
         self._inner.allowance = self._gap(appraisal.bound)
         self._inner.start(path, np.maximum(self._appraiser.tolls, 0) * free)
-        return self._advance_inner(appraisal.bound, _LONGEST_TRY).finished
+        return self._advance_inner(self._gap(appraisal.bound), _LONGEST_TRY).finished
 
     def _descend(self, node: _Node, appraisal: Appraisal) -> None:
         bases, depth = self._bases, len(self._waiting) + 1
