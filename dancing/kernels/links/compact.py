@@ -70,6 +70,7 @@ class Compact(BulkKernel):
 
     def branching(self) -> Branching:
         if self._tolled:
+            self._general.allowance = self.allowance
             return self._general.branching()
         t = self._tallies
         if t.totals[FORKS] < 0 or (item := tallies.most_urgent(t)) < 0:
