@@ -6,7 +6,7 @@ Each question imports its own part of the engine, so that a short run pays for n
 import json
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict, replace
 
 from dancing import Incomplete, Problem, Stats
@@ -36,7 +36,7 @@ def search(options: Options, form: Form, printer: Printer) -> Outcome:
     else:
         question = _cheapest if selects(options, form.problem) else _every
     outcome = Outcome()
-    with outcome.noting_stops():
+    with outcome.noting_stops(), streams.watching_reader() if printer.printing else nullcontext():
         question(options, form, printer, outcome)
     return outcome
 

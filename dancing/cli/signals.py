@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM: both unwind as KeyboardInterrupt, but not in the middle of a solution."""
+"""Ending a run on Ctrl-C, SIGTERM or an alarm, but not in the middle of a solution."""
 
 import signal
 from collections.abc import Callable, Iterator
@@ -6,19 +6,22 @@ from contextlib import ExitStack, contextmanager
 from types import FrameType
 
 _GRACE = 0.3  # seconds that an interrupt waits for a slow reader
+_WATCH_INTERVAL = 0.1
 
 _give_up: Callable[[], None] | None = None  # set while interrupts are held
-_waiting = False
+_waiting = False  # whether one is
+_watch: Callable[[], Exception | None] | None = None
+_cause: Exception | None = None  # what the watch found
 
 
 @contextmanager
 def handled() -> Iterator[None]:
     """Take over the signals, but for those that we were started with orders to ignore."""
     with ExitStack() as stack:
-        for name in ("SIGINT", "SIGTERM", "SIGALRM"):
+        for name, handler in (("SIGINT", _interrupt), ("SIGTERM", _interrupt), ("SIGALRM", _ring)):
             number = getattr(signal, name, None)
             if number and signal.getsignal(number) not in (None, signal.SIG_IGN):
-                stack.callback(signal.signal, number, signal.signal(number, _interrupt))
+                stack.callback(signal.signal, number, signal.signal(number, handler))
         yield
 
 
@@ -34,20 +37,48 @@ def held(give_up: Callable[[], None]) -> Iterator[None]:
         if _waiting and not outer:
             _waiting = False
             _set_alarm(0)
-            raise KeyboardInterrupt
+            raise _cause or KeyboardInterrupt
+
+
+@contextmanager
+def watching(watch: Callable[[], Exception | None]) -> Iterator[None]:
+    """Call `watch` now and then, and raise what it returns as if it were an interrupt.
+
+    It runs on an alarm, because a thread would keep workers from being forked.
+    """
+    global _watch, _cause
+    _watch = watch
+    _set_alarm(_WATCH_INTERVAL)
+    try:
+        yield
+    finally:
+        _watch = _cause = None
+        _set_alarm(0)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    global _waiting
+    global _waiting, _watch
+    _watch = None
     if _give_up and not _waiting:
         _waiting = True
         _set_alarm(_GRACE)
         return
     if _give_up:
         _give_up()
-    raise KeyboardInterrupt
+    raise _cause or KeyboardInterrupt
+
+
+def _ring(number: int, frame: FrameType | None) -> None:
+    global _cause
+    if _waiting:
+        _interrupt(number, frame)
+    elif _watch:
+        if _cause := _watch():
+            signal.raise_signal(signal.SIGTERM)  # which a search puts off until it is safe
+        else:
+            _set_alarm(_WATCH_INTERVAL)
 
 
 def _set_alarm(seconds: float) -> None:
-    if hasattr(signal, "setitimer"):  # elsewhere, a second Ctrl-C does it
+    if hasattr(signal, "setitimer"):  # elsewhere, a second Ctrl-C or the next write does it
         signal.setitimer(signal.ITIMER_REAL, seconds)

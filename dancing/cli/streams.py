@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import io
 import os
+import select
+import stat
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import TextIO
 
 from dancing import Error
@@ -47,6 +49,16 @@ def writing() -> Iterator[None]:
 def undisturbed() -> AbstractContextManager[None]:
     """A short block that an interrupt does not cut, unless standard output's reader is stuck."""
     return signals.held(give_up=lambda: _silence(sys.stdout))
+
+
+def watching_reader() -> AbstractContextManager[None]:
+    """A block that ends as soon as standard output's reader goes, not only at the next write."""
+    with suppress(OSError):
+        if hasattr(select, "poll") and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode):
+            faults = select.poll()
+            faults.register(sys.stdout, select.POLLERR | select.POLLHUP)
+            return signals.watching(lambda: ReaderGone() if faults.poll(0) else None)
+    return nullcontext()
 
 
 def note(line: str) -> None:

@@ -85,23 +85,25 @@ def stopping(_):
     def delay(event, status):
         with start(ENDLESS, *["--timeout", 1] * (event == "--timeout 1")) as process:
             # The time limit runs from the start of the search, so start-up counts against us here.
-            moment = time.perf_counter() + (1 if event == "--timeout 1" else 3)
-            family = set()
-            while time.perf_counter() < moment and process.stdout.read(1 << 16):
-                with suppress(psutil.NoSuchProcess):
-                    family.update(psutil.Process(process.pid).children(recursive=True))
-            if event == "a closed pipe":
-                process.stdout.close()
-            elif event == "Ctrl-C":
+            moment = time.perf_counter() + 1
+            process.stdout.readline()
+            while event == "Ctrl-C" and time.perf_counter() < moment + 2:
+                process.stdout.readline()
+            family = psutil.Process(process.pid).children(recursive=True)
+            if event == "Ctrl-C":
+                moment = time.perf_counter()
                 os.killpg(process.pid, signal.SIGINT)
-            while not process.stdout.closed and process.stdout.read(1 << 16):
-                pass
+            if event == "`head -1`":
+                moment = time.perf_counter()
+                process.stdout.close()
+            else:
+                process.stdout.read()
             assert process.wait() == status
             assert "Traceback" not in process.stderr.read()
             assert not any(map(is_alive, family))
-            return max(0, time.perf_counter() - moment)
+            return time.perf_counter() - moment
 
-    for event, status in (("Ctrl-C", 130), ("--timeout 1", 3), ("a closed pipe", 1)):
+    for event, status in (("Ctrl-C", 130), ("--timeout 1", 3), ("`head -1`", 1)):
         figure = median(partial(delay, event, status))
         yield f"`{ENDLESS}` ends after {event}", f"{figure:.2f} s", "1 s"
 

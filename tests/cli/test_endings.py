@@ -63,6 +63,16 @@ def test_a_closed_pipe_ends_it_quietly():
     assert not survivors(family)
 
 
+def test_a_closed_pipe_is_noticed_while_there_is_nothing_to_write(tmp_path):
+    pairs = [f"i{a} i{b}" for a in range(31) for b in range(a)]  # an odd number has no pairing
+    (file := tmp_path / "odd.dlx").write_text(
+        "\n".join([" ".join(f"i{k}" for k in range(31)), *pairs])
+    )
+    with running("solve -s --kernel plain", file) as process:
+        process.stdout.close()
+        assert (process.wait(60), process.stderr.read()) == (1, "")
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
 @pytest.mark.parametrize("flags", ["", "-s", "--export -", "--svg /dev/full", "--output /dev/full"])
 def test_a_full_disk_is_one_line(flags):
@@ -89,7 +99,8 @@ def test_a_terminal_shows_progress_and_gets_its_cursor_back():
 def test_a_small_problem_loads_nothing_heavy():
     script = (
         "import sys; from dancing.cli import main; main();"
-        "sys.exit(sorted({'numba', 'rich.live', 'distributed', 'dancing.api'} & set(sys.modules)) or None)"
+        "heavy = {'numba', 'rich.live', 'distributed', 'dancing.api'};"
+        "sys.exit(sorted(heavy & set(sys.modules)) or None)"
     )
     subprocess.run(
         [sys.executable, "-c", script, "queens", "-n", "6", "-s"],
