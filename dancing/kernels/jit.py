@@ -10,7 +10,7 @@ from dancing.kernels.cache import cache_folder
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime, compiled code cannot allocate, and never pays for reference counts.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
 
 
 def helper(function: Function) -> Function:

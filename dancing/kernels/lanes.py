@@ -11,9 +11,9 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import config, types
+from numba import config, extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 32  # several registers wide, so that a loop's overhead is shared among them
 
@@ -33,6 +33,12 @@ _lanes = _LanesType("Lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
+def intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:
+    """Declare a function by one that takes its arguments' types, and gives the code to emit."""
+    declared: Callable[..., Any] = extending.intrinsic(typer)
+    return declared
+
+
 def _instruction(result: Any, *operands: Any) -> Callable[[Any], Callable[..., Any]]:
     """Declare a function by its types and by the code that it emits: `emit(builder, *values)`."""
 
@@ -41,12 +47,12 @@ def _instruction(result: Any, *operands: Any) -> Callable[[Any], Callable[..., A
             def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
                 parts = cgutils.unpack_tuple(builder, values[0])
                 cast = map(context.cast, [builder] * len(parts), parts, signature.args[0], operands)
-                return emit(builder, *cast)
+                return emit(builder, *cast) or context.get_dummy_value()
 
             return result(types.StarArgTuple.from_types(given)), generate
 
         typer.__name__ = emit.__name__
-        return intrinsic(typer)  # type: ignore[no-any-return]
+        return intrinsic(typer)
 
     return declare
 
@@ -99,6 +105,12 @@ def extract(typing: Any, word: Any, mask: Any) -> Any:
 # Raw indexing
 
 
+@_instruction(types.none)
+def loops_as_written(builder: Any) -> None:
+    """Keep LLVM from unrolling the calling function's loops, which is a loss when they are short."""
+    builder.function.attributes.add("optsize")
+
+
 def _flat_view(context: Any, builder: Any, kind: Any, array: Any, start: Any, as_type: Any) -> Any:
     builder.function.attributes.add("optsize")
     source = context.make_array(kind)(context, builder, array)
@@ -129,8 +141,7 @@ def flat(typing: Any, array: Any, start: Any) -> Any:
     It is a bare pointer, which spares every access Numba's test for a negative index. With
     NUMBA_BOUNDSCHECK=1 it is an array, and is checked like any other.
 
-    A function that uses it has its loops compiled as written. They are short, and unrolling them
-    costs time both to compile and to run.
+    It implies `loops_as_written`.
     """
     return _flat_signature(array, array.dtype)
 

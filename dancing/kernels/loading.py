@@ -6,6 +6,7 @@ could be neither interrupted nor timed out.
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import sys
@@ -145,6 +146,7 @@ def main(name: str) -> None:
         with files.locked(folder / f"{name}.lock", wait=True):
             if not cache.is_compiled(folder, name):
                 cache.discard_damaged(folder)
+                gc.disable()  # the compiler's garbage is little, and slow to look through
                 _warm_up(name)
                 ours = [m for key, m in sys.modules.items() if key.startswith(f"{__package__}.")]
                 cache.record(folder, name, {Path(m.__file__ or "").stem for m in ours})

@@ -1,7 +1,7 @@
 """Choosing a kernel and an order of items.
 
-A plan's time is Knuth's estimate of its tree, times the cost of a node in a short run. The likeliest
-plan is rated first, and others only while rating them is a small share of the best time so far.
+A plan's time is Knuth's estimate of its tree, times the cost of a node in a short run. The
+likeliest plan is rated first, and others only while that takes a small share of the best time so far.
 """
 
 from __future__ import annotations

@@ -26,7 +26,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dancing.kernels.jit import entry, helper
-from dancing.kernels.lanes import flat, lowest_bit, popcount, shift_down
+from dancing.kernels.lanes import flat, loops_as_written, lowest_bit, popcount, shift_down
 from dancing.model.matrix import Ints, Longs
 
 WAVE = 256  # a wave is full with this many nodes
@@ -81,12 +81,13 @@ def close_wave(waves: Waves, level: int, pending: int, solved: int) -> None:
 @entry
 def next_wave(waves: Waves, batch: Ints, budget: int) -> int:
     """Retire the waves that are done, link the nodes of a new one, and return its level."""
+    loops_as_written()
     tally = waves.tally
     level = tally[TOP]
     while waves.levels[level, CURSOR] == waves.levels[level, PENDING]:
         if len(batch) and tally[FOUND] + SLOTS > len(batch):
             return BATCH_FULL
-        report(waves, batch, level, np.int64(SLOTS))
+        report(waves, batch, level, waves.levels[level, SIZE])
         tally[TOP] = level = level - 1
         if level < 0:
             return FINISHED

@@ -94,7 +94,7 @@ def measure(name, file, rivals, options):
 
 def force(file, kernel, planned_seconds):
     """The median run on one kernel, or None if it is far slower than the planner's choice."""
-    flags = ["--exhaustive", "--kernel", kernel, "--timeout", str(1 + 2 * planned_seconds)]
+    flags = ["--exhaustive", "--kernel", kernel, "--timeout", str(2 + 2 * planned_seconds)]
     runs = []
     while len(runs) < RUNS and (run := ours(file, *flags)):
         runs.append(run)

@@ -12,6 +12,7 @@ from dancing.kernels.lanes import (
     flat,
     least,
     load,
+    loops_as_written,
     lowest_bit,
     negatives,
     popcounts,
@@ -45,6 +46,7 @@ def search(
     budget: int,
     allowance: int,
 ) -> int:
+    loops_as_written()
     level = 0 if budget < 0 else next_wave(waves, batch, budget)
     while level >= 0:
         size = waves.levels[level, SIZE]

@@ -11,7 +11,7 @@ import numpy as np
 from dancing.kernels import waves as w
 from dancing.kernels.footprint import deepest, require_room
 from dancing.kernels.jit import entry, helper
-from dancing.kernels.lanes import Flat, flat, flat_bytes, lowest_bit
+from dancing.kernels.lanes import Flat, flat, flat_bytes, loops_as_written, lowest_bit
 from dancing.kernels.sweep.tables import Moves, make_moves
 from dancing.kernels.wave_kernel import WaveKernel
 from dancing.kernels.waves import MOVE, MOVE_BITS, SIZE, Waves, close_wave, next_wave
@@ -71,6 +71,7 @@ def _follow(moves: Moves, state: Longs, path: Ints) -> bool:
 
 @entry
 def _search(moves: Moves, states: Longs, waves: Waves, batch: Ints, budget: int) -> int:
+    loops_as_written()
     level = 0 if budget < 0 else next_wave(waves, batch, budget)
     while level >= 0:
         if level:
