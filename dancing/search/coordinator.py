@@ -7,7 +7,6 @@ from collections.abc import Callable
 from itertools import count
 
 from dancing.kernels import loading
-from dancing.model.solution import tidy
 from dancing.search import interrupts
 from dancing.search.backlog import Entry
 from dancing.search.goals import Goal
@@ -110,9 +109,8 @@ class Coordinator:
             return
         reply: Reply = outcome.reply
         batches = [self._goal.accept(batch) for batch in reply.batches]
-        blocks = [block for batch in batches if len(batch) for block in tidy(batch)]
         del ledger.running[outcome.ticket]
-        ledger.held += blocks
+        ledger.held += filter(len, batches)
         ledger.backlog.put_back(entries[reply.begun :])
         if reply.rest:
             ledger.backlog.put_back([Entry(reply.rest)])

@@ -75,7 +75,7 @@ class Goal:
         return solutions
 
     def accept(self, batch: Ints) -> Ints:
-        """Take in a slice's solutions, exactly once, and return those to hand to the caller."""
+        """Take in a slice's solutions, exactly once, and return the rows to hand to the caller."""
         return batch
 
     def state(self) -> Any:

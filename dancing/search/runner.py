@@ -14,6 +14,7 @@ from dancing.kernels.kernel import BATCH_ENTRIES, Harvest, Kernel
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task
 from dancing.model.matrix import Ints, Matrix
+from dancing.model.solution import tidy
 from dancing.search.goals import Wrapper
 
 _SHORTEST_CALL, _LONGEST_CALL = 0.0005, 0.01  # seconds in the kernel between looks at the clock
@@ -38,7 +39,7 @@ class Reply:
     rest: Task | None = None
     nodes: int = 0
     found: int = 0
-    batches: list[Ints] = field(default_factory=list)
+    batches: list[Ints] = field(default_factory=list)  # with rows sorted and unpadded
     seconds: float = 0.0
 
 
@@ -93,8 +94,9 @@ class Runner:
             reply.nodes += harvest.nodes
             reply.found += harvest.found * task.weight
             if len(harvest.batch):
-                reply.batches.append(harvest.batch)
-                entries += harvest.batch.size
+                blocks = _tidied(harvest.batch)  # here, since the main process serves everyone
+                reply.batches += blocks
+                entries += sum(block.size + len(block) for block in blocks)
             if harvest.finished:
                 task = task.backtrack()
                 if task is None and reply.begun < len(order.tasks):
@@ -142,6 +144,11 @@ class Runner:
             fitting = int(harvest.nodes * seconds / max(taken, 1e-7))
             self._budget = max(self._budget, min(fitting, 4 * self._budget))
         return harvest
+
+
+def _tidied(batch: Ints) -> list[Ints]:
+    used = batch.max(axis=0) >= 0  # kernels pad to the longest solution that could be
+    return [np.ascontiguousarray(block) for block in tidy(batch.compress(used, axis=1))]
 
 
 def _same(one: Task, other: Task) -> bool:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Generator, Iterator
-from itertools import chain, compress, repeat
+from itertools import chain, repeat
 from operator import length_hint
 from typing import Self
 
 from dancing.model.problem import Problem
-from dancing.model.solution import Solution, unpack
+from dancing.model.solution import Solution, _rows
 from dancing.model.stats import Stats
 from dancing.search.run import Search
 
@@ -54,14 +54,14 @@ class _Cursor:
     def __init__(self, search: Search) -> None:
         self.search = search
         self._size = 0
-        self._tokens = repeat(True, 0)
+        self._tokens: Iterator[Problem] = iter(())
 
     def batches(self, problem: Problem) -> Generator[Iterator[Solution], None, None]:
         with self.search:
             for batch in self.search:
-                self._size, self._tokens = len(batch), repeat(True, len(batch))
+                self._size, self._tokens = len(batch), repeat(problem, len(batch))
                 try:
-                    yield compress(unpack(problem, batch), self._tokens)
+                    yield map(Solution, self._tokens, _rows(batch))
                 finally:
                     self.settle()
                     self._size = 0

@@ -32,7 +32,7 @@ COUNTS = {name: count for name, (_, count) in EVERY.items()} | {"queens-16": 14_
 
 class Run(NamedTuple):
     stats: dancing.Stats
-    main_seconds: float  # of CPU, in the main process
+    main_seconds: float  # of CPU in the main process, from the first reply to the last
 
 
 @cache
@@ -45,10 +45,16 @@ def problem(name):
 def visit(name, **settings):
     """Visit every solution once."""
     search = Search(problem(name), Count(), Settings(**settings))
-    began = time.process_time()
-    stats = search.finish()
+    commit, moments = coordinator.Coordinator._commit, []
+
+    def noted_commit(*arguments):
+        moments.append(time.process_time())
+        commit(*arguments)
+
+    with patch.object(coordinator.Coordinator, "_commit", noted_commit):
+        stats = search.finish()
     assert stats.solutions == COUNTS[name], name
-    return Run(stats, time.process_time() - began)
+    return Run(stats, moments[-1] - moments[0])
 
 
 def medians(name, *choices):
