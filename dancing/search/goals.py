@@ -60,7 +60,7 @@ class Goal:
         """The plan for the subtrees at `paths`, its bare kernel, and the seconds it should take."""
         return planner.choose(matrix, paths, forced)
 
-    def prelude(self, settings: Settings, ledger: Ledger) -> Iterable[None]:
+    def prelude(self, settings: Settings, ledger: Ledger) -> Iterable[Plan | None]:
         """Do any work that must come before the search, a moment at a time."""
         return ()
 

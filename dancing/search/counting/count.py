@@ -7,6 +7,7 @@ from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
+from dancing.kernels.plain import Plain
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task
 from dancing.model.errors import Incomplete
@@ -23,6 +24,8 @@ from dancing.search.settings import Settings, require_problem
 from dancing.search.stages import Stage
 
 _FEW = 1_000_000  # a count that may stop this soon has no use for merging
+_FEWEST_OPTIONS, _MOST_ENTRIES = 100, 4000  # where a look ahead on `plain` is worth its time
+_FASTEST_PACE, _VAST = 1e-9, 3.0  # seconds, for a node and for a search
 _SHORTEST_TURN = 0.25  # seconds of search for each core, since a turn starts the workers afresh
 _OVERDUE = 4  # a search that outlasts its estimate by this factor gives merging another trial
 
@@ -42,6 +45,7 @@ class QuickCount(Count):
     """A count that prunes by symmetry and tries merging, unless it is `exhaustive`."""
 
     def __init__(self, problem: Problem, exhaustive: bool, memory: int) -> None:
+        self._problem = problem
         self._exhaustive = exhaustive
         self._trial = Trial(problem._matrix, root_path(problem), memory)
 
@@ -50,19 +54,35 @@ class QuickCount(Count):
             return orbits.weighted_tasks(problem._matrix, group, root_path(problem))
         return super().roots(problem)
 
+    def prelude(self, settings: Settings, ledger: Ledger) -> Generator[Plan | None, None, None]:
+        """Merge a small matrix with a vast tree at once, with no kernel loaded or planned."""
+        matrix = self._problem._matrix
+        cheap = matrix.option_count >= _FEWEST_OPTIONS and len(matrix.items) <= _MOST_ENTRIES
+        if self._may_merge(settings) and cheap and self.suits_plain(matrix):
+            pace = _FASTEST_PACE / max(settings.worker_count, 1)
+            forecast = Forecast(Plain(matrix), ledger, pace, floor=0)
+            if forecast.seconds() > _VAST:
+                yield from self._trial.run(ledger, forecast)
+                yield None  # a count that merging has finished ends here
+
     def last_stages(
         self, stage: Stage, settings: Settings, ledger: Ledger
     ) -> Generator[Stage | Plan | None, None, None]:
-        brief = settings.limit is not None and settings.limit <= _FEW
-        if not (self._exhaustive or brief or settings.kernel):
+        if self._may_merge(settings):
             yield from self._race(stage, max(settings.worker_count, 1), ledger)
         yield stage
+
+    def _may_merge(self, settings: Settings) -> bool:
+        brief = settings.limit is not None and settings.limit <= _FEW
+        return not (self._exhaustive or self._trial.hopeless or brief or settings.kernel)
 
     def _race(
         self, stage: Stage, cores: int, ledger: Ledger
     ) -> Generator[Stage | Plan | None, None, None]:
         """Search and try merging by turns, until merging wins or is shown to be hopeless."""
-        stopwatch, searched = Stopwatch(ledger), 0.0
+        # States in a checkpoint are not thrown away on the word of a few probes.
+        searched = _OVERDUE * ledger.earlier_seconds if self._trial.resuming else 0.0
+        stopwatch = Stopwatch(ledger)
         yield stage._replace(over=stopwatch.has_timed_enough, inline=True)
         while True:
             forecast = Forecast(stage.kernel, ledger, stopwatch.pace / cores, floor=searched)
@@ -94,7 +114,6 @@ class DistinctCount(QuickCount):
     def __init__(self, problem: Problem, exhaustive: bool, memory: int, group: Group) -> None:
         super().__init__(problem, exhaustive, memory)
         self.name = f"count up to the symmetries {group.fingerprint()}"
-        self._problem = problem
         self._memory = memory
         self._group = group
         self._idle = int((group.options == group.options[0]).all(axis=1).sum())  # move no option
@@ -105,9 +124,12 @@ class DistinctCount(QuickCount):
         fixed = self._fixed_so_far if self._fixed is None else self._fixed
         return (self._idle * solutions + fixed) // len(self._group)
 
-    def prelude(self, settings: Settings, ledger: Ledger) -> Generator[None, None, None]:
-        if self._fixed is not None:
-            return
+    def prelude(self, settings: Settings, ledger: Ledger) -> Generator[Plan | None, None, None]:
+        if self._fixed is None:
+            yield from self._count_fixed(settings, ledger)
+        yield from super().prelude(settings, ledger)
+
+    def _count_fixed(self, settings: Settings, ledger: Ledger) -> Generator[None, None, None]:
         began = time.monotonic()
         group, problem = self._group, self._problem
         # Any one of these counts shows that there are `limit` classes, once it gets this far.

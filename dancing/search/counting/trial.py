@@ -69,6 +69,10 @@ class Trial:
         self._saved: Saved | None = None
         self.hopeless = False
 
+    @property
+    def resuming(self) -> bool:
+        return self._saved is not None
+
     def state(self) -> Any:
         saved = self._counter.save() if self._counter else self._saved
         return saved and saved.as_json()
@@ -84,10 +88,10 @@ class Trial:
     def run(self, ledger: Ledger, forecast: Forecast) -> Generator[Plan | None, None, None]:
         """Race the search's forecast. On winning, close the ledger with the count."""
         rival = forecast.seconds()
-        if setting_up_seconds(self._matrix) > _SETTING_UP * rival and not self._saved:
+        if setting_up_seconds(self._matrix) > _SETTING_UP * rival and not self.resuming:
             return
         yield from compile_modules()
-        widest = _NARROW if rival < _SHORT_SEARCH and not self._saved else WIDEST
+        widest = _NARROW if rival < _SHORT_SEARCH and not self.resuming else WIDEST
         steps = steps_of(self._matrix, self._path, self._memory, widest)
         if steps is None:
             self.hopeless, self._saved = widest == WIDEST, None

@@ -128,12 +128,12 @@ def test_search_takes_over_when_merging_is_off_or_has_no_room():
 
 
 def test_workers_and_checkpoints_add_no_work(tmp_path):
-    problem = tiling(14, 14, DOMINO, symmetric=True)
+    problem = tiling(14, 14, DOMINO)
     moves = merged(problem).moves
     for keywords in {}, {"workers": 2}, {"checkpoint": tmp_path / "count"}:
         result = stats(problem, **keywords)
         assert (result.solutions, result.kernel) == (DOMINOES_14, "merge")
-        assert result.nodes < 1.5 * moves
+        assert result.nodes == moves
     assert dancing.count(problem, checkpoint=tmp_path / "count") == DOMINOES_14
 
 
@@ -153,7 +153,13 @@ def test_an_interrupted_count_resumes_where_it_stopped(tmp_path, monkeypatch):
             dancing.count(problem, checkpoint=tmp_path / "count")
     result = stats(problem, checkpoint=tmp_path / "count")
     assert result.solutions == DOMINOES_16
-    assert result.nodes < 1.2 * moves
+    assert result.nodes == moves
+
+
+def test_merging_races_a_search_that_has_begun():
+    """Too many entries for a look ahead, and too many solutions for the search to win."""
+    result = stats(tiling(4, 30, TETROMINOES))
+    assert (result.solutions, result.kernel) == (merged(tiling(4, 30, TETROMINOES)).found, "merge")
 
 
 def test_a_time_limit_stops_merging():
