@@ -22,7 +22,7 @@ from dancing.formats.table import (
     stream_rows,
     without_title,
 )
-from dancing.formats.text import Named, Text, shown
+from dancing.formats.text import Named, Text, shown, whole_number
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.matrix import Matrix
@@ -109,6 +109,8 @@ def read_table(text: Text) -> Problem:
             limits.require_within(len(items), limits.ENTRIES, "entries")
         except InputError as error:
             raise text.error(row.number, str(error)) from None
+    if above and not header:
+        _require_size(text, above[-1], len(starts) - 1, len(names))
     once, colors = np.ones(len(names), dtype=np.int32), np.zeros(len(items), dtype=np.int32)
     entries = np.array(starts, dtype=np.int32), np.array(items, dtype=np.int32)
     matrix = Matrix(len(names), once, once, *entries, colors, None)
@@ -124,6 +126,14 @@ def _header(text: Text, above: list[Row], width: int) -> Row | None:
     if len(cells) > width and find_separator(list(islice(text.lines(), _HEAD))) != SPACES:
         raise text.error(number, f"{len(cells):,} names, but the rows have {width:,} cells")
     return None
+
+
+def _require_size(text: Text, title: Row, height: int, width: int) -> None:
+    """Two numbers above a table state its size, or a file that was cut short would pass."""
+    stated = [whole_number(cell) for cell in title.cells]
+    if len(stated) == 2 and None not in stated and stated not in ([height, width], [width, height]):
+        given, found = " by ".join(title.cells), f"{height} by {width}"
+        raise text.error(title.number, f"the size is given as {given}, but the matrix is {found}")
 
 
 def _rows(text: Text) -> Iterator[Row]:

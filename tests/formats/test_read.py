@@ -94,6 +94,11 @@ def test_numbers_can_be_names_in_dlx():
     assert rows(read("1 2\n1 2\n1\n2")) == [(0, 1), (0,), (1,)]
 
 
+@pytest.mark.parametrize("size", ["2 4", "4 2"])
+def test_a_table_may_state_its_size(size):
+    assert rows(read(f"{size}\n1 0 0 1\n0 1 1 0")) == [(0, 3), (1, 2)]
+
+
 def test_a_doubt_is_named_and_format_settles_it():
     content = "a b 0 1\na b\n0 1"
     with pytest.raises(dancing.InputError, match="both as matrix and as dlx"):
@@ -143,6 +148,8 @@ def test_an_option_without_a_primary_item_keeps_its_number():
         ("1,0,0\n0,,1\n0,0,1", "line 2: expected 0 or 1 in row 2, column 2, but found an empty"),
         ("1 0 0\n0 1\n0 0 1", "line 2: expected 3 cells, but found 2"),
         ("a,b,c\n1,0,\n0,1,", "line 1: 3 names, but the rows have 2 cells"),
+        ("3 100000000000\n1 1 1", "line 1: too many options"),
+        ("3,4\n1,0,0,1\n0,1,1,0", "line 1: the size is given as 3 by 4, but the matrix is 2 by 4"),
         ("a,a\n1,0", "line 1: item 'a' is declared twice"),
         (npy(np.eye(3))[:-1], "do not make the 3 by 3 matrix"),
         (npy(np.eye(3))[:20], "header"),
