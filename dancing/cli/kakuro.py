@@ -47,6 +47,7 @@ def kakuro(
         create_board(create)
         return
     if options.file is None:
+        streams.note("This is the built-in example: give a FILE, or - for standard input")
         puzzle = example(propagate=not no_propagation)
     else:
         puzzle = read(options.file, propagate=not no_propagation)

@@ -11,7 +11,8 @@ UNIQUE_CSV = "-1,400,300\n4,0,0\n3,0,0\n"
 @pytest.mark.parametrize("files", [[], [PUZZLES / "easy.csv"], [PUZZLES / "hard.txt"]])
 def test_the_samples_are_unique(files):
     result = run("kakuro", *files)
-    assert result.err == "1 solution (unique)\n"
+    assert result.err.endswith("1 solution (unique)\n")
+    assert ("built-in example" in result.err) == (not files)
     assert "." not in result.out
     assert run("kakuro --no-propagation", *files).out == result.out
 
