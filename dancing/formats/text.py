@@ -8,11 +8,11 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeAlias
 
@@ -30,13 +30,14 @@ _MARKS = {  # UTF-32 comes first: its mark begins with that of UTF-16
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_SPOILT = "\N{REPLACEMENT CHARACTER}"
 _ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 
 
 class Line(NamedTuple):
-    """A line without its ending and trailing spaces. Leading spaces and tabs are kept."""
+    """A line without its ending. Leading spaces and tabs are kept."""
 
     number: int  # from 1
     text: str
@@ -68,19 +69,26 @@ class Text(Named):
     @staticmethod
     def from_string(string: str, name: str = "the text") -> Text:
         _require_small(len(string), name)
-        return Text(name, _cleaned(string, Named(name), 1))
+        text = Text(name, _cleaned(string))
+        if control := _CONTROL.search(text.string):
+            hint = " (UTF-16 needs a byte order mark)" if control[0] == "\0" else ""
+            line = 1 + text.string.count("\n", 0, control.start())
+            found = f"the byte {ord(control[0]):#04x}{hint}"
+            raise text.error(line, f"expected text, but found {found}")
+        return text
 
     @staticmethod
     def from_bytes(data: bytes, name: str = "the text") -> Text:
         return Text.from_string(_decoded(data, Named(name)), name)
 
-    def lines(self, *, blank: bool = False) -> Iterator[Line]:
-        """The lines, one at a time: without the blank ones, unless `blank` asks for them."""
+    def lines(self) -> Iterator[Line]:
+        """The lines that are not blank, one at a time, without their trailing spaces."""
         string, start, first = self.string, 0, 1
         while start < len(string):
             end = string.find("\n", start + _CHUNK) + 1 or len(string)
             texts = string[start:end].removesuffix("\n").split("\n")
-            yield from _numbered(texts, first, blank)
+            numbered = enumerate(map(str.rstrip, texts), first)
+            yield from [Line(number, text) for number, text in numbered if text]
             start, first = end, first + len(texts)
 
 
@@ -90,14 +98,19 @@ class Stream(Named):
 
     source: Source
 
-    def lines(self, *, blank: bool = False) -> Iterator[Line]:
-        """The same lines as `Text.lines` gives, each as soon as it has been received."""
+    def lines(self) -> Iterator[Line]:
+        """Every line, untrimmed, as soon as it has been received.
+
+        A byte that is not text becomes U+FFFD, and so spoils only its own line. But an input is
+        refused if that would spoil most of its first lines.
+        """
         first = 1
         with _opened(self.source) as file:
             for block in self._blocks(_chunks(file)):
-                string = block if isinstance(block, str) else _decoded(block, self)
-                texts = _cleaned(string, self, first).removesuffix("\n").split("\n")
-                yield from _numbered(texts, first, blank)
+                texts = _salvaged(block).removesuffix("\n").split("\n")
+                if first == 1 and 2 * sum(_SPOILT in text for text in texts) > len(texts):
+                    decode(block, self.name)  # raises, and names the cause
+                yield from map(Line, count(first), texts)
                 first += len(texts)
 
     def _blocks(self, chunks: Iterator[Any]) -> Iterator[Any]:
@@ -237,17 +250,17 @@ def _decoded(data: bytes, named: Named) -> str:
     raise named.error(None, "expected text in UTF-8, UTF-16 or Windows-1252, but found binary data")
 
 
-def _cleaned(string: str, named: Named, first_line: int) -> str:
+def _salvaged(block: bytes | str) -> str:
+    if isinstance(block, bytes):
+        try:
+            block = block.decode()
+        except UnicodeDecodeError:
+            block = block.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+    return _CONTROL.sub(_SPOILT, _cleaned(block))
+
+
+def _cleaned(string: str) -> str:
     string = string.removesuffix("\x1a")  # the end of a file under DOS
     if "\r" in string:
         string = string.replace("\r\n", "\n").replace("\r", "\n")
-    if control := _CONTROL.search(string):
-        hint = " (UTF-16 needs a byte order mark)" if control[0] == "\0" else ""
-        line = first_line + string.count("\n", 0, control.start())
-        raise named.error(line, f"expected text, but found the byte {ord(control[0]):#04x}{hint}")
     return string if string.isascii() else _INVISIBLE.sub("", _ODD_SPACE.sub(" ", string))
-
-
-def _numbered(texts: Iterable[str], first: int, blank: bool) -> list[Line]:
-    numbered = enumerate(map(str.rstrip, texts), first)
-    return [Line(number, text) for number, text in numbered if text or blank]

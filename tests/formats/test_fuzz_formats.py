@@ -60,7 +60,7 @@ def test_any_input_gives_a_problem_or_an_error(format, data):
 @given(inputs)
 def test_any_stream_gives_lines_or_an_error(data):
     try:
-        numbers = [line.number for line in stream_text(io.BytesIO(data)).lines(blank=True)]
+        numbers = [line.number for line in stream_text(io.BytesIO(data)).lines()]
     except dancing.InputError:
         return
     assert numbers == list(range(1, len(numbers) + 1))

@@ -16,20 +16,24 @@ class Trickle(io.BytesIO):
         return self.read(1)
 
 
-@both_ways
 @pytest.mark.parametrize("file", [io.BytesIO, Trickle])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-def test_encodings_and_line_endings(opener, file, ending, encoding):
+def test_encodings_and_line_endings(file, ending, encoding):
     data = ending.join(["éa\xa0€ ", "", "\tb"]).encode(encoding)
-    assert list(opener(file(data)).lines()) == [(1, "éa €"), (3, "\tb")]
-    assert list(opener(file(data)).lines(blank=True)) == [(1, "éa €"), (2, ""), (3, "\tb")]
+    assert list(read_text(file(data)).lines()) == [(1, "éa €"), (3, "\tb")]
+    assert list(stream_text(file(data)).lines()) == [(1, "éa € "), (2, ""), (3, "\tb")]
 
 
 @both_ways
 def test_lines_keep_their_numbers_across_chunks(opener):
-    lines = opener(io.StringIO("".join(f"{k}\r\n" for k in range(1, 40_001)))).lines(blank=True)
+    lines = opener(io.StringIO("".join(f"{k}\r\n" for k in range(1, 40_001)))).lines()
     assert list(lines) == [(k, str(k)) for k in range(1, 40_001)]
+
+
+def test_a_bad_byte_spoils_only_its_own_line_of_a_stream():
+    lines = stream_text(io.BytesIO(b"a\x00\nb\nc\n\x81d\ne\n")).lines()
+    assert [line.text for line in lines] == ["a\ufffd", "b", "c", "\ufffdd", "e"]
 
 
 def test_a_stream_gives_a_line_before_the_pipe_closes():
@@ -41,7 +45,7 @@ def test_a_stream_gives_a_line_before_the_pipe_closes():
 
 @both_ways
 def test_what_cannot_be_read_is_named(opener, tmp_path):
-    (tmp_path / "junk").write_bytes(b"a\nb\x00c")
+    (tmp_path / "junk").write_bytes(b"a\nb\x00c\n\x00\n")
     (tmp_path / "half").write_bytes("ab".encode("utf-16")[:-1])
     causes = {"gone": "no such file", "": "folder", "junk": "line 2: expected text", "half": "16"}
     for name, cause in causes.items():

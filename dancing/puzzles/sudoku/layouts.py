@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from dancing import InputError
@@ -21,7 +22,7 @@ _FIRST_FIELD = re.compile(r"""[\s"']*([^\s,;:#|"']*)""")
 _CONTENT = re.compile(r"[^\W_]")
 _RULE = re.compile("[-=\u2500-\u257f]{2}")
 _NUMBERING = re.compile(r" *(?:[0-9]{1,2}[.:)]|[0-9]{1,3})")
-_SHAPE = re.compile(r" *([0-9]{1,2})(?: +| *[,;x\t] *)(\1[,;]+|[0-9]{1,2})")  # a CSV may pad it
+_SHAPE = re.compile(r" *([0-9]{1,2})(?: +| *[,;x\t] *)(\1[,;\t]+|[0-9]{1,2})")  # a table pads it
 
 _NINE, _NUMERALS = geometry(3, 3), numerals(9)
 _NINE_MARKS = b".0123456789"
@@ -79,6 +80,11 @@ def _by_character(text: str) -> list[str]:
     return list("".join(groups(text)))
 
 
+def _by_digit(text: str) -> list[str]:
+    """Digits and dots, where marks that could be blanks only part the boxes."""
+    return [mark for mark in _by_character(text) if mark not in "+-*_"]
+
+
 def _by_word(text: str) -> list[str]:
     return [plain_number(word) if len(word) > 2 else word for word in groups(text)]
 
@@ -117,7 +123,7 @@ def _split(lines: Sequence[Line], split: Callable[[str], list[str]]) -> _Rows:
     n = lengths.most_common(1)[0][0]
     tabbed = split is _by_separator and any("\t" in line.text for line in kept)
     if tabbed and used & (BLANKS | {"0"}) == {""}:
-        # A line has lost its trailing tabs, and with them its last blanks.
+        # An editor may have trimmed the trailing tabs, and with them the last blanks.
         n = max(*lengths, len(kept))
         marks = {line: row + [""] * (n - len(row)) for line, row in marks.items()}
     if len(kept) < n:
@@ -129,7 +135,20 @@ def _split(lines: Sequence[Line], split: Callable[[str], list[str]]) -> _Rows:
     closed = split is _by_separator and all(row[-1] == "" for row in rows)
     if closed and n not in BOXES and any(row[0] for row in rows):  # a separator ends each row
         rows, n = [row[:-1] for row in rows], n - 1
-    return _Rows(kept, rows, n, split is not _by_character)
+    return _without_labels(_Rows(kept, rows, n, split is not _by_character))
+
+
+def _without_labels(rows: _Rows) -> _Rows:
+    """The rows without a first column that counts them, and any line that counts the columns."""
+    n = rows.n - 1
+    if rows.n in BOXES or n not in BOXES or len(rows.lines) not in (n, n + 1):
+        return rows
+    header, body = rows.marks[:-n], rows.marks[-n:]
+    runs = [numerals(n), numerals(n, 0), tuple(ascii_lowercase[:n])]
+    labels = [[row[0] if row else "" for row in body], *(filter(None, row) for row in header)]
+    if not all(tuple(map(str.lower, run)) in runs for run in labels):
+        return rows
+    return _Rows(rows.lines[-n:], [row[1:] for row in body], n, rows.spaced)
 
 
 def from_rows(named: Named, lines: Sequence[Line]) -> Sudoku:
@@ -144,6 +163,12 @@ def from_rows(named: Named, lines: Sequence[Line]) -> Sudoku:
             _require_stated_shape(named, lines[0], box)
             marks = [mark for row in rows.marks for mark in row]
             return _puzzle(named, rows.lines, marks, box, rows.spaced)
+    parted = _split(body, _by_digit)
+    if len(parted.lines) == parted.fitting == parted.n == 9:
+        marks = [mark for row in parted.marks for mark in row]
+        if not {".", "0"}.isdisjoint(marks):
+            _require_stated_shape(named, lines[0], BOXES[9])
+            return _puzzle(named, parted.lines, marks, BOXES[9], spaced=False)
     if puzzle := _run_on(named, readings[1]):
         return puzzle
     raise _misshapen(named, max(readings, key=lambda rows: (rows.n in BOXES, rows.fitting)))
@@ -153,7 +178,7 @@ def _require_stated_shape(named: Named, line: Line, box: tuple[int, int]) -> Non
     """A line that states a shape may give that of the grid, or of its boxes."""
     n = box[0] * box[1]
     if stated := _SHAPE.fullmatch(line.text):
-        shape = int(stated[1]), int(stated[2].rstrip(",;"))
+        shape = int(stated[1]), int(stated[2].rstrip(",;\t"))
         if shape not in ((n, n), box, box[::-1]):
             raise named.error(line, f"the grid below is {n} by {n}, not {shape[0]} by {shape[1]}")
 

@@ -37,7 +37,7 @@ def read_each(source: Source) -> Iterator[Entry]:
     It raises only if there is nothing to yield: the file is unreadable, or without any cells.
     """
     text = stream_text(source)
-    entries = _entries(text, text.lines(blank=True))
+    entries = _entries(text, text.lines())
     if (first := next(entries, None)) is None:
         raise text.error(None, "expected a sudoku, but found no cells")
     yield first
@@ -124,7 +124,10 @@ def _starts_a_list(named: Named, line: Line) -> bool:
 
 
 def _without_comment(text: str) -> str:
-    return text if is_bare(text) and not text.startswith("#") else text.partition("#")[0].rstrip()
+    """Trailing spaces go too, but not the tabs of a table's row, which part its empty cells."""
+    if not is_bare(text) or text.startswith("#"):
+        text = text.partition("#")[0]
+    return text.rstrip(" ") if text.count("\t") >= 3 else text.rstrip()
 
 
 def _is_title(text: str) -> bool:
