@@ -11,7 +11,7 @@ from dancing.model.stats import Estimate, Progress
 from dancing.search.cheapest import Cheapest
 from dancing.search.counting.canonical import listing_goal
 from dancing.search.counting.count import count_goal
-from dancing.search.each import answer_each
+from dancing.search.each import Effort, answer_each
 from dancing.search.estimation import estimate_search
 from dancing.search.goals import First
 from dancing.search.run import Search
@@ -249,4 +249,4 @@ def solve_each(
     [(1, Solution(options=(1, 2))), (0, None)]
     """
     settings = Settings(limit=limit, workers=workers, kernel=kernel, timeout=timeout)
-    return answer_each(problem, includes, settings)
+    return answer_each(problem, includes, settings, Effort())

@@ -9,11 +9,9 @@ import sys
 from collections.abc import Iterator
 from typing import IO, cast
 
-from dancing import InputError
 from dancing.formats.text import Named, Source, name_of
 from dancing.puzzles.sudoku import Sudoku, read_each
-
-Entry = Sudoku | InputError
+from dancing.puzzles.sudoku.reading import Entry
 
 _PAUSE_SECONDS = 0.05
 

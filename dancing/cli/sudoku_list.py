@@ -5,20 +5,25 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import asdict, replace
 from typing import Any
 
 import typer
 
-from dancing import InputError
+from dancing import InputError, Problem, Stats
 from dancing.cli import streams
 from dancing.cli.forms import Screen
 from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
-from dancing.cli.report import Status, counted
-from dancing.cli.sudoku_feed import Entry
-from dancing.puzzles.sudoku import Answer, Sudoku, explain, solve_each
+from dancing.cli.report import Status, conclude, counted
+from dancing.kernels import loading
+from dancing.puzzles.sudoku import Answer, Sudoku, explain
+from dancing.puzzles.sudoku.batch import Pairs, answers
+from dancing.puzzles.sudoku.reading import Entry
+from dancing.search.each import Effort, answer_each
+from dancing.search.settings import Settings
 
 _OPTIONS = "file count limit timeout solutions statistics json svg jobs depth kernel exhaustive"
 _VERDICTS = ("unsolvable", "unique", "not unique")
@@ -33,20 +38,21 @@ def answer_list(options: Options, bursts: Iterator[Iterator[Entry]]) -> None:
     options.allow_only("a file of many puzzles", *_OPTIONS.split())
     report, outcome = _Report(options), Outcome()
     deadline = options.timeout and time.monotonic() + options.timeout
+
+    def solver(problem: Problem, includes: Iterator[list[int]]) -> Pairs:
+        left = deadline and max(deadline - time.monotonic(), 0)
+        settings = Settings(
+            limit=report.limit, workers=options.workers, kernel=options.kernel, timeout=left
+        )
+        return answer_each(problem, includes, settings, report.effort)
+
     with outcome.noting_stops():
         for burst in bursts:
-            answers = solve_each(
-                report.flushing(burst),
-                limit=report.limit,
-                workers=options.workers,
-                kernel=options.kernel,
-                timeout=deadline and max(deadline - time.monotonic(), 1e-9),
-            )
             try:
-                for answer in answers:
-                    report.add(answer)
+                with closing(answers(report.flushing(burst), solver)) as found:
+                    for answer in found:
+                        report.add(answer)
             finally:
-                answers.close()
                 report.flush()
     if outcome.status:
         streams.note(f"{counted(report.tally.total(), 'puzzle')} so far (partial: {outcome.stop})")
@@ -66,7 +72,8 @@ class _Report:
         self._capped = False
         self._lines: list[str] = []
         self._sheet, self._screen = Printer(replace(options, solutions=False), False), Screen()
-        self._started = time.perf_counter()
+        self.effort = Effort()
+        self._started = loading.clock()
 
     def flushing(self, entries: Iterator[Entry]) -> Iterator[Entry]:
         """The entries. Lines are written in blocks, but none is held while we wait for input."""
@@ -93,23 +100,19 @@ class _Report:
         self._lines.append(f"{line}\n")
 
     def conclude(self, finished: bool) -> None:
-        seconds = time.perf_counter() - self._started
-        puzzles = self.tally.total()
+        seconds = loading.clock() - self._started
+        puzzles, malformed = self.tally.total(), self.tally["malformed"]
         self._sheet.save_sheet()
         if self.tally["solved"] and not self._options.count:
             streams.note("With --limit 1, no solution is known to be unique")
-        if self._options.json:
-            summary = {
-                "solutions": self._solutions,
-                "complete": finished and not self._capped and not self.tally["malformed"],
-                "puzzles": puzzles,
-                "malformed": self.tally["malformed"],
-                "seconds": round(seconds, 6),
-            }
-            streams.write(json.dumps(summary) + "\n")
+        complete = finished and not self._capped and not malformed
+        stats = Stats(
+            solutions=self._solutions, complete=complete, seconds=seconds, **asdict(self.effort)
+        )
+        conclude(self._options, stats, puzzles=puzzles, malformed=malformed)
         if self._options.statistics:
-            pace = f"{seconds:.3f} s ({puzzles / seconds:.0f} puzzles a second)"
-            streams.table(puzzles=puzzles, **self.tally, time=pace)
+            verdicts = {name: self.tally[name] for name in _VERDICTS if self.tally[name]}
+            streams.table(**verdicts, pace=f"{puzzles / seconds:.0f} puzzles a second")
 
     def _add_fault(self, error: InputError) -> None:
         self.tally["malformed"] += 1

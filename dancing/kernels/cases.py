@@ -32,6 +32,7 @@ class Cases(NamedTuple):
 
 class Answers(NamedTuple):
     counts: Longs  # by case: its solutions, up to a limit
+    nodes: Longs  # by case
     firsts: Ints  # a batch, with a row for each case whose count is not 0
 
 
@@ -59,7 +60,7 @@ def answer_all(
 
 
 def _run_out(kernel: Kernel, limit: int, deadline: float) -> Answers:
-    count, first, budget = 0, NO_SOLUTIONS, 16
+    count, nodes, first, budget = 0, 0, NO_SOLUTIONS, 16
     while count < limit:
         began = time.monotonic()
         if began >= deadline:
@@ -68,8 +69,9 @@ def _run_out(kernel: Kernel, limit: int, deadline: float) -> Answers:
         if not count:
             first = harvest.batch[:1]
         count += harvest.found
+        nodes += harvest.nodes
         if harvest.finished:
             break
         quick = time.monotonic() - began < _SLICE_SECONDS
         budget = min(2 * budget, 1 << 20) if quick else max(1, budget // 2)
-    return Answers(np.array([min(count, limit)], dtype=np.int64), first)
+    return Answers(np.array([min(count, limit)], np.int64), np.array([nodes], np.int64), first)

@@ -7,6 +7,7 @@ import time
 from array import array
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import asdict, dataclass
 from itertools import chain, islice
 from typing import cast
 
@@ -30,15 +31,26 @@ _PLAIN_SECONDS = 0.4
 _LARGEST_CHUNK = 2048
 
 
+@dataclass
+class Effort:
+    """The work behind the answers so far, in the terms of `Stats`."""
+
+    nodes: int = 0
+    kernel: str = "plain"
+    subsearches: int = 0
+    messages: int = 0
+
+
 def answer_each(
-    problem: Problem, includes: Iterable[Sequence[int]], settings: Settings
+    problem: Problem, includes: Iterable[Sequence[int]], settings: Settings, effort: Effort
 ) -> Generator[Pair, None, None]:
-    """The body of `solve_each`."""
+    """The body of `solve_each`. It adds to `effort` as it goes."""
     deadline = math.inf if settings.timeout is None else time.monotonic() + settings.timeout
-    done = found = 0
+    chunks, done, found = _chunks(problem, includes), 0, 0
     try:
-        with closing(_answers(problem, _chunks(problem, includes), settings, deadline)) as stream:
+        with closing(_answers(problem, chunks, settings, deadline, effort)) as stream:
             for answers in stream:
+                effort.nodes += int(answers.nodes.sum())
                 yield from _pairs(problem, answers)
                 done += len(answers.counts)
                 found += int(answers.counts.sum())
@@ -46,7 +58,7 @@ def answer_each(
         if time.monotonic() < deadline:  # it came from the caller's own iterator
             raise
         message = f"stopped early, at the time limit of {settings.timeout:g} s, with {done:,} done"
-        raise Incomplete(message, Stats(solutions=found)) from None
+        raise Incomplete(message, Stats(solutions=found, **asdict(effort))) from None
 
 
 class _Solver:
@@ -71,7 +83,7 @@ class _Solver:
 
 
 def _answers(
-    problem: Problem, chunks: Iterator[Cases], settings: Settings, deadline: float
+    problem: Problem, chunks: Iterator[Cases], settings: Settings, deadline: float, effort: Effort
 ) -> Generator[Answers, None, None]:
     first = next(chunks, None)
     small = first and first.size <= _HANDFUL and planner.suits_plain(problem._matrix)
@@ -85,7 +97,7 @@ def _answers(
     if first is None:
         return
     chunks = chain([first], chunks)
-    kernel = settings.kernel or "links"
+    kernel = effort.kernel = settings.kernel or "links"
     with closing(loading.Compilation({kernel} - {"plain"})) as compilation:
         while not compilation.wait(0.05):
             if time.monotonic() >= deadline:
@@ -97,9 +109,11 @@ def _answers(
         return
     from dancing.search.mapping import ordered_map
 
-    shares = _divided(chunks, 2 * settings.worker_count)
+    shares = _divided(chunks, 2 * settings.worker_count, effort)
     with closing(ordered_map(solver, shares, settings, deadline)) as replies:
-        yield from chain.from_iterable(replies)
+        for reply in replies:
+            effort.messages += 1
+            yield from reply
 
 
 def _chunks(problem: Problem, includes: Iterable[Sequence[int]]) -> Iterator[Cases]:
@@ -141,10 +155,11 @@ def _bad_case(problem: Problem, number: int, include: Sequence[int]) -> InputErr
     return InputError(f"list {number} of options to include: {cause}")
 
 
-def _divided(chunks: Iterator[Cases], parts: int) -> Iterator[Cases]:
+def _divided(chunks: Iterator[Cases], parts: int, effort: Effort) -> Iterator[Cases]:
     for cases in chunks:
         step = -(-cases.size // parts)
         for begin in range(0, cases.size, step):
+            effort.subsearches += 1
             yield cases.part(begin, begin + step)
 
 

@@ -70,6 +70,26 @@ def test_a_malformed_line_keeps_its_place():
     assert "line 2" in result.err
 
 
+def test_a_control_byte_costs_only_its_own_line():
+    result = run("sudoku --count", stdin=SMALL + "12\0" + SMALL[3:] + SMALL)
+    assert [line.split()[0] for line in result.out.splitlines()] == ["4", "error:", "4"]
+
+
+def test_empty_rows_and_columns_between_tabs_are_blanks():
+    grid = "1\t\t\t\n\t\t\t\n\t3\t\t\n\t\t\t\n"
+    assert run("sudoku", stdin=grid).out == run("sudoku", stdin="1........3......").out != ""
+
+
+@pytest.mark.parametrize("flags", ["--kernel plain", "--kernel links", "--kernel links -j 2"])
+def test_a_list_has_the_common_summary(flags):
+    once, twice = (run(f"sudoku --json --count {flags}", stdin=SMALL * k) for k in (2, 4))
+    summary = twice.records[-1]
+    assert summary.keys() >= run(f"sudoku --json {flags}", stdin=SMALL).records[-1].keys()
+    assert (summary["solutions"], summary["kernel"]) == (16, flags.split()[1])
+    assert summary["nodes"] == 2 * once.records[-1]["nodes"] > 0
+    assert summary.get("messages", 4) == summary.get("subsearches", 4) == 4
+
+
 def test_a_capped_count_is_labelled():
     assert run("sudoku --count --limit 3", stdin=SMALL * 2).out.count("3 (partial") == 2
     assert "known to be unique" in run("sudoku --limit 1", stdin=SMALL * 2).err

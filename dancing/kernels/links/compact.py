@@ -107,10 +107,11 @@ class Compact(BulkKernel):
 
     def answer(self, path: Ints, cases: Cases, limit: int) -> Answers:
         most = min(cases.size, BATCH_ENTRIES // (self._width + 1) + 1)
-        answers = Answers(np.empty(most, np.int64), np.empty((most, self._width), np.int32))
+        counts, nodes = np.empty(most, np.int64), np.empty(most, np.int64)
+        answers = Answers(counts, nodes, np.empty((most, self._width), np.int32))
         done = tallies.answer(self._tallies, np.sort(path), cases, limit, _BULK_NODES, answers)
-        counts = answers.counts[:done]
-        return Answers(counts, answers.firsts[: np.count_nonzero(counts)])
+        firsts = answers.firsts[: np.count_nonzero(counts[:done])]
+        return Answers(counts[:done], nodes[:done], firsts)
 
 
 def _lay_out(matrix: Matrix, order: Ints | None) -> Tallies:

@@ -114,7 +114,9 @@ def answer(t: Tallies, path: Ints, cases: Cases, limit: int, budget: int, answer
         follow(t, cases.options[cases.starts[case] : cases.starts[case + 1]], signed(1))
         for item in range(len(t.blame)):
             t.blame[item] = 1
-        budget -= advance(t, budget, answers.firsts[solved : solved + 1], limit, signed(0))
+        first = answers.firsts[solved : solved + 1]
+        answers.nodes[case] = advance(t, budget, first, limit, signed(0))
+        budget -= answers.nodes[case]
         if t.totals[FORKS] >= 0 and t.totals[FOUND] < limit:
             return case
         answers.counts[case] = t.totals[FOUND]

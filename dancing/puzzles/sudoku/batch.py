@@ -2,15 +2,17 @@
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import groupby
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import dancing
 from dancing.puzzles.sudoku.geometry import Geometry
 from dancing.puzzles.sudoku.puzzle import Grid, Sudoku
+from dancing.puzzles.sudoku.reading import Entry
 
-Entry = Sudoku | dancing.InputError
+Pairs = Iterator[tuple[int, dancing.Solution | None]]
+Solver = Callable[[dancing.Problem, Iterator[list[int]]], Pairs]  # as `dancing.solve_each` is
 
 _HOPELESS = [0, 1]  # two digits in one cell: it keeps the place of an entry that is no puzzle
 
@@ -42,14 +44,25 @@ def solve_each(
     `timeout` is for all the puzzles together.
     """
     started = time.monotonic()
+
+    def solver(problem: dancing.Problem, includes: Iterator[list[int]]) -> Pairs:
+        left = timeout and max(timeout - (time.monotonic() - started), 0)
+        return dancing.solve_each(
+            problem, includes, limit=limit, workers=workers, kernel=kernel, timeout=left
+        )
+
+    return answers(puzzles, solver)
+
+
+def answers(
+    puzzles: Iterable[Entry], solver: Solver
+) -> Generator[Answer | dancing.InputError, None, None]:
+    """Put each run of puzzles of one size to the solver."""
     for geometry, run in groupby(puzzles, _GeometrySoFar()):
         if geometry is None:
             yield from (entry for entry in run if not isinstance(entry, Sudoku))
-            continue
-        left = timeout and max(timeout - (time.monotonic() - started), 1e-9)
-        yield from _solve_run(
-            geometry, run, limit=limit, workers=workers, kernel=kernel, timeout=left
-        )
+        else:
+            yield from _solve_run(geometry, run, solver)
 
 
 class _GeometrySoFar:
@@ -67,7 +80,7 @@ class _GeometrySoFar:
 
 
 def _solve_run(
-    geometry: Geometry, entries: Iterator[Entry], **search: Any
+    geometry: Geometry, entries: Iterator[Entry], solver: Solver
 ) -> Iterator[Answer | dancing.InputError]:
     waiting: deque[Entry] = deque()
 
@@ -76,7 +89,7 @@ def _solve_run(
             waiting.append(entry)
             yield geometry.options(entry._cells) if isinstance(entry, Sudoku) else _HOPELESS
 
-    for count, first in dancing.solve_each(geometry.problem, includes(), **search):
+    for count, first in solver(geometry.problem, includes()):
         entry = waiting.popleft()
         if isinstance(entry, Sudoku):
             yield Answer(entry, count, None if first is None else entry.decode(first))
