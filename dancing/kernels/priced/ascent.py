@@ -91,7 +91,7 @@ def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Floats:
     return best_prices
 
 
-def _dot(one: Floats, other: ArrayLike) -> float:
+def _dot(one: ArrayLike, other: ArrayLike) -> float:
     # Not `@`: BLAS would start threads, which stall for long while workers keep the cores busy.
     return float(np.multiply(one, other).sum())
 
