@@ -10,6 +10,7 @@ from dancing.puzzles import kakuro, logic, queens, sudoku, tiling
 
 PINNED = Path(__file__).with_name("public_api.txt")
 PROTOCOLS = {"__enter__", "__iter__", "__next__", "__len__", "_repr_svg_"}
+MADE_BY_US = {"Problem", "Solution", "Solutions", "Board", "Layout", "Table"}
 
 
 def signature(function):
@@ -23,11 +24,7 @@ def describe_class(name, cls):
     ours = [base for base in cls.__mro__ if base.__module__.startswith("dancing")]
     members = {key: value for base in reversed(ours) for key, value in vars(base).items()}
     members |= dict.fromkeys(field.name for field in fields(cls)) if is_dataclass(cls) else {}
-    made_by_users = "__init__" in members and cls.__name__ not in (
-        "Problem",
-        "Solution",
-        "Solutions",
-    )
+    made_by_users = "__init__" in members and cls.__name__ not in MADE_BY_US
     yield name + (signature(cls.__init__) if made_by_users else "")
     for key in sorted(members):
         if not key.startswith("_") or key in PROTOCOLS:

@@ -86,7 +86,7 @@ class Screen:
 
     def text(self, board: Any) -> str:
         if self.terminal and isinstance(board, Pictured):
-            return self.terminal.draw(board.picture()) or str(board)
+            return self.terminal.draw(board._picture()) or str(board)
         return str(board)
 
 

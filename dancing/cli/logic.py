@@ -8,8 +8,7 @@ from dancing.cli.answer import answer, answer_with
 from dancing.cli.command import command, own
 from dancing.cli.options import Options
 from dancing.formats.text import shown
-from dancing.puzzles.logic import Logic, clashing_clues, read
-from dancing.puzzles.logic.brute import attempts
+from dancing.puzzles.logic import Logic, read
 
 _ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
 
@@ -57,14 +56,14 @@ def logic(
         return _clash(puzzle, options.timeout and options.timeout - (time.monotonic() - started))
 
     if algorithm == "brute":
-        answer_with(options, attempts(puzzle), method="brute", reason=reason)
+        answer_with(options, puzzle._attempts(), method="brute", reason=reason)
     else:
         answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason)
 
 
 def _clash(puzzle: Logic, timeout: float | None) -> str:
     try:
-        clues = clashing_clues(puzzle, timeout=timeout)
+        clues = puzzle.clashing_clues(timeout=timeout)
     except Incomplete:
         return "the clues clash, but --timeout left no time to find which"
     lead = "this clue cannot hold" if len(clues) == 1 else f"these {len(clues)} clues clash"

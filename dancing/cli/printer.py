@@ -94,7 +94,7 @@ class Printer:
             if self._cells >= _SHEET_CELLS:
                 self._left_out = True
                 return
-            self._pictures.append(picture := board.picture())
+            self._pictures.append(picture := board._picture())
             self._cells += 1 + sum(len(row) for layer in picture.layers for row in layer)
 
 

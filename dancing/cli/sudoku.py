@@ -12,7 +12,7 @@ from dancing.cli.command import command, own
 from dancing.cli.options import Options
 from dancing.cli.sudoku_feed import Feed
 from dancing.cli.sudoku_list import answer_list, why_none
-from dancing.puzzles.sudoku import Sudoku, narrate
+from dancing.puzzles.sudoku import Sudoku
 
 
 @command(
@@ -64,7 +64,7 @@ def _narrated(options: Options, puzzle: Sudoku) -> Options:
     """Print the reasoning, and return the options with what is left of their time."""
     say = streams.note if options.json else lambda line: streams.write(f"{line}\n")
     deadline = options.timeout and time.monotonic() + options.timeout
-    for line in chain(narrate(puzzle, limit=options.limit), [""]):
+    for line in chain(puzzle.narrate(limit=options.limit), [""]):
         say(line)
         if deadline and time.monotonic() >= deadline:
             raise Incomplete("the reasoning is partial: stopped early at --timeout", Stats())

@@ -19,7 +19,7 @@ from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, conclude, counted
 from dancing.kernels import loading
-from dancing.puzzles.sudoku import Answer, Sudoku, explain
+from dancing.puzzles.sudoku import Answer, Sudoku
 from dancing.puzzles.sudoku.batch import Pairs, answers
 from dancing.puzzles.sudoku.reading import Entry
 from dancing.search.each import Effort, answer_each
@@ -30,7 +30,7 @@ _VERDICTS = ("unsolvable", "unique", "not unique")
 
 
 def why_none(puzzle: Sudoku) -> str:
-    return explain(puzzle) or "every guess leads to a dead end"
+    return puzzle.explain() or "every guess leads to a dead end"
 
 
 def answer_list(options: Options, bursts: Iterator[Iterator[Entry]]) -> None:

@@ -51,7 +51,7 @@ class Board(Pictured):
     def __str__(self) -> str:
         return "\n".join(" ".join(".Q"[held] for held in row) for row in self.grid)
 
-    def picture(self) -> Picture:
+    def _picture(self) -> Picture:
         def cell(row: int, column: int) -> Cell:
             fill = DARK if (row + column) % 2 else LIGHT
             if column != self.columns[row]:

@@ -37,4 +37,4 @@ def test_any_input_gives_sudoku_or_our_error(content):
 def test_any_input_gives_a_logic_puzzle_or_our_error(content):
     with suppress(dancing.InputError):
         puzzle = logic.read(io.BytesIO(content))
-        assert dancing.count(puzzle.problem) == len(list(logic.brute_force(puzzle)))
+        assert dancing.count(puzzle.problem) == len(list(puzzle.brute_force()))

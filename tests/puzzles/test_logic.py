@@ -25,7 +25,7 @@ def solved(puzzle, **search):
 
 
 def forced(puzzle):
-    return sorted(map(str, logic.brute_force(puzzle)))
+    return sorted(map(str, puzzle.brute_force()))
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_clashing_clues_are_a_minimal_clash(rng):
     lines = samples.lines_of(3, 3)
     symbols = [symbol for line in lines for symbol in line]
     clues = [samples.random_clue(rng, symbols, kind) for kind in rng.choices("!<>Ai^X=", k=7)]
-    clash = logic.clashing_clues(Logic(lines, clues))
+    clash = Logic(lines, clues).clashing_clues()
     assert bool(clash) != bool(forced(Logic(lines, clues)))
     assert not clash or not forced(Logic(lines, clash))
     for k in range(len(clash)):
@@ -90,7 +90,7 @@ def test_left_of_is_not_just_left_of():
     assert len(solved(parse("1 2 3\nx y z\n%%\n< x y\n< x z"))) == 2
     puzzle = parse("1 2 3\nx y z\n%%\n1 x y\n! 2 x\n1 x z")
     assert solved(puzzle) == []
-    assert [(c.line, str(c)) for c in logic.clashing_clues(puzzle)] == [(4, "1 x y"), (6, "1 x z")]
+    assert [(c.line, str(c)) for c in puzzle.clashing_clues()] == [(4, "1 x y"), (6, "1 x z")]
 
 
 def test_the_encoding_does_not_list_columns():
@@ -103,7 +103,7 @@ def test_the_encoding_does_not_list_columns():
 
 def test_a_generated_puzzle_has_its_one_solution():
     puzzle, answer = samples.unique_puzzle(random.Random(2), 4, 4)
-    assert [samples.columns_of(table) for table in logic.brute_force(puzzle)] == [answer]
+    assert [samples.columns_of(table) for table in puzzle.brute_force()] == [answer]
 
 
 @needs_field
@@ -155,6 +155,6 @@ def test_an_encoding_past_the_limit_is_refused():
 def test_giving_up_is_never_an_answer():
     puzzle = Logic(samples.lines_of(2, 20), [Clue("<", ["b0", "b0"])])
     with pytest.raises(dancing.Incomplete):
-        list(logic.brute_force(puzzle, timeout=0.01))
+        list(puzzle.brute_force(timeout=0.01))
     with pytest.raises(dancing.Incomplete):
-        logic.clashing_clues(puzzle, timeout=1e-9)
+        puzzle.clashing_clues(timeout=1e-9)

@@ -41,20 +41,18 @@ def test_counts_agree_with_backtracking(rng):
     puzzle, expected = Sudoku(4, givens), samples.count_by_backtracking(givens)
     [answer] = sudoku.solve_each([puzzle], limit=None)
     assert answer.solutions == len(grids(puzzle)) == expected
-    assert sum("solution" in line for line in sudoku.narrate(puzzle)) == expected
-    assert not expected or (
-        samples.completes(answer.first.grid, givens) and not sudoku.explain(puzzle)
-    )
+    assert sum("solution" in line for line in puzzle.narrate()) == expected
+    assert not expected or (samples.completes(answer.first.grid, givens) and not puzzle.explain())
 
 
 def test_clashing_givens_are_named():
     puzzle = sudoku.parse("7.......7" + "." * 72)
     assert dancing.solve(puzzle.problem) is None
-    assert sudoku.explain(puzzle) == "r1c1 and r1c9 both hold 7"
+    assert puzzle.explain() == "r1c1 and r1c9 both hold 7"
 
 
 def test_the_reasoning_is_indented_by_guesses():
-    steps = list(sudoku.narrate(sudoku.parse("1234 3412 2.4. 4.2.")))
+    steps = list(sudoku.parse("1234 3412 2.4. 4.2.").narrate())
     assert steps[:2] == [
         "guess 1 of 2: r3c2 = 1, one of 2 digits that fit",
         "  r3c4 = 3, the only digit that fits there",
@@ -125,7 +123,7 @@ class TestRealFiles:
     def test_unsolvable(self):
         found = answers("invalid7.txt")
         assert [answer.solutions for answer in found] == [0] * 7
-        clashes = ["both hold" in sudoku.explain(answer.puzzle) for answer in found]
+        clashes = ["both hold" in answer.puzzle.explain() for answer in found]
         assert clashes == [True] * 3 + [False] * 4
 
     def test_published_solutions(self):

@@ -49,7 +49,7 @@ class Draft(Pictured):
     def __str__(self) -> str:
         return as_text(self.rows)
 
-    def picture(self) -> Picture:
+    def _picture(self) -> Picture:
         return as_picture(self.rows)
 
     def _require_agreement(self, rows: list[list[Square]]) -> None:

@@ -59,10 +59,13 @@ class Board(Pictured):
     rows: tuple[tuple[Square, ...], ...]
     grid: list[list[int]]
 
+    def __hash__(self) -> int:
+        return hash(tuple(map(tuple, self.grid)))
+
     def __str__(self) -> str:
         return as_text(self.rows, self.grid)
 
-    def picture(self) -> Picture:
+    def _picture(self) -> Picture:
         return as_picture(self.rows, self.grid)
 
 
@@ -110,7 +113,7 @@ class Kakuro(Pictured):
     def __str__(self) -> str:
         return as_text(self.rows)
 
-    def picture(self) -> Picture:
+    def _picture(self) -> Picture:
         return as_picture(self.rows)
 
     @cached_property

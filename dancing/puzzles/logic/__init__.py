@@ -8,10 +8,8 @@
 3 x
 """
 
-from dancing.puzzles.logic.brute import brute_force
-from dancing.puzzles.logic.clash import clashing_clues
 from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import Logic, Table
 from dancing.puzzles.logic.reading import read
 
-__all__ = ["Clue", "Logic", "Table", "brute_force", "clashing_clues", "read"]
+__all__ = ["Clue", "Logic", "Table", "read"]

@@ -1,38 +1,29 @@
 """Finding the clues that make a puzzle impossible."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import dancing
 from dancing.puzzles.logic.clues import Clue
-from dancing.puzzles.logic.puzzle import Logic
+from dancing.puzzles.logic.encoding import Encoding
 
 Clues = tuple[Clue, ...]
 
 _LARGE = 600  # options; past that, so many searches repay the loading of a compiled kernel
 
 
-def clashing_clues(puzzle: Logic, *, timeout: float | None = None) -> Clues:
-    """Clues that cannot all hold, though without any one of them the others can.
-
-    They come in the puzzle's order, and there are none if it has a solution. Raises
-    `dancing.Incomplete` after `timeout` seconds.
-
-    >>> clues = [Clue("1", "xy"), Clue("<", "xz"), Clue("1", "xz")]
-    >>> [str(clue) for clue in clashing_clues(Logic(["123", "xyz"], clues))]
-    ['1 x y', '1 x z']
-    """
+def minimal_clash(lines: Sequence[Sequence[str]], clues: Clues, timeout: float | None) -> Clues:
     started = time.monotonic()
-    kernel = "links" if puzzle.problem.option_count > _LARGE else None
+    kernel = "links" if Encoding(lines, clues).problem.option_count > _LARGE else None
 
-    def clash(clues: Clues) -> bool:
-        problem = Logic(puzzle.lines, clues).problem
+    def clash(chosen: Clues) -> bool:
+        problem = Encoding(lines, chosen).problem
         left = None if timeout is None else timeout - (time.monotonic() - started)
         if left is not None and left <= 0:
             raise dancing.Incomplete(f"timed out after {timeout:g} s", dancing.Stats())
         return dancing.solve(problem, kernel=kernel, timeout=left) is None
 
-    return _needed((), puzzle.clues, clash) if clash(puzzle.clues) else ()
+    return _needed((), clues, clash) if clash(clues) else ()
 
 
 def _needed(kept: Clues, suspects: Clues, clash: Callable[[Clues], bool]) -> Clues:

@@ -1,12 +1,15 @@
 """A logic puzzle and its answers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import dancing
 from dancing.formats.text import shown
 from dancing.model.limits import require_within
+from dancing.puzzles.logic.brute import attempts
+from dancing.puzzles.logic.clash import minimal_clash
 from dancing.puzzles.logic.clues import Clue, spelled
 from dancing.puzzles.logic.encoding import Encoding
 
@@ -59,7 +62,39 @@ class Logic:
 
     def decode(self, solution: dancing.Solution) -> Table:
         """The table that a solution of `problem` stands for."""
-        return tabulate(self.lines, self._encoding.columns(solution))
+        return self._table(self._encoding.columns(solution))
+
+    def clashing_clues(self, *, timeout: float | None = None) -> tuple[Clue, ...]:
+        """Clues that cannot all hold, though without any one of them the others can.
+
+        They come in the puzzle's order, and there are none if it has a solution. Raises
+        `dancing.Incomplete` after `timeout` seconds.
+
+        >>> clues = [Clue("1", "xy"), Clue("<", "xz"), Clue("1", "xz")]
+        >>> [str(clue) for clue in Logic(["123", "xyz"], clues).clashing_clues()]
+        ['1 x y', '1 x z']
+        """
+        return minimal_clash(self.lines, self.clues, timeout)
+
+    def brute_force(self, *, timeout: float | None = None) -> Iterator[Table]:
+        """Every solution, lazily. Raises `dancing.Incomplete` after `timeout` seconds."""
+        started, found = time.monotonic(), 0
+        for table in self._attempts():
+            if table is not None:
+                found += 1
+                yield table
+            elif timeout is not None and time.monotonic() - started > timeout:
+                stats = dancing.Stats(solutions=found, seconds=timeout, kernel="brute")
+                message = f"stopped early, at the time limit of {timeout:g} s"
+                raise dancing.Incomplete(message, stats)
+
+    def _attempts(self) -> Iterator[Table | None]:
+        for columns in attempts(self.lines, self.clues):
+            yield None if columns is None else self._table(columns)
+
+    def _table(self, columns: Mapping[str, int]) -> Table:
+        ordered = (sorted(line, key=columns.__getitem__) for line in self.lines)
+        return Table(tuple(zip(*ordered, strict=True)))
 
     @cached_property
     def _encoding(self) -> Encoding:
@@ -93,9 +128,3 @@ class Symbols:
         for symbol in clue.symbols:
             if symbol not in self._known:
                 raise dancing.InputError(f"{shown(str(symbol))} is in no line of symbols")
-
-
-def tabulate(lines: Sequence[Sequence[str]], columns: Mapping[str, int]) -> Table:
-    """The table that has each symbol in its column."""
-    ordered = (sorted(line, key=columns.__getitem__) for line in lines)
-    return Table(tuple(zip(*ordered, strict=True)))

@@ -21,11 +21,11 @@ class Pictured(ABC):
     """A board that can be drawn, and so shows as a picture in a notebook."""
 
     @abstractmethod
-    def picture(self) -> Picture:
+    def _picture(self) -> Picture:
         """How the board looks."""
 
     def _repr_svg_(self) -> str:
-        return svg(self.picture())
+        return svg(self._picture())
 
 
 def svg(picture: Picture) -> str:

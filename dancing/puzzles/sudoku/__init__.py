@@ -10,18 +10,7 @@
 """
 
 from dancing.puzzles.sudoku.batch import Answer, solve_each
-from dancing.puzzles.sudoku.puzzle import Grid, Sudoku
+from dancing.puzzles.sudoku.puzzle import Board, Sudoku
 from dancing.puzzles.sudoku.reading import parse, read, read_each
-from dancing.puzzles.sudoku.reasoning import explain, narrate
 
-__all__ = [
-    "Answer",
-    "Grid",
-    "Sudoku",
-    "explain",
-    "narrate",
-    "parse",
-    "read",
-    "read_each",
-    "solve_each",
-]
+__all__ = ["Answer", "Board", "Sudoku", "parse", "read", "read_each", "solve_each"]

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import dancing
 from dancing.puzzles.sudoku.geometry import Geometry
-from dancing.puzzles.sudoku.puzzle import Grid, Sudoku
+from dancing.puzzles.sudoku.puzzle import Board, Sudoku
 from dancing.puzzles.sudoku.reading import Entry
 
 Pairs = Iterator[tuple[int, dancing.Solution | None]]
@@ -27,7 +27,7 @@ class Answer(NamedTuple):
 
     puzzle: Sudoku
     solutions: int
-    first: Grid | None
+    first: Board | None
 
 
 def solve_each(

@@ -1,12 +1,13 @@
 """A sudoku and its answers."""
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import dancing
 from dancing.puzzles.picture import Cell, Picture, Pictured
+from dancing.puzzles.sudoku import reasoning
 from dancing.puzzles.sudoku.geometry import BOXES, SIZES, Geometry, geometry
 
 Symbols = tuple[str, ...]  # how each digit is written, from 1 up
@@ -52,12 +53,8 @@ class Sudoku(Pictured):
     def _of(cls, geometry: Geometry, cells: bytes, symbols: Symbols, line: int) -> "Sudoku":
         """A puzzle from parts that a reader has already checked."""
         puzzle = cls.__new__(cls)
-        puzzle._geometry, puzzle._cells, puzzle.symbols, puzzle.line = (
-            geometry,
-            cells,
-            symbols,
-            line,
-        )
+        puzzle._geometry, puzzle._cells = geometry, cells
+        puzzle.symbols, puzzle.line = symbols, line
         return puzzle
 
     @property
@@ -70,7 +67,7 @@ class Sudoku(Pictured):
 
     @property
     def givens(self) -> list[list[int]]:
-        return Grid(self, self._cells).grid
+        return Board(self, self._cells).grid
 
     @cached_property
     def problem(self) -> dancing.Problem:
@@ -82,15 +79,27 @@ class Sudoku(Pictured):
         rivals = [k - k % self.n + digit for k in given for digit in range(self.n)]
         return empty.restrict(exclude=set(rivals) - set(given))
 
-    def decode(self, solution: dancing.Solution) -> "Grid":
+    def decode(self, solution: dancing.Solution) -> "Board":
         """The grid that a solution of `problem` stands for."""
-        return Grid(self, self._geometry.cells(solution))
+        return Board(self, self._geometry.cells(solution))
 
-    def picture(self) -> Picture:
-        return Grid(self, self._cells).picture()
+    def explain(self) -> str | None:
+        """Why there is no solution, if forced steps show it. None means only that they do not.
+
+        >>> Sudoku(4, [[1, 2, 0, 0], [0, 0, 3, 4], [0, 0, 0, 0], [0, 0, 0, 0]]).explain()
+        'no digit fits in r1c3'
+        """
+        return reasoning.explain(self)
+
+    def narrate(self, *, limit: int | None = None) -> Iterator[str]:
+        """A line for each step of the search, up to `limit` solutions, indented by its guesses."""
+        return reasoning.narrate(self, limit)
+
+    def _picture(self) -> Picture:
+        return Board(self, self._cells)._picture()
 
     def __str__(self) -> str:
-        return str(Grid(self, self._cells))
+        return str(Board(self, self._cells))
 
     def _clash(self) -> Clash | None:
         holders: dict[tuple[str, int], int] = {}
@@ -101,7 +110,7 @@ class Sudoku(Pictured):
         return None
 
 
-class Grid(Pictured):
+class Board(Pictured):
     """A solved puzzle. `str` gives a line for each row, in the puzzle's own symbols."""
 
     def __init__(self, puzzle: Sudoku, cells: bytes) -> None:
@@ -117,7 +126,7 @@ class Grid(Pictured):
         """All the cells on a line. Spaces part them only if a symbol has several characters."""
         return _written(self._cells, self._puzzle.symbols)
 
-    def picture(self) -> Picture:
+    def _picture(self) -> Picture:
         puzzle, n = self._puzzle, self._puzzle.n
         texts = ("", *puzzle.symbols)
         cells = [
@@ -130,10 +139,10 @@ class Grid(Pictured):
         return "\n".join([_written(row, self._puzzle.symbols) for row in self._rows()])
 
     def __repr__(self) -> str:
-        return f"<Grid {self.one_line()}>"
+        return f"<Board {self.one_line()}>"
 
     def __eq__(self, other: object) -> bool:
-        return self._cells == other._cells if isinstance(other, Grid) else NotImplemented
+        return self._cells == other._cells if isinstance(other, Board) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self._cells)

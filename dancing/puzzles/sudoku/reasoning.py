@@ -1,19 +1,19 @@
 """The search in a solver's words: its steps, and why a puzzle has no solution."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import dancing
-from dancing.puzzles.sudoku.puzzle import Sudoku
+
+if TYPE_CHECKING:
+    from dancing.puzzles.sudoku.puzzle import Sudoku
 
 _HOUSES = {"r": "row", "c": "column", "b": "box"}
 
 
 def explain(puzzle: Sudoku) -> str | None:
-    """Why the puzzle has no solution, if forced steps show it. None means only that they do not.
-
-    >>> explain(Sudoku(4, [[1, 2, 0, 0], [0, 0, 3, 4], [0, 0, 0, 0], [0, 0, 0, 0]]))
-    'no digit fits in r1c3'
-    """
     if clash := _clash(puzzle):
         return clash
     for event in dancing.trace(puzzle.problem):
@@ -25,8 +25,7 @@ def explain(puzzle: Sudoku) -> str | None:
     return None
 
 
-def narrate(puzzle: Sudoku, *, limit: int | None = None) -> Iterator[str]:
-    """A line for each step of the search, up to `limit` solutions, indented by the guesses made."""
+def narrate(puzzle: Sudoku, limit: int | None) -> Iterator[str]:
     if clash := _clash(puzzle):
         yield f"dead end: {clash}"
         return

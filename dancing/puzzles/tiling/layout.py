@@ -63,7 +63,7 @@ class Layout(Pictured):
             for rows in zip(*self._layers(self._letter), strict=True)
         )
 
-    def picture(self) -> Picture:
+    def _picture(self) -> Picture:
         laid = frozenset[Cell]().union(*self.laid)
 
         def drawn(cell: Cell) -> picture.Cell:

@@ -120,10 +120,10 @@ class Tiling(Pictured):
             return f"no piece can cover {geometry.name_of(self._cells[reached.argmin()])}"
         return obstacles.by_colour(self._kinds, self.board)
 
-    def picture(self) -> Picture:
+    def _picture(self) -> Picture:
         names = [self._kinds[k].name for k in self._laid_kinds]
         cells = [tuple(sorted(shape)) for shape in self.laid]
-        return self._layout(map(Placement, names, cells)).picture()
+        return self._layout(map(Placement, names, cells))._picture()
 
     def _layout(self, placements: Iterable[Placement]) -> Layout:
         ordered = tuple(sorted(placements, key=lambda placement: placement.cells))
