@@ -107,7 +107,7 @@ def extract(typing: Any, word: Any, mask: Any) -> Any:
 
 @_instruction(types.none)
 def loops_as_written(builder: Any) -> None:
-    """Keep LLVM from unrolling the calling function's loops, which is a loss when they are short."""
+    """Keep LLVM from unrolling the calling function's loops: a loss when they are short."""
     builder.function.attributes.add("optsize")
 
 

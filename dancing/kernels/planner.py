@@ -1,7 +1,7 @@
 """Choosing a kernel and an order of items.
 
-A plan's time is Knuth's estimate of its tree, times the cost of a node in a short run. The
-likeliest plan is rated first, and others only while that takes a small share of the best time so far.
+The matrix's shape gives a few plans, and ratings decide among them. The longer the search looks,
+the more plans are rated and the more surely: planning keeps to a small share of the best time.
 """
 
 from __future__ import annotations
@@ -9,36 +9,34 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import count
 
 from dancing.kernels.footprint import TooLarge, bitset_bytes, deepest
 from dancing.kernels.kernel import Kernel
 from dancing.kernels.loading import clock, load
 from dancing.kernels.plan import Plan
+from dancing.kernels.rating import Rating
 from dancing.model.matrix import Ints, Matrix
 
 _PLAIN_ENTRIES = 50_000
 _PLAIN_ITEMS = 5000
+_PLAIN_DESCENT = 300_000  # items looked at on the way to one solution
 _PLAIN_NODES = 40_000
 
 _DENSE_ITEMS = 2000  # with more primary items, `links` is the only contender
 _DENSE_BYTES = 1 << 28
 _SPARSE_ITEMS = 300  # with more, `links` is the likeliest
-_PLANNING_SHARE = 0.04
+_PLANNING_SHARE = 0.03
+_SECOND_KERNEL_SHARE = 0.1  # another kernel can be several times as fast, so it is worth more
 _PLANNING_SECONDS = 0.1  # at most, since the caller may want only one solution of a vast tree
-_PATHS_PROBED = 4
-_TIMED_NODES = 1500
-
-
-class Choice(NamedTuple):
-    plan: Plan
-    kernel: Kernel
-    seconds: float  # how long the whole search should take
+_CLOSE = 2.5  # a rating within this factor of the best may turn out better
+_MOST_ROUNDS = 8
 
 
 def suits_plain(matrix: Matrix) -> bool:
-    """Whether `plain` can set this matrix up in less time than Numba takes to load."""
-    return len(matrix.items) <= _PLAIN_ENTRIES and matrix.item_count <= _PLAIN_ITEMS
+    """Whether `plain` can set up and reach a leaf in less time than Numba takes to load."""
+    small = len(matrix.items) <= _PLAIN_ENTRIES and matrix.item_count <= _PLAIN_ITEMS
+    return small and deepest(matrix) * matrix.primary_count <= _PLAIN_DESCENT
 
 
 def looks_small(plain: Kernel, paths: Sequence[Ints]) -> bool:
@@ -57,30 +55,52 @@ def contenders(matrix: Matrix, forced: str | None = None) -> tuple[str, ...]:
     return (*kernels, "ordering") if {"bitset", "sweep"} & {*kernels} else (*kernels,)
 
 
-def choose(matrix: Matrix, paths: Sequence[Ints], forced: str | None = None) -> Choice:
-    """The best plan found for the subtrees at `paths`."""
+def choose(matrix: Matrix, paths: Sequence[Ints], forced: str | None = None) -> tuple[Plan, Kernel]:
+    """The best plan found for the subtrees at `paths`, and its kernel."""
     began = clock()
-    plans = _plans(matrix, paths[0], _kernels(matrix, forced))
-    best = _rate(next(plans), matrix, paths, math.inf)
-    first_rating = clock() - began
-    while clock() - began + first_rating < _PLANNING_SHARE * best.seconds:
-        if clock() - began > first_rating + _PLANNING_SECONDS or not (plan := next(plans, None)):
+    kernels = _kernels(matrix, forced)
+    plans = _plans(matrix, min(paths, key=len), kernels)
+    if kernels in (["plain"], ["links"], ["bitset"]):
+        only = next(plans)
+        return only, only.build(matrix)
+
+    close: list[Rating] = []  # the best first
+
+    def can_afford(another_kernel: bool = False) -> bool:
+        best, spent = close[0].seconds if close else math.inf, clock() - began
+        if another_kernel:
+            return spent < _SECOND_KERNEL_SHARE * best
+        return spent < min(_PLANNING_SHARE * best, _PLANNING_SECONDS)
+
+    def keep_close(ratings: list[Rating]) -> list[Rating]:
+        ratings = sorted(ratings, key=lambda each: (each.seconds, each.plan.kernel == "sweep"))
+        return [rating for rating in ratings if rating.seconds <= _CLOSE * ratings[0].seconds]
+
+    for turn in count():
+        if not (can_afford(turn < len(kernels)) and (plan := next(plans, None))):
             break
-        with suppress(TooLarge):
-            rival = _rate(plan, matrix, paths, best.seconds)
-            best = min(best, rival, key=lambda choice: choice.seconds)
-    return best
+        with suppress(*(() if forced else (TooLarge,))):
+            rating = Rating(plan, matrix, paths)
+            rating.refine(_CLOSE * close[0].seconds if close else math.inf)
+            close = keep_close([*close, rating])
+    while len(close) > 1 and close[0].rounds < _MOST_ROUNDS and can_afford():
+        for rating in close:
+            rating.refine()
+        close = keep_close(close)
+    return close[0].plan, close[0].kernel
 
 
 def _kernels(matrix: Matrix, forced: str | None) -> list[str]:
-    """The kernels that suit the matrix's shape, the likeliest first."""
+    """The kernels that suit the matrix's shape, in the order to rate them."""
     if forced:
         return [forced]
     if matrix.primary_count > _DENSE_ITEMS or bitset_bytes(matrix, deepest(matrix)) > _DENSE_BYTES:
         return ["links"]
     if matrix.primary_count > _SPARSE_ITEMS:
         return ["links", "bitset", "sweep"]
-    return ["bitset", "sweep"]
+    if matrix.has_colors or not matrix.exact.any():
+        return ["bitset", "sweep"]  # `sweep` needs large tables for these, and seldom wins
+    return ["sweep", "bitset"]
 
 
 def _plans(matrix: Matrix, path: Ints, kernels: list[str]) -> Iterator[Plan]:
@@ -97,27 +117,3 @@ def _plans(matrix: Matrix, path: Ints, kernels: list[str]) -> Iterator[Plan]:
         for eagerness in (1.0, 0.5, 1.5):
             order = load("ordering").tightest_first(matrix, path, eagerness)
             yield Plan("sweep", order, "items in a compact order")
-
-
-def _rate(plan: Plan, matrix: Matrix, paths: Sequence[Ints], to_beat: float) -> Choice:
-    kernel = plan.build(matrix)
-    sample = paths[:: math.ceil(len(paths) / _PATHS_PROBED)]
-    probes = [kernel.probe(path, seed) for seed, path in enumerate(sample)]
-    nodes = sum(probe.nodes for probe in probes) * len(paths) / len(sample)
-    largest = max(range(len(sample)), key=lambda k: probes[k].nodes)
-    if nodes * 1e-9 > to_beat:  # no node is that cheap
-        return Choice(plan, kernel, math.inf)
-    kernel.start(sample[largest])
-    return Choice(plan, kernel, nodes * _seconds_a_node(kernel, probes[largest].visited))
-
-
-def _seconds_a_node(kernel: Kernel, first_descent: int) -> float:
-    """Time a few short runs. Noise only ever adds, and the first descent is the dearest."""
-    times = []
-    for budget in (first_descent, _TIMED_NODES, _TIMED_NODES):
-        began = clock()
-        harvest = kernel.advance(budget, listing=False)
-        times.append((clock() - began) / max(harvest.nodes, 1))
-        if harvest.finished:
-            break
-    return min(times)

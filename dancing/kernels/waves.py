@@ -75,7 +75,8 @@ def close_wave(waves: Waves, level: int, pending: int, solved: int) -> None:
     """Record how many sets of children and how many solutions a kernel has listed."""
     row = waves.levels[level]
     row[PENDING], row[CURSOR], row[SOLVED], row[REPORTED] = pending, 0, solved, 0
-    waves.survey[LIKELY_SOLUTIONS] += waves.survey[WEIGHT] * solved
+    if solved:  # the weight may be infinite
+        waves.survey[LIKELY_SOLUTIONS] += waves.survey[WEIGHT] * solved
 
 
 @entry

@@ -67,11 +67,11 @@ class Cheapest(Goal):
 
     def choose(
         self, matrix: Matrix, paths: Sequence[Ints], forced: str | None
-    ) -> tuple[Plan, Kernel, float]:
+    ) -> tuple[Plan, Kernel]:
         # Probes of the unpruned tree say little here, and `links` is the quickest to start.
-        plan, kernel, _ = super().choose(matrix, paths, forced or "links")
+        plan, kernel = super().choose(matrix, paths, forced or "links")
         prices = "the dual simplex method" if self._simplex else "subgradient ascent"
-        return plan._replace(note=f"{plan.kernel}, with prices by {prices}"), kernel, float("inf")
+        return plan._replace(note=f"{plan.kernel}, with prices by {prices}"), kernel
 
     def accept(self, batch: Ints) -> Ints:
         self._shortlist.offer(batch)

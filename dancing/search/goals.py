@@ -56,8 +56,8 @@ class Goal:
 
     def choose(
         self, matrix: Matrix, paths: Sequence[Ints], forced: str | None
-    ) -> tuple[Plan, Kernel, float]:
-        """The plan for the subtrees at `paths`, its bare kernel, and the seconds it should take."""
+    ) -> tuple[Plan, Kernel]:
+        """The plan for the subtrees at `paths`, and its bare kernel."""
         return planner.choose(matrix, paths, forced)
 
     def prelude(self, settings: Settings, ledger: Ledger) -> Iterable[Plan | None]:

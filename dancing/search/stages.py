@@ -60,7 +60,7 @@ def stages(
         yield None
     paths = [task.path for task in ledger.tasks()]
     paths += [task.other_side(fork) for task in ledger.tasks() for fork in task.forks[:16]]
-    plan, kernel, _ = goal.choose(matrix, paths, forced)
+    plan, kernel = goal.choose(matrix, paths, forced)
     yield from goal.last_stages(Stage(plan, kernel), settings, ledger)
 
 

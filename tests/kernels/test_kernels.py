@@ -132,7 +132,8 @@ def test_larger_problems_give_the_solutions_of_an_undisturbed_plain_search(name,
 def test_probes_estimate_the_solutions_without_bias(name):
     pieces = [group for size in (1, 2, 3) for group in combinations(range(9), size)]
     kernel = Plan(name).build(dancing.Problem.from_options(pieces)._matrix)
-    estimates = [kernel.probe(as_path([]), seed).solutions for seed in range(4000 if name in ("plain", "links") else 100)]
+    probes = 4000 if name in ("plain", "links") else 100  # the others follow many paths at once
+    estimates = [kernel.probe(as_path([]), seed).solutions for seed in range(probes)]
     assert np.mean(estimates) == pytest.approx(12644, rel=0.15)  # OEIS A001680
 
 

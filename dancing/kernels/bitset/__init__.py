@@ -24,13 +24,14 @@ class Bitset(WaveKernel):
         if order is None:
             order = np.arange(matrix.primary_count, dtype=np.int32)
         self._matrix = matrix
-        self._toll_free, holders = tables.make_clashes(matrix)
+        self._moves = tables.arrange_options(matrix, order)
+        self._toll_free, holders = tables.make_clashes(matrix, self._moves)
         self._clashes = self._toll_free
-        self._tiers = tables.make_tiers(matrix, holders, order)
+        self._tiers = tables.make_tiers(matrix, holders, order, self._moves)
         list_terms(self._tiers, 0)
         self._nodes = tables.make_nodes(matrix, depth)
         self._usable = np.zeros((1, words), dtype=np.int64)
-        usable = np.flatnonzero(matrix.usable).astype(np.int32)
+        usable = self._moves[matrix.usable]
         tables.mark(self._usable, np.zeros_like(usable), usable)
         super().__init__(waves.allocate(depth, words, self._tiers.numbers.ravel()))
 
@@ -41,7 +42,8 @@ class Bitset(WaveKernel):
         nodes.live[0, :, 0] = self._usable[0]
         nodes.chosen[0, :, 0] = 0
         nodes.open[0, 0] = self._matrix.primary_count
-        return follow(self._clashes, self._tiers, nodes, path) and not self._overfills(path)
+        steps = self._moves[np.maximum(path, ~path)] ^ (path >> 31)
+        return follow(self._clashes, self._tiers, nodes, steps) and not self._overfills(path)
 
     def _overfills(self, path: Ints) -> bool:
         matrix = self._matrix

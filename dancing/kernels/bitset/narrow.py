@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
-from dancing.kernels.bitset.tables import COLUMNS, FIRST_ROW, WORDS, Clashes, Nodes, Tiers
+from dancing.kernels.bitset.tables import (
+    COLUMNS,
+    FIRST_ROW,
+    NARROWING,
+    WORDS,
+    Clashes,
+    Nodes,
+    Tiers,
+)
 from dancing.kernels.jit import entry, helper
 from dancing.kernels.lanes import (
     LANES,
@@ -22,7 +30,7 @@ from dancing.model.matrix import Longs
 
 @helper
 def narrow(tiers: Tiers, nodes: Nodes, level: int, size: int, bounded: bool) -> None:
-    """Move a wave to a new tier, if that shortens its sets by a quarter."""
+    """Move a wave to a new tier, if that shortens its sets enough."""
     above = nodes.tiers[level]
     words = tiers.shapes[above, WORDS]
     if words == 1:
@@ -34,7 +42,7 @@ def narrow(tiers: Tiers, nodes: Nodes, level: int, size: int, bounded: bool) -> 
         if bounded:
             kept[word] |= _union_of_wave(nodes.chosen[level, word], size)
         options += popcount(kept[word])
-    if not 0 < (options + 63) >> 6 <= words * 3 >> 2:
+    if not 0 < (options + 63) >> 6 <= words * NARROWING:
         return
     nodes.tiers[level] = tier
     tiers.shapes[tier, WORDS] = (options + 63) >> 6
@@ -48,13 +56,13 @@ def narrow(tiers: Tiers, nodes: Nodes, level: int, size: int, bounded: bool) -> 
 @entry
 def list_terms(tiers: Tiers, tier: int) -> None:
     values, places = flat(tiers.term_words[tier], 0), flat(tiers.term_places[tier], 0)
-    terms = 0
-    for column in range(tiers.shapes[tier, COLUMNS]):
+    moves, terms = flat(tiers.term_moves[tier], 0), 0
+    for column in range(tiers.shapes[tier, COLUMNS] + 1):
         holders = flat(tiers.columns[tier, column], 0)
         for word in range(tiers.shapes[tier, WORDS]):
-            values[terms], places[terms] = holders[word], word * SLOTS
+            values[terms], places[terms], moves[terms] = holders[word], word * SLOTS, word * 64
             terms += holders[word] != 0
-        tiers.term_ends[tier, column] = terms
+        tiers.term_starts[tier, column + 1] = terms
 
 
 @helper
@@ -74,7 +82,7 @@ def learn_row(clashes: Clashes, tiers: Tiers, wanted_tier: int, wanted_move: int
             source = flat(tiers.rows, row_start(tiers, tier - 1, tiers.origins[tier, move]))
             _squeeze(source, row, flat(tiers.kept[tier], 0), tiers.shapes[tier - 1, WORDS])
         else:
-            _make_row(clashes, move, row)
+            _make_row(clashes, tiers.numbers[0, move], move, row)
         tiers.known[tier, move >> 6] |= 1 << (move & 63)
 
 
@@ -84,11 +92,11 @@ def _is_known(known: Longs, tier: int, move: int) -> bool:
 
 
 @helper
-def _make_row(clashes: Clashes, option: int, row: Flat) -> None:
+def _make_row(clashes: Clashes, option: int, move: int, row: Flat) -> None:
     words = clashes.rivals.shape[1]
     for word in range(words):
         row[word] = -1
-    row[option >> 6] = ~(1 << (option & 63))
+    row[move >> 6] = ~(1 << (move & 63))
     for place in range(clashes.starts[option], clashes.starts[option + 1]):
         rivals = flat(clashes.rivals[clashes.uses[place]], 0)
         for word in range(words):

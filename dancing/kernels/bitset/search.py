@@ -34,6 +34,7 @@ from dancing.model.matrix import Ints, Longs
 # A choice is `score << COLUMN_BITS | column`, so that the least of them is the best.
 COLUMN_BITS = 24
 COLUMN = (1 << COLUMN_BITS) - 1
+_FEW_WORDS = 4  # up to this many, visiting them all is cheaper than a loop of uneven length
 
 
 @entry
@@ -128,11 +129,11 @@ def _drop_unaffordable(
 
 
 @helper
-def _count(tiers: Tiers, tier: int, sets: Flat, terms: tuple[int, int], start: int) -> Lanes:
+def _count(tiers: Tiers, tier: int, sets: Flat, column: int, start: int) -> Lanes:
     """`start` plus the number of options that each of LANES sets has in one column."""
     values, places = flat(tiers.term_words[tier], 0), flat(tiers.term_places[tier], 0)
-    total = spread(start)
-    for term in range(terms[0], terms[1]):
+    starts, total = flat(tiers.term_starts[tier], 0), spread(start)
+    for term in range(starts[column], starts[column + 1]):
         total += popcounts(load(sets, places[term]) & values[term])
     return total
 
@@ -145,13 +146,12 @@ def _choose(tiers: Tiers, nodes: Nodes, level: int, first: int) -> tuple[int, in
     just when as many items have options as are uncovered.
     """
     tier, live = nodes.tiers[level], flat(nodes.live[level], first)
-    columns, ends = tiers.shapes[tier, COLUMNS], flat(tiers.term_ends[tier], 0)
-    best, with_options, begin = spread(-1), spread(columns), 0
+    columns = tiers.shapes[tier, COLUMNS]
+    best, with_options = spread(-1), spread(columns)
     for column in range(columns):
-        spare = _count(tiers, tier, live, (begin, ends[column] + 0), -1)
+        spare = _count(tiers, tier, live, column, -1)
         best = least(best, spare << COLUMN_BITS | column)
         with_options += spare >> 63
-        begin = ends[column]
     store(flat(nodes.choices[level], 0), first, best)
     alive = ~negatives(with_options - load(flat(nodes.open[level], 0), first))
     return alive & ~negatives(best), alive & negatives(best)
@@ -167,26 +167,22 @@ def _choose_within_bounds(
     """
     tier = nodes.tiers[level]
     live, chosen = flat(nodes.live[level], first), flat(nodes.chosen[level], first)
-    columns, ends = tiers.shapes[tier, COLUMNS], flat(tiers.term_ends[tier], 0)
+    columns, starts = tiers.shapes[tier, COLUMNS], flat(tiers.term_starts[tier], 0)
     values, places = flat(tiers.term_words[tier], 0), flat(tiers.term_places[tier], 0)
-    items, begin = flat(tiers.items[tier], 0), 0
+    items = flat(tiers.items[tier], 0)
     for column in range(columns):
-        terms, most = (begin, ends[column] + 0), clashes.upper[items[column]]
-        if most > 1:
-            has_room = _count(tiers, tier, chosen, terms, -most) >> 63
-            for term in range(terms[0], terms[1]):
+        if clashes.upper[items[column]] > 1:
+            has_room = _count(tiers, tier, chosen, column, -clashes.upper[items[column]]) >> 63
+            for term in range(starts[column], starts[column + 1]):
                 store(live, places[term], load(live, places[term]) & (has_room | ~values[term]))
-        begin = ends[column]
-    best, shortfall, begin = spread(-1 << COLUMN_BITS | columns), spread(0), 0
+    best, shortfall = spread(-1 << COLUMN_BITS | columns), spread(0)
     for column in range(columns):
-        terms, fewest = (begin, ends[column] + 0), clashes.lower[items[column]]
-        if fewest:
-            surplus = _count(tiers, tier, chosen, terms, -fewest)
-            spare = surplus + _count(tiers, tier, live, terms, 0 * fewest)
+        if clashes.lower[items[column]]:
+            surplus = _count(tiers, tier, chosen, column, -clashes.lower[items[column]])
+            spare = surplus + _count(tiers, tier, live, column, 0)
             satisfied = spread(-1) - (surplus >> 63)
             best = least(best, spare << COLUMN_BITS | column | satisfied)
             shortfall |= spare
-        begin = ends[column]
     store(flat(nodes.choices[level], 0), first, best)
     alive = ~negatives(shortfall)
     return alive, alive & negatives(best)
@@ -207,23 +203,33 @@ def _append(slots: Ints, count: int, lanes: int, first: int) -> int:
 def _list_children(tiers: Tiers, nodes: Nodes, waves: Waves, level: int, growers: int) -> int:
     tier, live = nodes.tiers[level], flat(nodes.live[level], 0)
     choices, growing = flat(nodes.choices[level], 0), flat(nodes.growing, 0)
-    columns, stride = flat(tiers.columns[tier], 0), tiers.columns.shape[2]
+    starts, wanted = flat(tiers.term_starts[tier], 0), flat(nodes.wanted, 0)
+    values, places = flat(tiers.term_words[tier], 0), flat(tiers.term_places[tier], 0)
     sets, firsts = flat(waves.pending_moves[level], 0), flat(waves.pending_links[level], 0)
-    words = tiers.shapes[tier, WORDS]
-    for word in range(words):
-        wanted = 0
+    term_moves = flat(tiers.term_moves[tier], 0)
+    words, pending = tiers.shapes[tier, WORDS], 0
+    # Each entry is written whether or not it is wanted, and the list grows only if it is.
+    if words <= _FEW_WORDS:
+        columns, stride = flat(tiers.columns[tier], 0), tiers.columns.shape[2]
         for k in range(growers):
             slot = growing[k]
-            moves = live[word * SLOTS + slot] & columns[(choices[slot] & COLUMN) * stride + word]
-            sets[k * words + word] = moves
-            firsts[k * words + word] = slot << MOVE_BITS | 64 * word
-            wanted |= moves
-        nodes.wanted[word] = wanted
-    pending = 0
-    for k in range(growers * words):
-        moves = sets[k]
-        sets[pending], firsts[pending] = moves, firsts[k]
-        pending += moves != 0
+            column = (choices[slot] & COLUMN) * stride
+            for word in range(words):
+                moves = live[word * SLOTS + slot] & columns[column + word]
+                sets[pending], firsts[pending] = moves, slot << MOVE_BITS | 64 * word
+                pending += moves != 0
+    else:
+        for k in range(growers):
+            slot = growing[k]
+            column = choices[slot] & COLUMN
+            for term in range(starts[column], starts[column + 1]):
+                moves = live[places[term] + slot] & values[term]
+                sets[pending], firsts[pending] = moves, slot << MOVE_BITS | term_moves[term]
+                pending += moves != 0
+    for word in range(words):
+        wanted[word] = 0
+    for k in range(pending):
+        wanted[(firsts[k] & MOVE) >> 6] |= sets[k]
     return pending
 
 
@@ -238,7 +244,7 @@ def _learn_wanted_rows(clashes: Clashes, tiers: Tiers, wanted: Longs, tier: int)
 
 @entry
 def follow(clashes: Clashes, tiers: Tiers, nodes: Nodes, path: Ints) -> bool:
-    """Take a path's steps from the usable options in the root's slot; false if they contradict.
+    """Take a path, in moves of tier 0, from the root's slot; false if its steps contradict.
 
     Upper bounds above 1 are left to the caller.
     """

@@ -19,6 +19,8 @@ from dancing.kernels.jit import entry
 from dancing.kernels.waves import SLOTS
 from dancing.model.matrix import Ints, Longs, Matrix
 
+NARROWING = 0.75  # a new tier is worth its cost if its rows are this much of the length
+
 # Columns of `Tiers.shapes`
 WORDS, COLUMNS, FIRST_ROW = range(3)
 
@@ -45,9 +47,10 @@ class Tiers(NamedTuple):
     rows: Longs  # [FIRST_ROW + move * WORDS + word]: the options that can go with it
     columns: Longs  # [tier, column, word]; after the last comes one that holds every option
     items: Ints  # [tier, column]
-    term_ends: Ints  # [tier, column]
+    term_starts: Ints  # [tier, column], and one past the last
     term_words: Longs  # [tier, term]
     term_places: Ints  # [tier, term]: `word * SLOTS`
+    term_moves: Ints  # [tier, term]: `word * 64`
 
 
 class Nodes(NamedTuple):
@@ -61,16 +64,22 @@ class Nodes(NamedTuple):
     growing: Ints  # [k]: scratch, the slots that have children
 
 
-def narrower(words: int) -> int:
-    """The most words that make a new tier worth its cost."""
-    return words * 3 // 4
-
-
 def words_for(options: int) -> int:
     return max((options + 63) // 64, 1)
 
 
-def make_clashes(matrix: Matrix) -> tuple[Clashes, Longs]:
+def arrange_options(matrix: Matrix, order: Ints) -> Ints:
+    """By option, its move in tier 0. Those with the same first item go together: fewer terms."""
+    ranks = np.full(matrix.item_count, len(order), dtype=np.int32)
+    ranks[order] = np.arange(len(order))
+    firsts = np.full(matrix.option_count, len(order), dtype=np.int32)
+    np.minimum.at(firsts, matrix.owners, ranks[matrix.items])
+    moves = np.empty_like(firsts)
+    moves[np.argsort(firsts, kind="stable")] = np.arange(len(moves))
+    return moves
+
+
+def make_clashes(matrix: Matrix, moves: Ints) -> tuple[Clashes, Longs]:
     """The clashes, and by primary item the set of options that hold it."""
     uses, owning_items = matrix.items, np.arange(matrix.item_count)
     if matrix.has_colors:
@@ -81,10 +90,10 @@ def make_clashes(matrix: Matrix) -> tuple[Clashes, Longs]:
         uses[colored] = matrix.item_count + which
         owning_items = np.concatenate([owning_items, distinct // span])
     holders = np.zeros((len(owning_items), words_for(matrix.option_count)), dtype=np.int64)
-    mark(holders, matrix.items, matrix.owners)
+    mark(holders, matrix.items, moves[matrix.owners])
     rivals = holders[owning_items]
     if matrix.has_colors:
-        mark(holders, uses, matrix.owners)
+        mark(holders, uses, moves[matrix.owners])
         rivals[matrix.item_count :] &= ~holders[matrix.item_count :]
     rivals[: matrix.primary_count][matrix.upper > 1] = 0
     tolls = np.empty(0, dtype=np.int64)
@@ -94,12 +103,12 @@ def make_clashes(matrix: Matrix) -> tuple[Clashes, Longs]:
     return clashes, holders[: matrix.primary_count]
 
 
-def make_tiers(matrix: Matrix, holders: Longs, order: Ints) -> Tiers:
+def make_tiers(matrix: Matrix, holders: Longs, order: Ints, moves_of: Ints) -> Tiers:
     """Room for every tier, with tier 0 filled in but for its terms and rows."""
     words, count = words_for(matrix.option_count), matrix.primary_count
     most_words = [words]
-    while narrower(most_words[-1]):
-        most_words.append(narrower(most_words[-1]))
+    while most_words[-1] > 1:
+        most_words.append(int(most_words[-1] * NARROWING))
     row_ends = np.cumsum([0, *(64 * each * each + 1 for each in most_words)])
     depth, moves = len(most_words), 64 * words
     tiers = Tiers(
@@ -112,14 +121,15 @@ def make_tiers(matrix: Matrix, holders: Longs, order: Ints) -> Tiers:
         rows=np.empty(row_ends[-1], dtype=np.int64),
         columns=np.empty((depth, count + 1, words), dtype=np.int64),
         items=np.empty((depth, count), dtype=np.int32),
-        term_ends=np.empty((depth, count), dtype=np.int32),
-        term_words=np.empty((depth, count * words + 1), dtype=np.int64),
-        term_places=np.empty((depth, count * words + 1), dtype=np.int32),
+        term_starts=np.zeros((depth, count + 2), dtype=np.int32),
+        term_words=np.empty((depth, (count + 1) * words + 1), dtype=np.int64),
+        term_places=np.empty((depth, (count + 1) * words + 1), dtype=np.int32),
+        term_moves=np.empty((depth, (count + 1) * words + 1), dtype=np.int32),
     )
     tiers.shapes[:, FIRST_ROW] = row_ends[:-1]
     tiers.shapes[0, [WORDS, COLUMNS]] = words, count
-    tiers.numbers[0] = np.arange(moves)
-    tiers.widths[0] = np.bincount(matrix.owners[matrix.items < count], minlength=moves)
+    tiers.numbers[0, moves_of] = np.arange(len(moves_of))
+    tiers.widths[0] = np.bincount(moves_of[matrix.owners[matrix.items < count]], minlength=moves)
     tiers.columns[0, :count], tiers.columns[0, count] = holders[order], -1
     tiers.items[0] = order
     return tiers

@@ -19,9 +19,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dancing.kernels.footprint import require_room
+from dancing.kernels.footprint import TooLarge, require_room
 from dancing.kernels.jit import entry
 from dancing.kernels.lanes import flat, flat_bytes, lowest_bit
+from dancing.kernels.waves import MOVE
 from dancing.model.matrix import Ints, Longs, Matrix
 
 
@@ -58,6 +59,8 @@ def make_moves(matrix: Matrix, order: Ints) -> tuple[Moves, Ints, Longs]:
 
     usable = np.flatnonzero(matrix.usable)
     first_words, moves = _number_moves(np.concatenate([leads[usable], leads[loners]]), lead_count)
+    if 64 * int(first_words[-1]) > MOVE:
+        raise TooLarge(f"the sweep kernel has room for about {MOVE:,} options; use links")
     steps = np.zeros(64 * first_words[-1], dtype=np.int32)
     steps[moves] = np.concatenate([usable, ~loners])
     of_option = np.full(matrix.option_count, -1, dtype=np.int32)

@@ -1,0 +1,47 @@
+"""The planner's choices where one kernel is far ahead, and its indifference to a file's order."""
+
+import numpy as np
+import pytest
+
+import dancing
+from dancing.kernels import loading, planner
+from dancing.kernels.plan import Plan
+from dancing.kernels.task import as_path
+from tests.bench import problems
+
+ROOT = as_path([])
+
+
+def matrix_of(lines):
+    return problems.as_problem(lines)._matrix
+
+
+def test_colours_are_not_left_to_a_kernel_that_never_looks_ahead():
+    plan, _ = planner.choose(matrix_of(problems.word_rectangle(5, 5, 300, seed=3)), [ROOT])
+    assert plan.kernel == "bitset"
+
+
+def test_a_large_sparse_problem_needs_only_links():
+    chain = dancing.Problem.from_options([k, k + 1] for k in range(5001))
+    assert planner.contenders(chain._matrix) == ("links",)
+    assert planner.choose(chain._matrix, [ROOT])[0].kernel == "links"
+
+
+@pytest.mark.parametrize("kernel", ["bitset", "sweep"])
+def test_forcing_dense_tables_on_a_huge_problem_is_refused(kernel):
+    chain = dancing.Problem.from_options([k, k + 1] for k in range(70_001))
+    with pytest.raises(dancing.InputError, match=f"the {kernel} kernel .* use links"):
+        dancing.count(chain, kernel=kernel)
+
+
+def test_shuffling_a_tiling_hardly_changes_the_tree_of_a_sweep():
+    lines = problems.tiling(problems.box(12, 5), problems.PENTOMINOES)
+
+    def nodes(matrix, order):
+        kernel = Plan("sweep", order).build(matrix)
+        return np.mean([kernel.probe(ROOT, seed).nodes for seed in range(20)])
+
+    shuffled = matrix_of(problems.shuffled(lines, seed=1))
+    order = loading.load("ordering").tightest_first(shuffled, ROOT, 0.0)
+    row_by_row = nodes(matrix_of(lines), None)
+    assert nodes(shuffled, order) < 3 * row_by_row < nodes(shuffled, None) / 100
