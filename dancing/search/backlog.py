@@ -67,6 +67,13 @@ class Backlog:
             self.entries.append(Entry(given))
             self._branch(len(self) - 1, kernel)  # the other side of a fork holds all its siblings
 
+    def postpone(self) -> None:
+        """Send the first task to the back, but for its shallowest untried branch."""
+        if self.entries[0].task.forks:
+            kept, given = self.entries[0].task.split()
+            self.entries[0] = Entry(given)
+            self.entries.append(Entry(kept))
+
     def _branch(self, place: int, kernel: Kernel) -> bool:
         """Replace a task that has no forks with its children, if it has any."""
         task, level, _ = self.entries[place]

@@ -9,8 +9,9 @@ from itertools import count
 from dancing.kernels import loading
 from dancing.search import interrupts
 from dancing.search.backlog import Entry
-from dancing.search.goals import Goal
+from dancing.search.goals import Goal, Listing
 from dancing.search.ledger import Ledger
+from dancing.search.restarts import Restarts
 from dancing.search.runner import Order, Reply, Runner
 from dancing.search.transport import MOST_DEATHS, Inline, Outcome, Transport, hopeless
 
@@ -38,6 +39,7 @@ class Coordinator:
         self._parallel = not isinstance(transport, Inline)
         self._depth = depth
         self._began = loading.clock()
+        self._restarts = Restarts(runner.matrix)
         self._bundle = 1
         self._trial_tasks, self._trial_seconds = 0, 0.0  # finished and spent at this depth
         self.busy_seconds = 0.0
@@ -48,7 +50,7 @@ class Coordinator:
         if outcome := self._transport.collect(patience):
             cutoff = self._goal.cutoff
             with interrupts.deferred():
-                self._commit(outcome)
+                self._commit(outcome, wanted() is not None or isinstance(self._goal, Listing))
             if self._goal.cutoff != cutoff:
                 self._transport.hurry(self._transport.slots)  # so that all hear of it
             if self._parallel:  # workers go on while the caller takes these solutions
@@ -97,7 +99,7 @@ class Coordinator:
             seconds /= 8 if self._ledger.backlog else 64
         return min(max(seconds, transport.shortest_slice), transport.longest_slice)
 
-    def _commit(self, outcome: Outcome) -> None:
+    def _commit(self, outcome: Outcome, may_stop_early: bool) -> None:
         ledger = self._ledger
         entries = ledger.running[outcome.ticket]
         if outcome.death is not None:
@@ -114,6 +116,8 @@ class Coordinator:
         ledger.backlog.put_back(entries[reply.begun :])
         if reply.rest:
             ledger.backlog.put_back([Entry(reply.rest)])
+            if may_stop_early and self._restarts.is_due_after(reply.nodes, reply.found):
+                ledger.backlog.postpone()
         if not self._goal.listing:
             ledger.solutions += reply.found
         ledger.nodes += reply.nodes

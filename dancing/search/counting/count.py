@@ -60,7 +60,7 @@ class QuickCount(Count):
         cheap = matrix.option_count >= _FEWEST_OPTIONS and len(matrix.items) <= _MOST_ENTRIES
         if self._may_merge(settings) and cheap and self.suits_plain(matrix):
             pace = _FASTEST_PACE / max(settings.worker_count, 1)
-            forecast = Forecast(Plain(matrix), ledger, pace, floor=0)
+            forecast = Forecast(Plain(matrix), ledger, pace, floor=0, limit=settings.limit)
             if forecast.seconds() > _VAST:
                 yield from self._trial.run(ledger, forecast)
                 yield None  # a count that merging has finished ends here
@@ -69,7 +69,7 @@ class QuickCount(Count):
         self, stage: Stage, settings: Settings, ledger: Ledger
     ) -> Generator[Stage | Plan | None, None, None]:
         if self._may_merge(settings):
-            yield from self._race(stage, max(settings.worker_count, 1), ledger)
+            yield from self._race(stage, settings, ledger)
         yield stage
 
     def _may_merge(self, settings: Settings) -> bool:
@@ -77,15 +77,16 @@ class QuickCount(Count):
         return not (self._exhaustive or self._trial.hopeless or brief or settings.kernel)
 
     def _race(
-        self, stage: Stage, cores: int, ledger: Ledger
+        self, stage: Stage, settings: Settings, ledger: Ledger
     ) -> Generator[Stage | Plan | None, None, None]:
         """Search and try merging by turns, until merging wins or is shown to be hopeless."""
         # States in a checkpoint are not thrown away on the word of a few probes.
         searched = _OVERDUE * ledger.earlier_seconds if self._trial.resuming else 0.0
-        stopwatch = Stopwatch(ledger)
+        stopwatch, cores = Stopwatch(ledger), max(settings.worker_count, 1)
         yield stage._replace(over=stopwatch.has_timed_enough, inline=True)
         while True:
-            forecast = Forecast(stage.kernel, ledger, stopwatch.pace / cores, floor=searched)
+            pace = stopwatch.pace / cores
+            forecast = Forecast(stage.kernel, ledger, pace, floor=searched, limit=settings.limit)
             yield from self._trial.run(ledger, forecast)
             yield None  # a count that merging has finished ends here
             if self._trial.hopeless:

@@ -41,13 +41,18 @@ class Stopwatch:
 class Forecast:
     """Knuth's estimate for the tasks in a ledger, made finer as more comes to depend on it."""
 
-    def __init__(self, kernel: Kernel, ledger: Ledger, pace: float, floor: float) -> None:
+    def __init__(
+        self, kernel: Kernel, ledger: Ledger, pace: float, floor: float, limit: int | None = None
+    ) -> None:
         tasks = ledger.tasks()
         self._paths = [t.other_side(fork) for t in tasks for fork in t.forks[:_FORKS_PROBED]]
         self._paths += [task.path for task in tasks if len(task.forks) < _FORKS_PROBED]
         self._kernel = kernel
         self._pace = pace
         self._floor = floor
+        self._most_nodes = math.inf
+        if limit is not None:  # the search stops there, however vast its tree
+            self._most_nodes = min(limit, 1e200) * (max(ledger.nodes, 1) / max(ledger.solutions, 1))
         self._probes, self._nodes, self._probed_seconds = 0, 0.0, 0.0
 
     def seconds(self, stake: float = 0.0) -> float:
@@ -59,4 +64,5 @@ class Forecast:
             self._nodes += self._kernel.probe(path, self._probes).nodes
             self._probes += 1
             self._probed_seconds += time.thread_time() - began
-        return max(self._floor, self._pace * self._nodes / self._probes * len(self._paths))
+        nodes = min(self._nodes / self._probes * len(self._paths), self._most_nodes)
+        return max(self._floor, self._pace * nodes)

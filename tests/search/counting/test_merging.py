@@ -200,3 +200,7 @@ print("numba" in sys.modules)
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert done.stdout.split() == ["36", "9", "3", "False"]
+
+
+def test_a_count_with_a_limit_is_not_held_up_by_merging_that_would_never_end():
+    assert dancing.count(tiling(30, 30, DOMINO), limit=1_000_001, timeout=120) == 1_000_001
