@@ -93,11 +93,14 @@ def extent(shape: Shape) -> tuple[int, ...]:
 def at_origin(shape: Shape, dimensions: int = 0) -> Shape:
     """A shape with its corner at the origin, and with leading axes added up to `dimensions`."""
     padding = (0,) * (dimensions - dimension(shape))
-    return frozenset(padding + cell for cell in moved(shape, corner(shape)))
+    shape = moved(shape, corner(shape))
+    return frozenset(padding + cell for cell in shape) if padding else shape
 
 
 def moved(shape: Shape, origin: Cell) -> Shape:
     """A shape as seen from `origin`."""
+    if not any(origin):
+        return shape
     return frozenset(tuple(map(operator.sub, cell, origin)) for cell in shape)
 
 

@@ -74,6 +74,7 @@ class Tiling(Pictured):
     @cached_property
     def problem(self) -> dancing.Problem:
         """The puzzle as exact cover, with the board's symmetries declared."""
+        by_kind = self._placements  # first, so that too many are refused at once
         builder = dancing.Builder()
         if self.explain():
             builder.primary(_IMPOSSIBLE)
@@ -85,7 +86,7 @@ class Tiling(Pictured):
             else:
                 builder.primary(*item, times=bounds)
         (builder.secondary if self._is_sparse else builder.primary)(*names)
-        for item, placements in zip(self._items, self._placements, strict=True):
+        for item, placements in zip(self._items, by_kind, strict=True):
             for cells in names[placements].tolist():
                 builder.option(item + cells)
         if self.gaps and not self._is_sparse:
