@@ -147,6 +147,8 @@ class Runner:
 
 
 def _tidied(batch: Ints) -> list[Ints]:
+    if batch.min(initial=0) == 0:  # no padding, as is usual
+        return [np.sort(batch, axis=1)]
     used = batch.max(axis=0) >= 0  # kernels pad to the longest solution that could be
     return [np.ascontiguousarray(block) for block in tidy(batch.compress(used, axis=1))]
 
