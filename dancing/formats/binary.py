@@ -63,9 +63,13 @@ def read_npy(data: bytes, named: Named) -> Problem:
 def resembles_table(text: Text) -> bool:
     """Whether the first lines end in rows of mostly 0s and 1s, of mostly one width."""
     try:
-        data = without_title(list(islice(_rows(text), _HEAD)), _is_data)
+        head = list(islice(_rows(text), _HEAD))
     except InputError:
         return False
+    data = without_title(head, _is_data)
+    above = [row.cells for row in head[: len(head) - len(data)] if not _counts_up(row.cells)]
+    if sum(all(map(str.isdigit, cells)) for cells in above) > 1:
+        return False  # one row of numbers may be a size or a header, but more are no title
     widths = Counter(len(row.cells) for row in data if _is_data(row))
     return bool(data) and 2 * max(widths.values()) >= len(data)
 

@@ -184,3 +184,10 @@ def test_errors_name_the_place_and_the_cause(content, message):
 )
 def test_real_files(name, count):
     assert dancing.count(dancing.read(FIELD / "dlx" / name)) == count
+
+
+def test_rows_of_numbers_are_not_a_title_above_a_last_row_of_ones():
+    options = "5 2 1 2\n2 1 3\n4 2 2 3\n1 1 1\n"
+    assert dancing.read(io.StringIO("3 4\n" + options)).option_count == 4
+    with pytest.raises(dancing.InputError, match="orlib"):
+        dancing.read(io.StringIO("3 5\n" + options))
