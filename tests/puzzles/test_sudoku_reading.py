@@ -210,3 +210,9 @@ def test_an_endless_file_is_read_lazily(piece):
 
     found = list(islice(sudoku.read_each(Endless()), 200))
     assert [type(entry) for entry in found] == [sudoku.Sudoku] * 200
+
+
+def test_cells_outside_the_first_and_last_bars_are_not_dropped():
+    rows = [" | ".join(row) for row in ["5.....", "..1...", "....2.", ".3....", "6.....", "....4."]]
+    (givens,) = entries("\n".join([*rows[:4], "", *rows[4:]]))
+    assert [row[0] for row in givens] == [5, 0, 0, 0, 6, 0]

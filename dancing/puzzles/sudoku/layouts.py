@@ -97,7 +97,8 @@ def _by_separator(text: str) -> list[str]:
 
 def _by_bar(text: str) -> list[str]:
     """Cells that each have a box drawn round them, where an empty one is blank."""
-    return [cell.strip() for cell in _BAR.split(text.translate(_WRAPPING))[1:-1]]
+    before, *cells = [cell.strip() for cell in _BAR.split(text.translate(_WRAPPING))]
+    return [] if before or not cells or cells[-1] else cells[:-1]
 
 
 class _Rows(NamedTuple):
