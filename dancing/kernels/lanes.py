@@ -121,7 +121,9 @@ def _flat_view(context: Any, builder: Any, kind: Any, array: Any, start: Any, as
     size = _WORD(context.get_abi_sizeof(element))
     length = builder.sub(builder.sdiv(builder.mul(source.nitems, source.itemsize), size), start)
     view = context.make_array(as_type)(context, builder)
-    context.populate_array(view, data, shape=[length], strides=[size], itemsize=size, meminfo=None)
+    context.populate_array(
+        view, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
+    )
     return view._getvalue()
 
 

@@ -52,7 +52,9 @@ def stages(
             yield Stage(plan, plain, lambda seconds: seconds >= opening)
     with closing(loading.Compilation(modules)) as compilation:
         if plain and not compilation.wait(0):
+            began = loading.clock()
             yield Stage(plan, plain, lambda _: compilation.wait(0), inline=True)
+            loading.discount(loading.clock() - began)  # the compilers' time, however it was filled
         while not compilation.wait(0.05):
             yield None
     for module in modules:
