@@ -212,7 +212,7 @@ def test_an_executor_that_is_shut_down_is_a_clear_error():
     executor = ThreadPoolExecutor(1)
     executor.shutdown()
     with pytest.raises(dancing.Error, match="the executor takes no work"):
-        dancing.count(queens(6), executor=executor)
+        dancing.count(queens(6), executor=executor, exhaustive=True)
 
 
 @pytest.mark.parametrize(
