@@ -25,8 +25,6 @@ def start_python(
     if home not in folders:
         folders.insert(0, home)
     code = f"import sys; sys.path[:] = sys.argv[2:]; from {module} import main; main(sys.argv[1])"
-    return subprocess.Popen(
-        [sys.executable, "-c", code, argument, *folders],
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        **{"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL} | options,
-    )
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, **options}
+    options["env"] = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    return subprocess.Popen([sys.executable, "-c", code, argument, *folders], **options)

@@ -61,7 +61,7 @@ def guarded() -> Iterator[None]:
         yield
     finally:
         for number, guard in guards.items():
-            if signal.getsignal(number) is guard and _in_main_thread():
+            if _in_main_thread() and signal.getsignal(number) == guard:
                 signal.signal(number, guard.usual)
 
 
