@@ -61,8 +61,9 @@ def guarded() -> Iterator[None]:
         yield
     finally:
         for number, guard in guards.items():
-            if _in_main_thread() and signal.getsignal(number) == guard:
-                signal.signal(number, guard.usual)
+            usual = guard.usual
+            if _in_main_thread() and signal.getsignal(number) is guard:
+                signal.signal(number, usual)
 
 
 def _in_main_thread() -> bool:
