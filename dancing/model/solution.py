@@ -67,10 +67,10 @@ def tidy(batch: Ints) -> list[Ints]:
 
 def unpack(problem: Problem, batch: Ints) -> Iterator[Solution]:
     """The solutions in a kernel's batch."""
-    rows = chain.from_iterable(map(_rows, tidy(batch)))
+    rows = chain.from_iterable(map(as_tuples, tidy(batch)))
     return map(Solution, repeat(problem), rows)
 
 
-def _rows(block: Ints) -> Iterator[tuple[int, ...]]:
+def as_tuples(block: Ints) -> Iterator[tuple[int, ...]]:
     count, width = block.shape
     return iter_unpack(f"{width}i", block.tobytes()) if width else repeat((), count)

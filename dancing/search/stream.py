@@ -9,7 +9,7 @@ from operator import length_hint
 from typing import Self
 
 from dancing.model.problem import Problem
-from dancing.model.solution import Solution, _rows
+from dancing.model.solution import Solution, as_tuples
 from dancing.model.stats import Stats
 from dancing.search.run import Search
 
@@ -61,7 +61,7 @@ class _Cursor:
             for batch in self.search:
                 self._size, self._tokens = len(batch), repeat(problem, len(batch))
                 try:
-                    yield map(Solution, self._tokens, _rows(batch))
+                    yield map(Solution, self._tokens, as_tuples(batch))
                 finally:
                     self.settle()
                     self._size = 0
