@@ -131,7 +131,8 @@ def _split(lines: Sequence[Line], split: Callable[[str], list[str]]) -> _Rows:
         bare = (line for line in lines if is_bare(line.text))
         blank = [k for k in bare if len(marks[k]) == n and set(marks[k]) <= used & BLANKS]
         inner = [line for line in blank if kept[0] < line < kept[-1]]
-        kept = sorted(kept + (inner if len(kept) + len(inner) == n else blank))
+        sure = len(kept) + len(inner) == n and not any(_RULE.search(line.text) for line in inner)
+        kept = sorted(kept + (inner if sure else blank))
     rows = [marks[line] for line in kept]
     closed = split is _by_separator and all(row[-1] == "" for row in rows)
     if closed and n not in BOXES and any(row[0] for row in rows):  # a separator ends each row
