@@ -15,7 +15,7 @@ from dataclasses import replace
 import numpy as np
 
 from dancing.kernels import loading, planner
-from dancing.kernels.merge.steps import setting_up_seconds, steps_of
+from dancing.kernels.merge.steps import setting_up_seconds
 from dancing.kernels.merge.unrank import Unranker
 from dancing.kernels.plain import Plain
 from dancing.model import limits
@@ -25,6 +25,7 @@ from dancing.model.problem import Problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Progress, Stats
 from dancing.model.symmetry import Words, scrambled
+from dancing.search.counting.preparation import Preparation
 from dancing.search.counting.trial import checked_memory, compile_modules, plan_of
 from dancing.search.goals import Listing, root_path
 from dancing.search.run import Search
@@ -87,7 +88,10 @@ class Sampling:
             return None
         for _ in compile_modules():
             self._attend(0, 0.0)
-        steps = steps_of(matrix, path, self._memory)
+        preparation = Preparation(matrix, path, self._memory)
+        while not preparation.wait():
+            self._attend(0, 0.0)
+        steps = preparation.steps()
         if steps is None:
             return None
         plan = plan_of(steps)

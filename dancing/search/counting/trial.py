@@ -10,11 +10,12 @@ from typing import Any
 from dancing.kernels import loading
 from dancing.kernels.merge.counter import Counter, Saved
 from dancing.kernels.merge.layer import crowding, hardly_merges
-from dancing.kernels.merge.steps import MODULES, WIDEST, Steps, setting_up_seconds, steps_of
+from dancing.kernels.merge.steps import MODULES, WIDEST, Steps, setting_up_seconds
 from dancing.kernels.plan import Plan
 from dancing.model.matrix import Ints, Matrix
 from dancing.search import interrupts
 from dancing.search.counting.forecast import Forecast
+from dancing.search.counting.preparation import Preparation
 from dancing.search.ledger import Ledger
 from dancing.search.settings import require_whole
 
@@ -92,7 +93,10 @@ class Trial:
             return
         yield from compile_modules()
         widest = _NARROW if rival < _SHORT_SEARCH and not self.resuming else WIDEST
-        steps = steps_of(self._matrix, self._path, self._memory, widest)
+        preparation = Preparation(self._matrix, self._path, self._memory, widest)
+        while not preparation.wait():
+            yield None
+        steps = preparation.steps()
         if steps is None:
             self.hopeless, self._saved = widest == WIDEST, None
             return
