@@ -70,6 +70,9 @@ def resembles_table(text: Text) -> bool:
     above = [row.cells for row in head[: len(head) - len(data)] if not _counts_up(row.cells)]
     if sum(all(map(str.isdigit, cells)) for cells in above) > 1:
         return False  # one row of numbers may be a size or a header, but more are no title
+    spaced = find_separator(list(islice(text.lines(), _HEAD))) == SPACES
+    if spaced and len(above) > len(data) + 1:
+        return False  # likelier DLX, whose last options have items named 0 and 1
     widths = Counter(len(row.cells) for row in data if _is_data(row))
     return bool(data) and 2 * max(widths.values()) >= len(data)
 

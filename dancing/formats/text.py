@@ -251,12 +251,12 @@ def _decoded(data: bytes, named: Named) -> str:
 
 
 def _salvaged(block: bytes | str) -> str:
-    if isinstance(block, bytes):
-        try:
-            block = block.decode()
-        except UnicodeDecodeError:
-            block = block.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
-    return _CONTROL.sub(_SPOILT, _cleaned(block))
+    data = block.removeprefix(codecs.BOM_UTF8) if isinstance(block, bytes) else b""
+    try:
+        string = block if isinstance(block, str) else data.decode()
+    except UnicodeDecodeError:
+        string = data.decode("cp1252", "replace")
+    return _CONTROL.sub(_SPOILT, _cleaned(string))
 
 
 def _cleaned(string: str) -> str:

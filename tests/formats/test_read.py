@@ -191,3 +191,8 @@ def test_rows_of_numbers_are_not_a_title_above_a_last_row_of_ones():
     assert dancing.read(io.StringIO("3 4\n" + options)).option_count == 4
     with pytest.raises(dancing.InputError, match="orlib"):
         dancing.read(io.StringIO("3 5\n" + options))
+
+
+def test_a_slip_in_dlx_does_not_make_a_matrix_of_its_last_line():
+    with pytest.raises(dancing.InputError, match="'c' was never declared"):
+        dancing.read(io.StringIO("a b 1\na b\na c\n1\n"))
