@@ -20,7 +20,7 @@ from dancing.puzzles.kakuro.board import name_of
     ("dancing kakuro board.csv -v", "show what each stage removes"),
     ("dancing kakuro board.txt --count", "count the solutions"),
     ("dancing kakuro --create board.csv", "type a board in"),
-    without=["best"],
+    without=["best", "distinct"],
 )
 def kakuro(
     options: Options,

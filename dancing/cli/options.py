@@ -29,7 +29,7 @@ _FLAGS: dict[str, str] = {}  # by field of Options: the flag that messages call 
 _CLASHES = {
     "count": "sample best",
     "sample": "best distinct limit checkpoint",
-    "best": "distinct limit",
+    "best": "limit",
     "exhaustive": "distinct memory sample",
     "scheduler": "jobs",
     "checkpoint": "svg",  # a resumed search would draw only its own part

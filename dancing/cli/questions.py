@@ -77,7 +77,7 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
     from dancing.search.cheapest import Cheapest
 
     mode = "a search for the cheapest (--count ignores costs)"
-    options.refuse(mode, "limit", "distinct", "memory")
+    options.refuse(mode, "limit", "memory")
 
     def so_far(_: Stats) -> str:
         return f"best cost {best[0].cost}" if (best := goal.best) else "no solution yet"

@@ -19,7 +19,7 @@ _Format = Annotated[
     ("dancing solve matrix.csv -s --limit 1", "print one"),
     ("dancing solve roster.dlx --best 3", "the three cheapest"),
     ("dancing solve big.dlx --checkpoint big.ck", "stop and resume at will"),
-    without=["svg"],
+    without=["distinct", "svg"],
 )
 def solve(options: Options, format: _Format = None) -> None:
     """Solve an exact cover problem from a FILE or a pipe.
