@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution, unpack
 from dancing.model.stats import Estimate, Progress
 from dancing.search.cheapest import Cheapest
@@ -248,5 +248,6 @@ def solve_each(
     >>> list(solve_each(Problem.from_options(["ab", "a", "b"]), [[1], [0, 1]]))
     [(1, Solution(options=(1, 2))), (0, None)]
     """
+    require_problem(problem)
     settings = Settings(limit=limit, workers=workers, kernel=kernel, timeout=timeout)
     return answer_each(problem, includes, settings, Effort())

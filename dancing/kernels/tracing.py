@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from dancing.kernels.plain import Node, Rules, members
 from dancing.kernels.task import as_path
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 
 
@@ -45,6 +45,7 @@ def trace(problem: Problem) -> Iterator[Event]:
     undo c 2
     undo a 0
     """
+    require_problem(problem)
     rules = Rules(problem._matrix)
     path = as_path([*problem.included, *(~option for option in problem.excluded)])
     chosen: list[int] = []

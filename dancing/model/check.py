@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 
 _UNCOLORED = object()
@@ -17,6 +17,7 @@ def check(problem: Problem, solution: Solution | Iterable[int]) -> list[str]:
     >>> check(problem, [1, 2]), check(problem, [1])
     ([], ["item 'b' is covered 0 times, not 1"])
     """
+    require_problem(problem)
     numbers = list(solution.options if isinstance(solution, Solution) else solution)
     chosen = set(numbers)
     bounds = problem.bounds

@@ -184,3 +184,8 @@ class Problem:
                     raise InputError(
                         f"options {', '.join(others)} and {last} clash on item {name!r}"
                     )
+
+
+def require_problem(problem: object) -> None:
+    if not isinstance(problem, Problem):
+        raise InputError(f"expected a dancing.Problem, not {type(problem).__name__}")

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 
 _MOVES_SHOWN = 4
 
@@ -22,6 +22,7 @@ def explain(problem: Problem) -> str | None:
     >>> explain(Problem.from_options(["ab", "bc", "ac"]))
     '3 items are left to cover, but each remaining option covers 2 of them'
     """
+    require_problem(problem)
     position = _Position(problem)
     return position.shortage() or position.miscount() or position.forced_dead_end()
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -49,19 +49,17 @@ class Group:
         rows = sorted(hashlib.sha256(row.astype("<i4").data).digest() for row in self.options)
         return hashlib.sha256(b"".join(rows)).hexdigest()[:16]
 
-    def classes(self) -> list[tuple[int, int]]:
+    def classes(self) -> Iterator[tuple[int, int]]:
         """The first element of each conjugacy class, with the size of the class."""
         numbers = {row.tobytes(): k for k, row in enumerate(self.items)}
         inverses = np.argsort(self.items, axis=1)
         unseen = np.ones(len(self), dtype=np.bool_)
-        classes = []
         for element, images in enumerate(self.items):
             if unseen[element]:
                 conjugates = np.take_along_axis(self.items, images[inverses], axis=1)
                 members = list({numbers[row.tobytes()] for row in conjugates})
                 unseen[members] = False
-                classes.append((element, len(members)))
-        return classes
+                yield element, len(members)
 
 
 def group_of(problem: Problem) -> Group | None:

@@ -23,7 +23,7 @@ from dancing.kernels.task import Task
 from dancing.model.check import check
 from dancing.model.errors import Incomplete, InputError
 from dancing.model.matrix import Ints, Matrix
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Stats
 from dancing.search.goals import Goal, root_path
@@ -40,8 +40,7 @@ class Cheapest(Goal):
     listing = True
 
     def __init__(self, problem: Problem, k: int, settings: Settings) -> None:
-        if not isinstance(problem, Problem):
-            raise InputError(f"expected a dancing.Problem, not {type(problem).__name__}")
+        require_problem(problem)
         if isinstance(k, bool) or not isinstance(k, int | np.integer) or k < 1:
             raise InputError(f"k must be a whole number from 1 up, not {k!r}")
         self.name = f"cheapest {k}"

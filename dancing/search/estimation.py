@@ -12,12 +12,12 @@ import numpy as np
 from dancing.kernels import loading
 from dancing.kernels.task import Task
 from dancing.model.errors import Incomplete
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 from dancing.model.stats import Estimate, Stats
 from dancing.search.goals import Count, root_path
 from dancing.search.ledger import Ledger
 from dancing.search.runner import Order, Runner
-from dancing.search.settings import Settings, require_problem
+from dancing.search.settings import Settings
 from dancing.search.stages import Stage, stages
 from dancing.search.transport import never
 

@@ -13,7 +13,7 @@ from dancing.kernels import loading
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task
 from dancing.model.matrix import Ints
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 from dancing.model.stats import Stats
 from dancing.search import interrupts
 from dancing.search.coordinator import Coordinator
@@ -22,7 +22,7 @@ from dancing.search.ledger import Ledger
 from dancing.search.progress import Reporter
 from dancing.search.records import Records
 from dancing.search.runner import Runner
-from dancing.search.settings import Settings, require_problem
+from dancing.search.settings import Settings
 from dancing.search.stages import Stage, stages
 from dancing.search.transport import Inline, open_transport
 

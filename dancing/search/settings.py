@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Literal
 from dancing.kernels.plan import KERNELS
 from dancing.model import limits
 from dancing.model.errors import InputError
-from dancing.model.problem import Problem
 from dancing.model.stats import Progress
 from dancing.search.output import JSON_LINES, Style
 
@@ -76,11 +75,6 @@ class Settings:
     @property
     def parallel(self) -> bool:
         return self.executor is not None or self.worker_count > 0
-
-
-def require_problem(problem: object) -> None:
-    if not isinstance(problem, Problem):
-        raise InputError(f"expected a dancing.Problem, not {type(problem).__name__}")
 
 
 def usable_cores() -> int:

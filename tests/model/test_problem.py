@@ -135,3 +135,18 @@ def test_the_checker_finds_each_kind_of_fault():
         "option 2 must be chosen",
         "item 'x' is shared by options that do not agree on a colour",
     ]
+
+
+@pytest.mark.parametrize(
+    "verb",
+    [
+        dancing.explain,
+        dancing.cheapest,
+        lambda problem: dancing.check(problem, []),
+        lambda problem: dancing.solve_each(problem, [[]]),
+        lambda problem: next(dancing.trace(problem)),
+    ],
+)
+def test_a_file_name_in_place_of_a_problem_is_a_clear_error(verb):
+    with pytest.raises(dancing.InputError, match=r"expected a dancing\.Problem, not str"):
+        verb("problem.dlx")

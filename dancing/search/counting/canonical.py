@@ -9,11 +9,10 @@ import numpy as np
 from dancing.kernels.kernel import Harvest, Kernel, Probe
 from dancing.kernels.task import Branching, Task
 from dancing.model.matrix import Ints, Longs, Matrix
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 from dancing.model.symmetry import Group, group_of
 from dancing.search.counting import orbits
 from dancing.search.goals import Goal, Listing, root_path
-from dancing.search.settings import require_problem
 
 _CELLS = 1 << 18  # ranks compared at once
 

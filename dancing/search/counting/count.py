@@ -11,7 +11,7 @@ from dancing.kernels.plain import Plain
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task
 from dancing.model.errors import Incomplete
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 from dancing.model.symmetry import Group, group_of
 from dancing.search.counting import orbits
 from dancing.search.counting.forecast import Forecast, Stopwatch
@@ -20,7 +20,7 @@ from dancing.search.counting.trial import Trial, checked_memory
 from dancing.search.goals import Count, Goal, root_path
 from dancing.search.ledger import Ledger
 from dancing.search.run import Search
-from dancing.search.settings import Settings, require_problem
+from dancing.search.settings import Settings
 from dancing.search.stages import Stage
 
 _FEW = 1_000_000  # a count that may stop this soon has no use for merging

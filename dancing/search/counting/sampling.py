@@ -21,7 +21,7 @@ from dancing.kernels.plain import Plain
 from dancing.model import limits
 from dancing.model.errors import Incomplete, InputError
 from dancing.model.matrix import Ints, Longs
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Progress, Stats
 from dancing.model.symmetry import Words, scrambled
@@ -29,7 +29,7 @@ from dancing.search.counting.preparation import Preparation
 from dancing.search.counting.trial import checked_memory, compile_modules, plan_of
 from dancing.search.goals import Listing, root_path
 from dancing.search.run import Search
-from dancing.search.settings import Settings, require_problem, require_whole
+from dancing.search.settings import Settings, require_whole
 
 MOST_DRAWS = 10_000_000
 
