@@ -11,6 +11,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 
+import numpy as np
+
 from dancing.kernels.footprint import TooLarge, bitset_bytes, deepest
 from dancing.kernels.kernel import Kernel
 from dancing.kernels.loading import clock, load
@@ -25,7 +27,10 @@ _PLAIN_NODES = 40_000
 
 _DENSE_ITEMS = 2000  # with more primary items, `links` is the only contender
 _DENSE_BYTES = 1 << 28
-_SPARSE_ITEMS = 300  # with more, `links` is the likeliest
+_SPARSE_ITEMS, _SPARSE_DEPTH = 300, 60  # past either, `links` is the likeliest
+_ORDERING_WORK = 1e9
+_ENDLESS = 1e10  # seconds: only a few solutions can be wanted, and `links` is best at finding one
+_TABLE_SECONDS = 1e-9  # for each pair of options, to rate another kernel
 _PLANNING_SHARE = 0.03
 _SECOND_KERNEL_SHARE = 0.1  # another kernel can be several times as fast, so it is worth more
 _PLANNING_SECONDS = 0.1  # at most, since the caller may want only one solution of a vast tree
@@ -69,7 +74,7 @@ def choose(matrix: Matrix, paths: Sequence[Ints], forced: str | None = None) -> 
     def can_afford(another_kernel: bool = False) -> bool:
         best, spent = close[0].seconds if close else math.inf, clock() - began
         if another_kernel:
-            return spent < _SECOND_KERNEL_SHARE * best
+            return spent + _TABLE_SECONDS * matrix.option_count**2 < _SECOND_KERNEL_SHARE * best
         return spent < min(_PLANNING_SHARE * best, _PLANNING_SECONDS)
 
     def keep_close(ratings: list[Rating]) -> list[Rating]:
@@ -83,6 +88,8 @@ def choose(matrix: Matrix, paths: Sequence[Ints], forced: str | None = None) -> 
             rating = Rating(plan, matrix, paths)
             rating.refine(_CLOSE * close[0].seconds if close else math.inf)
             close = keep_close([*close, rating])
+            if plan.kernel == "links" and rating.seconds > _ENDLESS:
+                break
     while len(close) > 1 and close[0].rounds < _MOST_ROUNDS and can_afford():
         for rating in close:
             rating.refine()
@@ -94,9 +101,10 @@ def _kernels(matrix: Matrix, forced: str | None) -> list[str]:
     """The kernels that suit the matrix's shape, in the order to rate them."""
     if forced:
         return [forced]
-    if matrix.primary_count > _DENSE_ITEMS or bitset_bytes(matrix, deepest(matrix)) > _DENSE_BYTES:
+    depth = deepest(matrix)
+    if matrix.primary_count > _DENSE_ITEMS or bitset_bytes(matrix, depth) > _DENSE_BYTES:
         return ["links"]
-    if matrix.primary_count > _SPARSE_ITEMS:
+    if matrix.primary_count > _SPARSE_ITEMS or depth > _SPARSE_DEPTH:
         return ["links", "bitset", "sweep"]
     if matrix.has_colors or not matrix.exact.any():
         return ["bitset", "sweep"]  # `sweep` needs large tables for these, and seldom wins
@@ -104,7 +112,9 @@ def _kernels(matrix: Matrix, forced: str | None) -> list[str]:
 
 
 def _plans(matrix: Matrix, path: Ints, kernels: list[str]) -> Iterator[Plan]:
-    ordered = matrix.primary_count <= _DENSE_ITEMS  # ordering takes quadratic time
+    # Each item may touch every other, and every pair of entries that share an option.
+    pairs = np.square(np.diff(matrix.starts), dtype=np.float64).sum()
+    ordered = matrix.primary_count * (pairs + matrix.item_count) <= _ORDERING_WORK
     order = None
     for kernel in kernels:
         if kernel in ("bitset", "sweep") and ordered:

@@ -7,6 +7,7 @@ import dancing
 from dancing.kernels import loading, planner
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import as_path
+from dancing.puzzles.queens import Queens
 from tests.bench import problems
 
 ROOT = as_path([])
@@ -45,3 +46,9 @@ def test_shuffling_a_tiling_hardly_changes_the_tree_of_a_sweep():
     order = loading.load("ordering").tightest_first(shuffled, ROOT, 0.0)
     row_by_row = nodes(matrix_of(lines), None)
     assert nodes(shuffled, order) < 3 * row_by_row < nodes(shuffled, None) / 100
+
+
+def test_a_tree_that_can_never_be_finished_goes_to_links():
+    problem = Queens(100).problem
+    assert planner.choose(problem._matrix, [ROOT])[0].kernel == "links"
+    assert dancing.check(problem, dancing.solve(problem)) == []
