@@ -28,6 +28,7 @@ _PLAIN_NODES = 40_000
 _DENSE_ITEMS = 2000  # with more primary items, `links` is the only contender
 _DENSE_BYTES = 1 << 28
 _SPARSE_ITEMS, _SPARSE_DEPTH = 300, 60  # past either, `links` is the likeliest
+_SHORT_ITEM = 16  # options, on average: too few for `bitset` to be worth compiling as well
 _ORDERING_WORK = 1e9
 _ENDLESS = 1e10  # seconds: only a few solutions can be wanted, and `links` is best at finding one
 _TABLE_SECONDS = 1e-9  # for each pair of options, to rate another kernel
@@ -105,7 +106,8 @@ def _kernels(matrix: Matrix, forced: str | None) -> list[str]:
     if matrix.primary_count > _DENSE_ITEMS or bitset_bytes(matrix, depth) > _DENSE_BYTES:
         return ["links"]
     if matrix.primary_count > _SPARSE_ITEMS or depth > _SPARSE_DEPTH:
-        return ["links", "bitset", "sweep"]
+        short_items = len(matrix.items) < _SHORT_ITEM * matrix.item_count
+        return ["links"] if short_items else ["links", "bitset"]
     if matrix.has_colors or not matrix.exact.any():
         return ["bitset", "sweep"]  # `sweep` needs large tables for these, and seldom wins
     return ["sweep", "bitset"]

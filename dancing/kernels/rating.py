@@ -10,8 +10,7 @@ from dancing.kernels.plan import Plan
 from dancing.model.matrix import Ints, Matrix
 
 _PATHS_A_ROUND = 12
-_TIMED_NODES = 4000
-_TIMED_SECONDS = 0.003  # fewer nodes will do, if they take this long
+_TIMED_SECONDS = 0.0004  # long enough for the cost of the call itself not to show
 _VAST = 3600  # seconds
 _CHEAPEST_NODE = 1e-9  # seconds
 
@@ -56,12 +55,13 @@ class Rating:
     def _time_a_node(self) -> float:
         _, first_descent, path = self._largest
         self.kernel.start(path)
-        began = clock()
-        harvest = self.kernel.advance(first_descent, listing=False)
-        nodes = harvest.nodes
-        if not harvest.finished:  # that descent, through the widest nodes, is not typical
-            began, nodes = clock(), 0
-        while not harvest.finished and nodes < _TIMED_NODES and clock() - began < _TIMED_SECONDS:
-            harvest = self.kernel.advance(2 * nodes + 16, listing=False)
-            nodes += harvest.nodes
-        return (clock() - began) / max(nodes, 1)
+        # The first descent, through the widest nodes, counts only if there is no more.
+        budget, pace = first_descent, None
+        while True:
+            began = clock()
+            harvest = self.kernel.advance(budget, listing=False)
+            taken, nodes = clock() - began, max(harvest.nodes, 1)
+            if harvest.finished or (pace and taken >= _TIMED_SECONDS):
+                return min(taken / nodes, pace or math.inf) if harvest.finished else taken / nodes
+            pace = max(taken / nodes, _CHEAPEST_NODE)
+            budget = math.ceil(2 * _TIMED_SECONDS / pace)
