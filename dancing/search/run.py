@@ -65,6 +65,10 @@ class Search:
         """Count the first `rows` of the latest batch as taken."""
         self._run.take(rows)
 
+    def await_compilers(self) -> None:
+        """For a caller that has all it asked for, but will not run the search to its end."""
+        self._run.await_compilers()
+
     def finish(self) -> Stats:
         """Run to the end, or to the limit."""
         with self:
@@ -98,6 +102,7 @@ class _Run:
         self._reporter = Reporter(callback, problem._matrix, goal) if callback else None
         self.ledger = Ledger.of([])
         self._plan = Plan(settings.kernel or "plain")
+        self._compilation: loading.Compilation | None = None
         self._began: float | None = None
         self._ended: float | None = None
         self._deadline = math.inf
@@ -141,6 +146,7 @@ class _Run:
                     yield from self._offer()
                 else:
                     next(steps)
+            self.await_compilers()
         if self._reporter:
             self._reporter.conclude(self.stats())
 
@@ -155,6 +161,11 @@ class _Run:
                     ledger.held.appendleft(block[fresh:])
                 ledger.solutions += fresh
                 self._taken += fresh
+
+    def await_compilers(self) -> None:
+        """If `plain` has beaten them, let them finish, or every such search would stay on it."""
+        if self._compilation:
+            self._compilation.wait(self._deadline - time.monotonic())
 
     def _offer(self) -> Iterator[Ints]:
         """Yield a batch small enough that even a slow caller is soon back."""
@@ -183,7 +194,7 @@ class _Run:
 
     def _coordinate(self, stage: Stage) -> Coordinator:
         goal, settings = self._goal, self._settings
-        self._plan = stage.plan
+        self._plan, self._compilation = stage.plan, stage.compilation
         if self._reporter:
             self._reporter.follow(stage.plan)
         runner = Runner(self._problem._matrix, stage.plan, goal.listing, goal.wrapper, stage.kernel)

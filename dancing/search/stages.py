@@ -31,6 +31,7 @@ class Stage(NamedTuple):
     kernel: Kernel
     over: Callable[[float], bool] = lambda _: False  # given the seconds searched in this stage
     inline: bool = False  # whatever the settings say
+    compilation: loading.Compilation | None = None  # whose time this stage only fills
 
 
 def stages(
@@ -53,7 +54,9 @@ def stages(
     with closing(loading.Compilation(modules)) as compilation:
         if plain and not compilation.wait(0):
             began = loading.clock()
-            yield Stage(plan, plain, lambda _: compilation.wait(0), inline=True)
+            yield Stage(
+                plan, plain, lambda _: compilation.wait(0), inline=True, compilation=compilation
+            )
             loading.discount(loading.clock() - began)  # the compilers' time, however it was filled
         while not compilation.wait(0.05):
             yield None

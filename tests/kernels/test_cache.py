@@ -107,6 +107,28 @@ def test_plain_searches_on_during_a_compilation_which_ends_with_the_search(insta
     wait_until(lambda: is_gone(compiler))
 
 
+QUICK_SEARCH = """
+import dancing
+from dancing.kernels import planner
+from dancing.search import stages
+planner.contenders, stages._opening_seconds = lambda *_: ("tiny",), lambda *_: 0
+problem = dancing.Problem.from_options(["a", "b", "ab"])
+print({})
+"""
+
+
+@pytest.mark.parametrize("call", ["count(problem)", "count(problem, limit=1)", "solve(problem)"])
+def test_a_search_that_beats_the_compiler_still_fills_the_cache(installation, call):
+    _, said = installation.start(QUICK_SEARCH.format(f"dancing.{call}")).communicate()
+    assert "compiling" in said
+    assert (installation.run(), installation.compilations) == ("", 1)
+
+
+def test_an_answer_waits_for_the_compiler_only_until_the_timeout(installation):
+    code = QUICK_SEARCH.format("dancing.count(problem, timeout=1)")
+    assert installation.start(code, DAWDLE="600").communicate()[0] == "2\n"
+
+
 def test_the_folder_depends_on_the_sources_and_the_target(installation):
     def folder(**variables):
         code = "from dancing.kernels.cache import cache_folder; print(cache_folder())"
