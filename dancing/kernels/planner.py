@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
 
 import numpy as np
 
@@ -36,7 +35,7 @@ _PLANNING_SHARE = 0.03
 _SECOND_KERNEL_SHARE = 0.1  # another kernel can be several times as fast, so it is worth more
 _PLANNING_SECONDS = 0.1  # at most, since the caller may want only one solution of a vast tree
 _CLOSE = 2.5  # a rating within this factor of the best may turn out better
-_MOST_ROUNDS = 8
+_FIRST_ROUNDS, _MOST_ROUNDS = 2, 8
 
 
 def suits_plain(matrix: Matrix) -> bool:
@@ -70,32 +69,69 @@ def choose(matrix: Matrix, paths: Sequence[Ints], forced: str | None = None) -> 
         only = next(plans)
         return only, only.build(matrix)
 
-    close: list[Rating] = []  # the best first
+    contest = _Contest(began)
+    table_seconds = _TABLE_SECONDS * matrix.option_count**2
 
-    def can_afford(another_kernel: bool = False) -> bool:
-        best, spent = close[0].seconds if close else math.inf, clock() - began
-        if another_kernel:
-            return spent + _TABLE_SECONDS * matrix.option_count**2 < _SECOND_KERNEL_SHARE * best
-        return spent < min(_PLANNING_SHARE * best, _PLANNING_SECONDS)
+    def rate_next_plan() -> bool:
+        if plan := next(plans, None):
+            with suppress(*(() if forced else (TooLarge,))):
+                contest.enter(Rating(plan, matrix, paths))
+        return plan is not None
 
-    def keep_close(ratings: list[Rating]) -> list[Rating]:
-        ratings = sorted(ratings, key=lambda each: (each.seconds, each.plan.kernel == "sweep"))
-        return [rating for rating in ratings if rating.seconds <= _CLOSE * ratings[0].seconds]
+    for _ in kernels:
+        if contest.can_afford_tables(table_seconds):
+            rate_next_plan()
+    contest.refine(_FIRST_ROUNDS)  # the kernel matters more than the order of items
+    while contest.can_afford_more() and rate_next_plan():
+        contest.refine(_FIRST_ROUNDS)
+    contest.refine(_MOST_ROUNDS)
+    return contest.leader.plan, contest.leader.kernel
 
-    for turn in count():
-        if not (can_afford(turn < len(kernels)) and (plan := next(plans, None))):
-            break
-        with suppress(*(() if forced else (TooLarge,))):
-            rating = Rating(plan, matrix, paths)
-            rating.refine(_CLOSE * close[0].seconds if close else math.inf)
-            close = keep_close([*close, rating])
-            if plan.kernel == "links" and rating.seconds > _ENDLESS:
+
+class _Contest:
+    """The plans that may yet prove best, and the time that is left for comparing them."""
+
+    def __init__(self, began: float) -> None:
+        self._began = began
+        self._close: list[Rating] = []  # the best first
+
+    @property
+    def leader(self) -> Rating:
+        return self._close[0]
+
+    def can_afford_tables(self, seconds: float) -> bool:
+        spent = clock() - self._began
+        return not self._is_moot and spent + seconds < _SECOND_KERNEL_SHARE * self._best_seconds
+
+    def can_afford_more(self) -> bool:
+        allowed = min(_PLANNING_SHARE * self._best_seconds, _PLANNING_SECONDS)
+        return not self._is_moot and clock() - self._began < allowed
+
+    def enter(self, rating: Rating) -> None:
+        rating.refine(to_beat=_CLOSE * self._best_seconds)
+        self._close.append(rating)
+        self._drop_stragglers()
+
+    def refine(self, rounds: int) -> None:
+        """While there is doubt and time, bring each rating up to this many rounds."""
+        while len(self._close) > 1 and self.can_afford_more():
+            least_known = min(self._close, key=lambda rating: rating.rounds)
+            if least_known.rounds >= rounds:
                 break
-    while len(close) > 1 and close[0].rounds < _MOST_ROUNDS and can_afford():
-        for rating in close:
-            rating.refine()
-        close = keep_close(close)
-    return close[0].plan, close[0].kernel
+            least_known.refine()
+            self._drop_stragglers()
+
+    @property
+    def _best_seconds(self) -> float:
+        return self.leader.seconds if self._close else math.inf
+
+    @property
+    def _is_moot(self) -> bool:
+        return any(each.plan.kernel == "links" and each.seconds > _ENDLESS for each in self._close)
+
+    def _drop_stragglers(self) -> None:
+        self._close.sort(key=lambda rating: (rating.seconds, rating.plan.kernel == "sweep"))
+        self._close = [each for each in self._close if each.seconds <= _CLOSE * self._best_seconds]
 
 
 def _kernels(matrix: Matrix, forced: str | None) -> list[str]:

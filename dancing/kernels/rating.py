@@ -12,6 +12,7 @@ from dancing.model.matrix import Ints, Matrix
 _PATHS_A_ROUND = 12
 _TIMED_SECONDS = 0.0004  # long enough for the cost of the call itself not to show
 _VAST = 3600  # seconds
+_SWEEP_HANDICAP = 1.3
 _CHEAPEST_NODE = 1e-9  # seconds
 
 
@@ -31,9 +32,12 @@ class Rating:
     @property
     def seconds(self) -> float:
         seconds = self._nodes * self._pace if self._nodes else 0.0
-        # `sweep` never looks ahead, so probes that all die in a vast tree have seen little of it.
-        blind = self.plan.kernel == "sweep" and seconds > _VAST and not self._met_solutions
-        return math.inf if blind else seconds
+        if self.plan.kernel != "sweep":
+            return seconds
+        # It never looks ahead, so probes tend to miss its few huge subtrees; and if they all die in
+        # a vast tree, they have seen next to nothing of it.
+        blind = seconds > _VAST and not self._met_solutions
+        return math.inf if blind else _SWEEP_HANDICAP * seconds
 
     @property
     def _nodes(self) -> float:
