@@ -216,3 +216,9 @@ def test_cells_outside_the_first_and_last_bars_are_not_dropped():
     rows = [" | ".join(row) for row in ["5.....", "..1...", "....2.", ".3....", "6.....", "....4."]]
     (givens,) = entries("\n".join([*rows[:4], "", *rows[4:]]))
     assert [row[0] for row in givens] == [5, 0, 0, 0, 6, 0]
+
+
+def test_rules_that_look_like_blank_rows_give_no_grid():
+    rule, rows = "-" * 9, [row.replace(".", "-") for row in ROWS]
+    (fault,) = entries("\n".join([*rows[:3], rule, *rows[3:6], rule, rows[6], rule, rows[8]]))
+    assert "found 11 rows" in fault

@@ -167,7 +167,7 @@ class _Gathered:
     def pause(self, line: Line) -> Iterator[Entry]:
         """At a blank line or a rule: the grid that it completes, after any fault before that."""
         if line.text or len(self._lines) != self._pauses[0]:
-            yield from self._completed()
+            yield from self._completed(next_rule=line.text)
         if line.text:  # it may yet prove to be a row of blanks
             self._lines.append(line)
         if len(self._lines) > _MOST_LINES and not self._has_cells():
@@ -182,10 +182,13 @@ class _Gathered:
     def _has_cells(self) -> bool:
         return not all(is_bare(line.text) for line in self._lines)
 
-    def _completed(self) -> Iterator[Entry]:
+    def _completed(self, next_rule: str = "") -> Iterator[Entry]:
         for start in sorted({0, *self._pauses}):
             rows = self._lines[start:]
             if len(rows) > 1 and isinstance(grid := self._grid(rows), Sudoku):
+                filled = sum(not is_bare(row.text) for row in rows)
+                if filled < grid.n == len("".join(groups(next_rule))):
+                    return  # its blank rows may be rules, and that rule a row
                 del self._lines[start:]
                 yield from self._leftovers(listed=False)
                 yield grid
