@@ -102,7 +102,10 @@ def _words(file: Path) -> list[str]:
 
 
 def _is_duration(value: object) -> bool:
-    return isinstance(value, numbers.Real) and float(value) >= 0
+    try:
+        return isinstance(value, numbers.Real) and float(value) >= 0
+    except OverflowError:
+        return False
 
 
 def require_whole(value: object, name: str, alternative: str = "") -> None:

@@ -225,6 +225,7 @@ def test_an_executor_that_is_shut_down_is_a_clear_error():
         {"depth": -1},
         {"limit": -1},
         {"timeout": -1},
+        {"timeout": 10**400},
         {"timeout": float("nan")},
         {"kernel": "fast"},
         {"executor": 4},
