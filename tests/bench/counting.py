@@ -1,7 +1,8 @@
 """Published counts by merging and symmetry, beside Knuth's programs in the folder PEERS.
 
 Our seconds are those of the command's summary: planning, tables and search, without start-up.
-Knuth's are the wall time of the process. Memory is the peak of our whole process.
+Knuth's are the process's user CPU time, which leaves out the second that `dlx6` spends waiting for
+memory from the system. Memory is the peak of our whole process.
 """
 
 import json
@@ -62,9 +63,9 @@ def ours(command, answer, checkpoint):
 
 
 def theirs(program, file, answer):
-    began = time.perf_counter()
+    before = os.times().children_user
     done = subprocess.run([program], input=file.read_bytes(), capture_output=True, check=True)
-    seconds = time.perf_counter() - began
+    seconds = os.times().children_user - before
     assert int(re.search(rb"Altogether (\d+) solution", done.stderr)[1]) == answer % 2**64
     return seconds
 

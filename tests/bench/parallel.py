@@ -8,6 +8,7 @@ Times are `Stats.seconds`: wall time without start-up and compilation.
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,7 +27,7 @@ from tests.bench.problems import EVERY, PROBLEMS, SPEED_SUITE
 from tests.search.dask_cluster import local_cluster
 from tests.search.samples import queens
 
-RUNS = 3
+RUNS = 5
 COUNTS = {name: count for name, (_, count) in EVERY.items()} | {"queens-16": 14_772_512}
 
 
@@ -70,6 +71,19 @@ def table(*rows):
     print(flush=True)
 
 
+def ceiling(name):
+    """The machine's own gain from its second core: two unrelated counts at once, against one."""
+
+    def seconds(threads):
+        began = time.perf_counter()
+        with ThreadPoolExecutor(threads) as pool:
+            for _ in range(threads):
+                pool.submit(dancing.count, problem(name), exhaustive=True)
+        return time.perf_counter() - began
+
+    return median(2 * seconds(1) / seconds(2) for _ in range(RUNS))
+
+
 def scaling():
     rows = []
     for name in "queens-16", "y-15x15", "sudoku-25":
@@ -80,6 +94,7 @@ def scaling():
         rows.append([name, *times, f"{alone / two:.2f}", f"{many / two:.2f}", f"{share:.2%}"])
     times = "No workers", "-j 2", "-j 16"
     table(["Problem", *times, "Speed-up", "-j 16 / -j 2", "Main's CPU for each worker"], *rows)
+    print(f"Two unrelated counts of queens-16 at once gain {ceiling('queens-16'):.2f}.\n")
 
 
 def dask():

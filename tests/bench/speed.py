@@ -1,7 +1,8 @@
 """The speed suite on one core, beside the peers.
 
 Each peer runs a problem once, and is stopped when it falls behind the fastest so far. The fastest
-then runs twice more, in turn with us, and medians of three are compared. Every count is checked.
+then runs twice more. Our own ways of running take turns with it and with each other, so that all
+share the machine's noise, and medians are compared. Every count is checked.
 """
 
 import argparse
@@ -10,13 +11,14 @@ import os
 import subprocess
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean, median, median_high
 from typing import NamedTuple
 
 from tests.bench import peers, problems
 
-RUNS = 3
+PEER_RUNS = 3
 FORCED = ("bitset", "sweep", "links")
 
 
@@ -54,17 +56,23 @@ def heats(rivals, file):
 def measure(name, file, rivals, options):
     """This problem's row of each table, and its ratios."""
     best, results = heats(rivals, file)
-    theirs, exhaustive, default = [results[best]] if best else [], [], []
+    theirs = [results[best]] if best else []
     ours(file, "--timeout", "60")  # so that nothing below waits for a compiler
-    for turn in range(RUNS):
-        exhaustive.append(ours(file, "--exhaustive"))
-        default.append(ours(file))
-        if best and turn:
+    ways = {"exhaustive": ["--exhaustive"], "default": []}
+    if options.kernels:
+        patience = str(1 + 2 * ours(file, "--exhaustive").seconds)
+        ways |= {each: ["--exhaustive", "--kernel", each, "--timeout", patience] for each in FORCED}
+    runs = {way: [] for way in ways}
+    for turn in range(options.runs):
+        for way, flags in ways.items():
+            if len(runs[way]) == turn and (run := ours(file, *flags)):  # until it times out
+                runs[way].append(run)
+        if best and len(theirs) < PEER_RUNS * (turn + 1) / options.runs:
             theirs.append(peers.run(rivals[best], file, None))
-    run, usual = sorted(exhaustive)[RUNS // 2], sorted(default)[RUNS // 2]
-    forced = {kernel: force(file, kernel, run.seconds) for kernel in FORCED if options.kernels}
+    medians = {way: median_high(found) if found else None for way, found in runs.items()}
+    run, usual = medians.pop("exhaustive"), medians.pop("default")
 
-    finished = [*exhaustive, *default, *theirs, *results.values(), *forced.values()]
+    finished = [*chain(*runs.values()), *theirs, *results.values()]
     counts = {result[1] for result in finished if result} | {problems.EVERY[name][1]} - {None}
     if len(counts) > 1:
         sys.exit(f"{name}: the counts disagree: {counts}")
@@ -85,20 +93,11 @@ def measure(name, file, rivals, options):
             for each in rivals
         ],
     }
-    if forced:
-        fastest = min(result.seconds for result in forced.values() if result)
-        times = [f"{result.seconds:.3f}" if result else "slower" for result in forced.values()]
+    if forced := medians.values():
+        fastest = min(result.seconds for result in forced if result)
+        times = [f"{result.seconds:.3f}" if result else "slower" for result in forced]
         rows["kernels"] = [*times, f"{run.seconds / fastest:.2f}"]
     return rows, (peer / run.seconds, peer / usual.seconds)
-
-
-def force(file, kernel, planned_seconds):
-    """The median run on one kernel, or None if it is far slower than the planner's choice."""
-    flags = ["--exhaustive", "--kernel", kernel, "--timeout", str(2 + 2 * planned_seconds)]
-    runs = []
-    while len(runs) < RUNS and (run := ours(file, *flags)):
-        runs.append(run)
-    return sorted(runs)[len(runs) // 2] if runs else None
 
 
 def print_table(title, columns, rows):
@@ -115,6 +114,7 @@ def main():
     parser.add_argument("--cousins", action="store_true", help="other sizes and seeds")
     parser.add_argument("--shuffle", type=int, metavar="SEED", help="shuffle items and options")
     parser.add_argument("--kernels", action="store_true", help="also force each kernel")
+    parser.add_argument("--runs", type=int, default=3, help="of ours, for each median")
     options = parser.parse_args()
     rivals = peers.available(options.peer)
     if options.only is not None:
