@@ -54,6 +54,7 @@ FORMS = [
     GRID.replace("\n", "\n\n"),
     GRID.replace("\n", "  # row 1\r\n"),
     *(f"{title}\n{GRID}" for title in ("Grid 07", "grid01", "[Puzzle]", "# 3 x 3", "9 9", "7.")),
+    f"Sudoku 2024.03.01\n{GRID}",
     f"Sudoku no. 12 of 2024, very hard\n\n{GRID}\nby the setter",
     *(table(between, blank) for between in ("", " ", ",", ";", "\t") for blank in ".0-_*+"),
     table(",", ""),
@@ -140,6 +141,25 @@ def test_boxes_are_as_drawn():
     assert sudoku.parse("1. .. ..\n" + ".. .. ..\n" * 5).box == (3, 2)
 
 
+@pytest.mark.parametrize("n", [6, 8, 12])
+@pytest.mark.parametrize(("edge", "between"), [("", "\t"), ("|", " | ")])
+def test_empty_cells_draw_no_boxes(n, edge, between):
+    rng = random.Random(n)
+    for _ in range(40):
+        givens = samples.thinned(rng, samples.full_grid(rng, n), 0.6)
+        rows = [edge + between.join(str(digit or "") for digit in row) + edge for row in givens]
+        if all(map(any, givens)):
+            puzzle = sudoku.parse("\n".join(rows))
+            assert (puzzle.givens, puzzle.box) == (givens, sudoku.Sudoku(n).box)
+
+
+@pytest.mark.parametrize("first", ["AB--", "ABCD", "dcba", "FEDCBA", "A-C-E-"])
+def test_a_short_row_of_letters_is_no_title(first):
+    n = len(first)
+    puzzle = sudoku.parse("\n".join([first, *["." * n] * (n - 1)]))
+    assert str(puzzle).split()[0] == first.replace("-", ".")
+
+
 @pytest.mark.parametrize("count", [1, 2, 4, 16, 17, 150])
 def test_lines_of_sixteen_cells_are_small_puzzles(count):
     givens = [[1, 2, 0, 0], [0] * 4, [0] * 4, [0, 0, 0, 3]]
@@ -162,6 +182,7 @@ def test_lines_of_sixteen_cells_are_small_puzzles(count):
         (GRID.replace("\n", "4\n"), "expected a square grid .* 9 rows of 10 cells"),
         (GRID.replace("13.\n", "13\n.", 1), "line 1: expected 9 cells as in other rows, not 8"),
         (table(",", "").replace("8", "NaN", 1), "line 1: .* found 'NaN'"),
+        (f"{LINE[:50].replace('.', 'x')}\n{LINE}", "line 1: expected the line to start with 81"),
         (f"id,puzzle\n1,{LINE}", "line 2: expected the line to start with 81"),
         ("16 16\n" + GRID, "line 1: the grid below is 9 by 9"),
         ("1235\n....\n....\n....", "from 1 to 4 in r1c4, but found '5'"),

@@ -200,11 +200,15 @@ def _run_on(named: Named, rows: _Rows) -> Sudoku | None:
 def _drawn_box(rows: _Rows) -> tuple[int, int]:
     """The shape of a box: wide, unless bars or spaces part the rows as tall boxes would."""
     height, width = BOXES[rows.n]
-    text = rows.lines[0].text.strip()
-    parts = (
-        _BAR.split(text) if _BAR.search(text) else re.split(r"\s\s" if rows.spaced else r"\s", text)
-    )
-    tall = sum(bool(part.strip()) for part in parts) == width
+    gap, split = (r"\s\s", _by_word) if rows.spaced else (r"\s", _by_character)
+
+    def is_tall(text: str) -> bool:
+        parts = _BAR.split(text) if _BAR.search(text) else re.split(gap, text)
+        sizes = [size for part in parts if (size := len(split(part)))]
+        # A label may come first. Empty cells leave gaps too, but never parts of these sizes.
+        return len(sizes) in (width, width + 1) and set(sizes[1:]) == {height}
+
+    tall = 2 * sum(is_tall(line.text) for line in rows.lines) > rows.n
     return (width, height) if tall else (height, width)
 
 

@@ -39,7 +39,7 @@ class Sudoku(Pictured):
         box: tuple[int, int] | None = None,
         symbols: Sequence[str] | None = None,
     ) -> None:
-        if n not in BOXES:
+        if n not in tuple(BOXES):  # by equality, since it may be a grid given by mistake
             raise dancing.InputError(f"a sudoku has a size of {SIZES}, not {n!r}")
         if box not in (None, BOXES[n], BOXES[n][::-1]):
             raise dancing.InputError(f"a sudoku of size {n} has boxes of {BOXES[n]}, not {box!r}")

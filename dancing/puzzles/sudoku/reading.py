@@ -8,6 +8,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from string import ascii_lowercase
 
 from dancing import InputError
 from dancing.formats.text import Line, Named, Source, name_of, stream_text
@@ -27,7 +28,7 @@ Entry = Sudoku | InputError
 _MOST_LINES = 100  # of one grid, rules included
 _LONGEST_LINE = 10_000
 _WORD = re.compile(r"[^\W\d_]{2}")
-_MANY_CELLS = re.compile(r"[0-9.]{9}")
+_MANY_CELLS = re.compile(r"(?<![0-9.])[0-9.]{9}(?![0-9.])|[0-9.]{12}")  # a date has ten
 _NUMBER = re.compile(r"[0-9]+")
 
 
@@ -132,8 +133,11 @@ def _without_comment(text: str) -> str:
 
 def _is_title(text: str) -> bool:
     """Whether a line is words. A row of letters has one case, and even groups of a likely size."""
-    if not _WORD.search(text) or _MANY_CELLS.search(text) or len(first_field(text)) > 60:
+    if not _WORD.search(text) or _MANY_CELLS.search(text):
         return False
+    field = first_field(text)
+    if len(field) > 60 or (len(field) > 30 and sum(map(str.isdigit, field)) > 4):
+        return False  # a puzzle, however damaged
     fields = re.split(r"[,;\s]", text)
     lengths = [len(field) for field in fields if field]
     if len(fields) > 5 and len(lengths) - 1 == lengths.count(1) > 0:
@@ -146,7 +150,9 @@ def _is_title(text: str) -> bool:
         return True
     letters = [mark for mark in marks if mark.isalpha()]
     distinct = len(set(letters))
-    return not ("." in marks or distinct == 1 or (distinct == len(letters) and len(marks) >= 9))
+    first_letters = set("".join(letters).lower()) <= set(ascii_lowercase[: len(marks)])
+    unlike_a_word = first_letters or len(marks) >= 9
+    return not ("." in marks or distinct == 1 or (distinct == len(letters) and unlike_a_word))
 
 
 class _Gathered:
