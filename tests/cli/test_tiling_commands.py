@@ -92,6 +92,7 @@ def test_a_board_file_is_never_overwritten(tmp_path):
         ("pentominoes --board 99999x99999", None, "limit"),
         ("pentominoes -f missing.txt", None, "no such file"),
         ("pentominoes -", "........\n" * 7, "8 rows, but found 7"),
+        ("pentominoes -", "#####...\n" + "........\n" * 7, "a dot, but found '#' at r1c1"),
         ("pentominoes -", "XXXX....\n" + "........\n" * 7, "size 4 laid at r1c1 is none"),
         ("pentominoes -", "IIIII...\n........\n" * 2 + "........\n" * 4, "one copy too many"),
         ("tiling", None, "give a FILE"),

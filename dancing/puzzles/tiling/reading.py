@@ -21,6 +21,7 @@ MOST_MARKS = 300_000
 MOST_CHARACTERS = 32 * MOST_MARKS
 
 _MARK = re.compile(r"[^\s.]")
+_UNCOVERED = ".·_0"
 _BETWEEN_CELLS = re.compile(r'[\s,;"|]')
 
 
@@ -109,11 +110,14 @@ def laid_pieces(text: Text, board: Shape) -> list[Shape]:
         if len(marks) != len(cells):
             raise text.error(line, f"expected {len(places)} cells, but found {len(marks)}")
         for cell, mark in zip(cells, marks, strict=True):
-            if mark.isalnum() and mark != "0":
-                if cell not in board:
-                    where = geometry.name_of(cell)
-                    raise text.error(line, f"{shown(mark)} at {where} is off the board")
-                groups[mark].append(cell)
+            if mark in _UNCOVERED or not (mark.isalnum() or cell in board):
+                continue
+            found = f"{shown(mark)} at {geometry.name_of(cell)}"
+            if cell not in board:
+                raise text.error(line, f"{found} is off the board")
+            if not mark.isalnum():
+                raise text.error(line, f"expected a piece's letter or a dot, but found {found}")
+            groups[mark].append(cell)
     return [part for cells in groups.values() for part in geometry.connected_parts(cells)]
 
 
