@@ -72,6 +72,7 @@ def test_rows_may_be_typed_as_csv(tmp_path):
         ("\\2 . .", "out of reach"),
         ("\\99 . .", "no run adds up to 99"),
         ("\\4 . -", "the clue 3 down at r1c3 has no white cell below it"),
+        ("0: - - -", "a row from 1 to 2"),
         ("9: - - -", "a row from 1 to 2"),
         ("save", "row 2 is still to come"),
     ],

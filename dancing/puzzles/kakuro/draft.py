@@ -30,7 +30,8 @@ class Draft(Pictured):
 
         The rows below are not consulted, or a change that spans two rows could never be made.
         """
-        if not 0 <= index < (last := min(len(self.rows) + 1, self.height)):
+        last = min(len(self.rows) + 1, self.height)
+        if not 0 <= index < last:
             raise InputError(f"expected the number of a row from 1 to {last}")
         tokens = re.findall(r"[^\s,;]+", typed)
         if len(tokens) != self.width:
