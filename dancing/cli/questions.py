@@ -146,7 +146,10 @@ def estimate(options: Options, problem: Problem) -> None:
             (guess.solutions, guess.solutions_error, "solutions"),
             (guess.seconds / size, guess.seconds_error / size, unit),
         ):
-            streams.write(f"about {rounded(value)} {name} (+/- {rounded(error)})\n")
+            if value == math.inf:
+                streams.write(f"too many {name} to estimate\n")
+            else:
+                streams.write(f"about {rounded(value)} {name} (+/- {rounded(error)})\n")
     if problem._matrix.costs is not None:
         streams.note("This is for visiting every solution, not for finding the cheapest")
     if options.statistics:

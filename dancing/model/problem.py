@@ -120,8 +120,8 @@ class Problem:
         Traceback (most recent call last):
         dancing.model.errors.InputError: options 0 and 1 clash on item 'a'
         """
-        included = tuple(sorted({*self.included, *map(self._checked, include)}))
-        excluded = tuple(sorted({*self.excluded, *map(self._checked, exclude)}))
+        included = tuple(sorted({*self.included, *self._each_checked(include)}))
+        excluded = tuple(sorted({*self.excluded, *self._each_checked(exclude)}))
         if both := set(included) & set(excluded):
             raise InputError(f"option {self._describe(min(both))} is both included and excluded")
         self._require_compatible(included)
@@ -153,6 +153,11 @@ class Problem:
     def _describe(self, number: int) -> str:
         label = self.option(number).label
         return str(number) if label is number else f"{number} ({label!r})"
+
+    def _each_checked(self, numbers: Iterable[int]) -> Iterable[int]:
+        if not isinstance(numbers, Iterable):
+            raise InputError(f"expected a list of option numbers, not {numbers!r}")
+        return map(self._checked, numbers)
 
     def _checked(self, number: int) -> int:
         try:

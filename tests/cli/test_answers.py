@@ -170,6 +170,10 @@ def test_an_export_solves_the_same(tmp_path):
     assert run("solve", stdin=run("queens --export - -p").out).out == "92 solutions\n"
 
 
+def test_an_estimate_past_all_floats_says_so():
+    assert "too many nodes" in run("tiling --board 60x60 --pieces dominoes --estimate").out
+
+
 def test_an_estimate_is_labelled():
     assert "about 4 solutions" in run("queens -n 6 --estimate --seed 1").out
     guess = json.loads(run("queens -n 6 --estimate --json").out)

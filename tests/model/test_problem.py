@@ -115,6 +115,7 @@ def test_restricting_makes_a_new_problem():
 @pytest.mark.parametrize(
     ("restriction", "message"),
     [
+        ({"include": 0}, "expected a list of option numbers"),
         ({"include": [0, 1]}, r"options 0 \('A'\) and 1 \('B'\) clash on item 'a'"),
         ({"include": [0], "exclude": [0]}, "both included and excluded"),
         ({"exclude": [-1]}, "there is no option -1"),
