@@ -139,7 +139,8 @@ def count(
         progress=progress,
     )
     goal = count_goal(problem, distinct=distinct, exhaustive=exhaustive, memory=memory)
-    return Search(problem, goal, settings).finish().solutions
+    found = Search(problem, goal, settings).finish().solutions  # with those of earlier runs
+    return found if limit is None else min(found, int(limit))
 
 
 def cheapest(

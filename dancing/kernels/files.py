@@ -58,7 +58,7 @@ def _still_names(path: Path, file: BinaryIO) -> bool:
 
 def replace(path: Path, data: bytes) -> None:
     """Write a file, whose lock we hold, so that any crash leaves it either old or new."""
-    draft = Path(f"{path}.new")
+    draft = Path(f"{path}.dancing-new")
     try:
         with draft.open("wb") as file:
             file.write(data)

@@ -83,7 +83,7 @@ class Records:
         try:
             if self._path.exists() and not self._path.is_file():
                 raise InputError("a checkpoint must be an ordinary file")
-            stack.enter_context(files.locked(Path(f"{self._path}.lock"), wait=False))
+            stack.enter_context(files.locked(Path(f"{self._path}.dancing-lock"), wait=False))
             with suppress(FileNotFoundError), self._path.open("rb") as file:
                 data = file.read(len(checkpoint.MAGIC))
                 data += file.read() if data == checkpoint.MAGIC else b""

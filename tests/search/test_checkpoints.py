@@ -39,6 +39,19 @@ def test_stopped_at_1000_and_resumed_gives_each_solution_once(checkpoint, tmp_pa
     assert sorted(path.name for path in tmp_path.iterdir()) == ["checkpoint", "output"]
 
 
+def test_a_resumed_count_returns_its_limit_or_the_truth(checkpoint):
+    counts = [
+        dancing.count(SIX, limit=limit, checkpoint=checkpoint) for limit in (99, 99, None, 99)
+    ]
+    assert counts == [99, 99, 6728, 99]
+
+
+@pytest.mark.parametrize("suffix", [".new", ".lock"])
+def test_the_files_beside_a_checkpoint_are_left_alone(checkpoint, suffix):
+    output = checkpoint.with_suffix(suffix)
+    assert listed(queens(6), checkpoint=checkpoint, output=output) == written(output)
+
+
 def test_a_batch_that_is_cut_short_is_offered_again(checkpoint):
     with Search(SIX, Listing(), Settings(checkpoint=checkpoint)) as search:
         taken = [tuple(row) for batch in islice(search, 3) for row in batch.tolist()]

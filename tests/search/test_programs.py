@@ -40,7 +40,7 @@ def test_a_daemonic_process(tmp_path):
 def test_a_search_left_open_at_exit_is_saved(tmp_path):
     code = "found = dancing.solutions(dominoes(10), workers=2, checkpoint='saved'); next(found)"
     assert python("-c", PRELUDE + code, cwd=tmp_path).communicate() == ("", "")
-    assert not (tmp_path / "saved.lock").exists()
+    assert not (tmp_path / "saved.dancing-lock").exists()
 
 
 ENDLESS = """
