@@ -67,7 +67,8 @@ class Steps(NamedTuple):
 def setting_up_seconds(matrix: Matrix) -> float:
     """Roughly how long `steps_of` takes."""
     pairs = np.square(np.diff(matrix.starts), dtype=np.float64).sum()
-    return float(1e-3 + 4e-6 * matrix.item_count + 1e-7 * len(matrix.items) + 1e-8 * pairs)
+    entries = len(matrix.items) + 2 * np.count_nonzero(matrix.colors)  # colours must be sorted
+    return float(1e-3 + 4e-6 * matrix.item_count + 1e-7 * entries + 1e-8 * pairs)
 
 
 def steps_of(matrix: Matrix, path: Ints, memory: int, widest: int = WIDEST) -> Steps | None:

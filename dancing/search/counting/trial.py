@@ -22,7 +22,7 @@ from dancing.search.settings import require_whole
 DEFAULT_MEMORY = 1 << 30
 
 # As shares of the time that the search is expected to take:
-_SETTING_UP = 0.08  # the most for finding an order and making tables
+_SETTING_UP = 0.05  # the most for finding an order and making tables
 _ON_TRUST = 0.03  # spent before the outlook is asked for
 _OUTLOOK = 0.8  # the most that the rest of the merging may seem to need
 
@@ -168,4 +168,5 @@ class _Outlook:
         latest = (times[-1] - times[-2 - span]) / size(step - span, step)
         earlier = (times[-2 - span] - times[-2 - 2 * span]) / size(step - 2 * span, step - span)
         growth = min(max(latest / max(earlier, 1e-12), 0.5), _MOST_GROWTH)
-        return latest * growth * size(step, steps.length)
+        room = min(1.0, 1.5 * (1 - step / steps.length))  # states thin out towards the end
+        return float(latest * growth**room * size(step, steps.length))
