@@ -8,7 +8,6 @@ Times are `Stats.seconds`: wall time without start-up and compilation.
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -27,13 +26,19 @@ from tests.bench.problems import EVERY, PROBLEMS, SPEED_SUITE
 from tests.search.dask_cluster import local_cluster
 from tests.search.samples import queens
 
-RUNS = 5
+RUNS = 7
 COUNTS = {name: count for name, (_, count) in EVERY.items()} | {"queens-16": 14_772_512}
 
 
 class Run(NamedTuple):
     stats: dancing.Stats
     main_seconds: float  # of CPU in the main process, from the first reply to the last
+    searching_seconds: float  # of all workers together
+
+    @property
+    def cores_busy(self):
+        """Unlike a ratio of two runs' times, this does not drift with the machine's speed."""
+        return f"{self.searching_seconds / self.stats.seconds:.2f}"
 
 
 @cache
@@ -46,16 +51,17 @@ def problem(name):
 def visit(name, **settings):
     """Visit every solution once."""
     search = Search(problem(name), Count(), Settings(**settings))
-    commit, moments = coordinator.Coordinator._commit, []
+    commit, moments, slices = coordinator.Coordinator._commit, [], []
 
-    def noted_commit(*arguments):
+    def noted_commit(self, outcome, *arguments):
         moments.append(time.process_time())
-        commit(*arguments)
+        slices.append(outcome.reply.seconds)
+        commit(self, outcome, *arguments)
 
     with patch.object(coordinator.Coordinator, "_commit", noted_commit):
         stats = search.finish()
     assert stats.solutions == COUNTS[name], name
-    return Run(stats, moments[-1] - moments[0])
+    return Run(stats, moments[-1] - moments[0], sum(slices))
 
 
 def medians(name, *choices):
@@ -71,30 +77,16 @@ def table(*rows):
     print(flush=True)
 
 
-def ceiling(name):
-    """The machine's own gain from its second core: two unrelated counts at once, against one."""
-
-    def seconds(threads):
-        began = time.perf_counter()
-        with ThreadPoolExecutor(threads) as pool:
-            for _ in range(threads):
-                pool.submit(dancing.count, problem(name), exhaustive=True)
-        return time.perf_counter() - began
-
-    return median(2 * seconds(1) / seconds(2) for _ in range(RUNS))
-
-
 def scaling():
     rows = []
-    for name in "queens-16", "y-15x15", "sudoku-25":
+    for name in "queens-16", "y-15x15", "sudoku-25", "sudoku-25-long":
         runs = medians(name, {}, {"workers": 2}, {"workers": 16})
         alone, two, many = (run.stats.seconds for run in runs)
         times = [f"{seconds:.3f} s" for seconds in (alone, two, many)]
-        share = runs[1].main_seconds / two / 2
-        rows.append([name, *times, f"{alone / two:.2f}", f"{many / two:.2f}", f"{share:.2%}"])
-    times = "No workers", "-j 2", "-j 16"
-    table(["Problem", *times, "Speed-up", "-j 16 / -j 2", "Main's CPU for each worker"], *rows)
-    print(f"Two unrelated counts of queens-16 at once gain {ceiling('queens-16'):.2f}.\n")
+        ratios = f"{alone / two:.2f}", runs[1].cores_busy, f"{many / two:.2f}"
+        rows.append([name, *times, *ratios, f"{runs[1].main_seconds / two / 2:.2%}"])
+    times, ratios = ("No workers", "-j 2", "-j 16"), ("Speed-up", "Cores busy", "-j 16 / -j 2")
+    table(["Problem", *times, *ratios, "Main's CPU for each worker"], *rows)
 
 
 def dask():
@@ -102,7 +94,6 @@ def dask():
         return print("Dask is not installed.\n")
     from distributed import Client
 
-    two = median(visit("queens-16", workers=2).stats.seconds for _ in range(RUNS))
     with (
         tempfile.TemporaryDirectory() as folder,
         local_cluster(Path(folder), workers=2) as cluster,
@@ -111,20 +102,19 @@ def dask():
         client.wait_for_workers(2)
         settings = {"executor": client.get_executor(pure=False)}
         visit("queens-16", **settings)  # so that both workers have loaded the kernel
-        [(stats, main_seconds)] = medians("queens-16", settings)
-    cost = main_seconds / stats.messages
-    figures = f"{two:.3f} s", f"{stats.seconds:.3f} s", f"{stats.seconds / two:.2f}"
-    return table(
-        [
-            "Problem",
-            "-j 2",
-            "Dask, 2 workers",
-            "Ratio",
-            "Main's CPU a reply",
-            "Workers it can feed",
-        ],
-        ["queens-16", *figures, f"{cost * 1e3:.1f} ms", f"{Futures.longest_slice / cost:,.0f}"],
-    )
+        local, remote = medians("queens-16", {"workers": 2}, settings)
+    two, seconds = local.stats.seconds, remote.stats.seconds
+    cost = remote.main_seconds / remote.stats.messages
+    columns = {
+        "Problem": "queens-16",
+        "-j 2": f"{two:.3f} s",
+        "Dask, 2 workers": f"{seconds:.3f} s",
+        "Ratio": f"{seconds / two:.2f}",
+        "Cores busy": remote.cores_busy,
+        "Main's CPU a reply": f"{cost * 1e3:.1f} ms",
+        "Workers it can feed": f"{Futures.longest_slice / cost:,.0f}",
+    }
+    return table(list(columns), columns.values())
 
 
 def checkpoints():

@@ -211,6 +211,7 @@ COUSINS = {
 }
 OTHERS = {
     "scott": (lambda: tiling(without(box(8, 8), product((3, 4), repeat=2)), PENTOMINOES), 520),
+    "sudoku-25-long": (lambda: sudoku_holes(5, 322, seed=1), 13_673),
     "y-15x15": (lambda: tiling(box(15, 15), {"Y": PENTOMINOES["Y"]}, once=False), 1696),
     "priced-queens-24": (lambda: priced(queens(24), seed=1), None),
     "dominoes-14x14": (
