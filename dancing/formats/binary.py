@@ -87,7 +87,7 @@ def read_table(text: Text) -> Problem:
     width = require_rectangle(text, body)
     above = head[: len(head) - len(body)]
     left = min(next(k for k, cell in enumerate(row.cells) if cell) for row in body)
-    if len(body) > 1 and _counts_up(body[0].cells[left:]):
+    if _is_numbered(body, left):
         above.append(body.pop(0))
     header = _header(text, above, width)
     if header and _is_damaged_data(header.cells[left:]):
@@ -170,6 +170,13 @@ def _counts_up(cells: list[str]) -> bool:
     numbers = cells[1:] if cells[:1] == [""] else cells
     runs = ([str(start + k) for k in range(len(numbers))] for start in (0, 1))
     return (len(numbers) > 2 or numbers is not cells) and numbers in runs
+
+
+def _is_numbered(rows: list[Row], left: int) -> bool:
+    """Whether the first row numbers the columns. ",0,1" may instead have lost a bit."""
+    first, labels = rows[0].cells[left:], [row.cells[left] for row in rows[1:]]
+    lost_a_bit = not first[0] and len(first) <= 3 and len(set(labels)) < len(labels)
+    return bool(labels) and _counts_up(first) and not lost_a_bit
 
 
 def _is_damaged_data(cells: list[str]) -> bool:

@@ -146,6 +146,7 @@ def test_an_option_without_a_primary_item_keeps_its_number():
         ("1,0,0\n0,2,0\n0,0,1", "line 2: expected 0 or 1 in row 2, column 2, but found '2'"),
         ("1,NaN\n0,1\n1,0", "line 1: expected 0 or 1 in row 1, column 2"),
         ("1,0,0\n0,,1\n0,0,1", "line 2: expected 0 or 1 in row 2, column 2, but found an empty"),
+        ("a,b,c\n,0,1\n1,1,0\n1,0,1", "line 2: expected 0 or 1 in row 1, column 1, but found an"),
         ("1 0 0\n0 1\n0 0 1", "line 2: expected 3 cells, but found 2"),
         ("a,b,c\n1,0,\n0,1,", "line 1: 3 names, but the rows have 2 cells"),
         ("3 100000000000\n1 1 1", "line 1: too many options"),
