@@ -146,8 +146,9 @@ def tasks():
         patch.multiple(Pool, shortest_slice=0.001, longest_slice=0.001),
         patch.object(coordinator, "_TINY_TASK", 0),
     ):
-        [(stats, main_seconds)] = medians("queens-16", {"workers": 2})
-    cost = main_seconds / stats.messages
+        [run] = medians("queens-16", {"workers": 2})
+    stats = run.stats
+    cost = run.main_seconds / stats.messages
     table(
         ["Replies", "Tasks", "Main's CPU a reply", "Worker processes it can feed"],
         [
