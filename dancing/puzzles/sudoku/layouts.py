@@ -200,6 +200,8 @@ def _run_on(named: Named, rows: _Rows) -> Sudoku | None:
 def _drawn_box(rows: _Rows) -> tuple[int, int]:
     """The shape of a box: wide, unless bars or spaces part the rows as tall boxes would."""
     height, width = BOXES[rows.n]
+    if height == width:
+        return height, width
     gap, split = (r"\s\s", _by_word) if rows.spaced else (r"\s", _by_character)
 
     def is_tall(text: str) -> bool:
