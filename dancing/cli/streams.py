@@ -86,6 +86,11 @@ def can_show(stream: TextIO, characters: str) -> bool:
 @contextmanager
 def prepared() -> Iterator[None]:
     """Make both streams take any text, and leave nothing in them that could fail at exit."""
+    if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
+        # Under `python -u`, the rest of a write that a signal cuts short would be dropped.
+        sys.stdout = os.fdopen(
+            sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False
+        )
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -51,6 +52,25 @@ def test_a_signal_ends_a_run_whose_reader_is_stuck():
         process.terminate()
         assert process.wait(60) == 130
         assert "Traceback" not in process.stderr.read()
+
+
+INTERRUPTED_WRITE = """
+import signal
+from dancing.cli import streams
+signal.signal(signal.SIGALRM, lambda *_: None)
+signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
+with streams.prepared():
+    streams.write("x" * 1_000_000)
+signal.setitimer(signal.ITIMER_REAL, 0)
+"""
+
+
+def test_a_write_that_a_signal_cuts_short_is_finished_even_when_unbuffered():
+    command = [sys.executable, "-u", "-c", INTERRUPTED_WRITE]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
+        first = process.stdout.read(1)
+        time.sleep(0.1)  # the pipe is full, and the writer waits
+        assert len(first + process.stdout.read()) == 1_000_000
 
 
 def test_a_closed_pipe_ends_it_quietly():
