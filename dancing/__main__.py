@@ -1,8 +1,6 @@
 """`python -m dancing`."""
 
-import sys
-
-from dancing.cli import main
+from dancing.cli import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    launch()

@@ -1,10 +1,26 @@
 """The command line. A command reads its puzzle and hands the problem to `answer`."""
 
+import atexit
 import gc
 import os
 import sys
+from typing import NoReturn
 
-__all__ = ["main"]
+__all__ = ["launch", "main"]
+
+
+def launch() -> NoReturn:
+    """Be the whole process, and end it without freeing its objects one by one."""
+
+    @atexit.register  # the first, so it runs after all other cleaning up
+    def leave() -> None:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(status)
+
+    status = 1  # as Python's own, should an exception escape
+    status = main()
+    sys.exit(status)
 
 
 def main() -> int:
@@ -20,6 +36,4 @@ def main() -> int:
         return 130
     gc.freeze()
     gc.enable()
-    status = app.run(program, sys.argv[1:])
-    gc.freeze()  # or Python would go through all of Numba's objects as it exits
-    return status
+    return app.run(program, sys.argv[1:])

@@ -116,18 +116,26 @@ def test_a_terminal_shows_progress_and_gets_its_cursor_back():
     os.close(ours)
 
 
-def test_a_small_problem_loads_nothing_heavy():
+@pytest.mark.parametrize("line", ["queens -n 6 -s", "sudoku examples/sudoku/easy.txt --json"])
+def test_a_command_loads_nothing_heavy_and_no_other_puzzle(line):
+    script = "import sys; from dancing.cli import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", script, *line.split()]
+    out = subprocess.run(command, cwd=ROOT, check=True, capture_output=True, text=True).stdout
+    loaded = set(out.splitlines()[-1].split())
+    assert not loaded & {"numba", "rich", "pydantic", "distributed", "html"}
+    names = ("queens", "sudoku", "tiling", "logic", "kakuro")
+    assert [name for name in names if f"dancing.puzzles.{name}" in loaded] == line.split()[:1]
+
+
+def test_a_quick_exit_still_runs_what_is_registered_for_it():
     script = (
-        "import sys; from dancing.cli import main; main();"
-        "heavy = {'numba', 'rich.live', 'distributed', 'dancing.api'};"
-        "sys.exit(sorted(heavy & set(sys.modules)) or None)"
+        "import atexit; from dancing import cli;"
+        "cli.main = lambda: atexit.register(print, 'tidied') and 3; cli.launch()"
     )
-    subprocess.run(
-        [sys.executable, "-c", script, "queens", "-n", "6", "-s"],
-        cwd=ROOT,
-        check=True,
-        capture_output=True,
-    )
+    environment = os.environ | {"PYTHONUNBUFFERED": ""}
+    command = [sys.executable, "-c", script]
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (3, "tidied\n")
 
 
 def test_every_public_name_can_be_imported_on_demand():

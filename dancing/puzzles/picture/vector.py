@@ -5,7 +5,6 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from html import escape
 
 from dancing.puzzles.picture.cells import BLACK, Cell, Layer, Picture, borders, color, extent
 
@@ -14,7 +13,7 @@ _MARGIN = 12  # round each board
 _LAYER_GAP = 12
 _INK, _GIVEN_INK, _FOUND_INK = "#222", "#9c1006", "#1a56b0"
 _STROKES = {"light": 'stroke="#999"', "heavy": f'stroke="{_INK}" stroke-width="2.4"'}
-_NOT_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 class Pictured(ABC):
@@ -84,7 +83,7 @@ def _layer(layer: Layer, ruled: bool) -> Iterator[str]:
         if (fill := BLACK if cell.clue and cell.fill is None else cell.fill) is not None:
             areas[color(fill)].append(f"M{x} {y}h{_SIDE}v{_SIDE}h-{_SIDE}z")
     for fill, squares in areas.items():
-        yield f'<path fill="{escape(fill)}" d="{"".join(squares)}"/>'
+        yield f'<path fill="{_escaped(fill)}" d="{"".join(squares)}"/>'
 
     lines: dict[str, list[str]] = {weight: [] for weight in _STROKES}
     for row, column, vertical, weight in borders(layer, ruled):
@@ -114,5 +113,10 @@ def _writing(x: int, y: int, cell: Cell) -> Iterator[str]:
 
 
 def _text(x: int, y: int, text: str, style: str) -> str:
-    shown = escape(_NOT_XML.sub("\ufffd", text))
-    return f'<text x="{x}" y="{y}"{style}>{shown}</text>'
+    return f'<text x="{x}" y="{y}"{style}>{_escaped(text)}</text>'
+
+
+def _escaped(text: str) -> str:
+    from html import escape  # which a run that draws nothing is spared
+
+    return escape(re.sub(_NOT_XML, "\ufffd", text))
