@@ -3,9 +3,9 @@
 python -m tests.bench.commands [start | stop | print | memory | compile]...
 """
 
+import json
 import os
 import re
-import shutil
 import signal
 import statistics
 import subprocess
@@ -19,9 +19,26 @@ from pathlib import Path
 import psutil
 
 import dancing
+from tests.bench.speed import AS_INSTALLED
 from tests.cli.running import ROOT, start
 
 ENDLESS = "queens -n 24 -s -j 2"
+STARTS = (
+    "queens -n 8 -s",
+    "queens -n 14",
+    "queens -n 14 --exhaustive",
+    "queens -n 14 --exhaustive -j 2",
+    "solve {folder}/transversals-13 --exhaustive",
+    "solve {folder}/transversals-13 --exhaustive -j 2",
+    "pentominoes -n 6",
+    "sudoku examples/sudoku/list.txt",
+)
+# A child's peak starts at its parent's size, so the parent is as small as can be.
+PEAK = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, *sys.argv[1:]], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 # Each needs compiled kernels, and its output holds its answer.
 COLD_COMMANDS = {
     "queens -n 13": "73712 solutions",
@@ -59,24 +76,20 @@ def save(name, folder):
 
 
 def starting(folder):
-    """A copy of the package stands for a fresh checkout, with no bytecode and no kernels."""
-    package = folder / "dancing"
+    """A warm command's wall time less its search, in turns with what any such program imports."""
+    save("transversals-13", folder)
 
-    def ratio(fresh):
-        if fresh:
-            shutil.rmtree(package, ignore_errors=True)
-            shutil.copytree(ROOT / "dancing", package, ignore=shutil.ignore_patterns("__pycache__"))
-        environment = os.environ | {"DANCING_CACHE_DIR": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
-        bare, _ = seconds_of("-c", "import numpy, typer, rich.console")
-        ours, out = seconds_of(
-            "-m", "dancing", "queens", "-n", 8, "-s", cwd=folder, env=environment
-        )
-        assert out.count("Q") == 92 * 8
-        return ours / bare
+    def turn(line):
+        bare, _ = seconds_of("-c", "import numpy, typer", env=AS_INSTALLED)
+        whole, out = seconds_of(*command(line, folder), "--json", env=AS_INSTALLED)
+        rest = whole - json.loads(out.splitlines()[-1])["seconds"]
+        return rest / bare, rest
 
-    for name, fresh in (("first run", True), ("later runs", False)):
-        figure = median(partial(ratio, fresh), 9)
-        yield f"`queens -n 8 -s` over importing numpy, typer and rich, {name}", f"{figure:.2f}", "2"
+    for line in STARTS:
+        _, *turns = [turn(line) for _ in range(12)]  # the first fills the caches
+        ratio, rest = map(statistics.median, zip(*turns, strict=True))
+        name = f"`{line}` less its search, over `import numpy, typer`"
+        yield name, f"{ratio:.2f} ({rest:.3f} s)", "1.5"
 
 
 def stopping(_):
@@ -137,7 +150,13 @@ def printing(folder):
         yield name, f"{net:,.0f} ({gross:,.0f})", target
 
 
-def memory(_):
+def memory(folder):
+    for _ in range(2):  # the first fills the cache
+        _, out = seconds_of("-c", PEAK, *command("queens -n 14", folder), env=AS_INSTALLED)
+    assert out.startswith("365596 solutions")
+    peak = int(out.split()[-1]) * (1 if sys.platform == "darwin" else 1024) / 1e6
+    yield "`queens -n 14` at its peak", f"{peak:.0f} MB", "110 MB"
+
     with start(ENDLESS) as process:
         sizes = []
         for _ in range(12):

@@ -13,9 +13,9 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 
-KNUTH = ("ssxcc", "ssxcc-binary", "dlx1", "dlx2", "ssmcc", "dlx3")
+KNUTH = ("ssxcc", "ssxcc-binary", "dlx1", "dlx2", "ssmcc", "dlx3", "ssxcc-wtd", "xccdc")
 _WITHOUT_COLORS = {"dlx1"}
-_WITHOUT_BOUNDS = {"ssxcc", "ssxcc-binary", "dlx1", "dlx2", "xcover"}
+_WITHOUT_BOUNDS = {"ssxcc", "ssxcc-binary", "ssxcc-wtd", "xccdc", "dlx1", "dlx2", "xcover"}
 
 
 def available(programs=()):
@@ -34,16 +34,19 @@ def can_solve(name, text):
     return not ((bounds and name in _WITHOUT_BOUNDS) or (colors and name in _WITHOUT_COLORS))
 
 
+def is_package(command):
+    return command[0] == sys.executable
+
+
 def run(command, file, patience):
     """(seconds, solutions), or None if the search outlasts `patience` seconds."""
-    is_package = command[0] == sys.executable
     with file.open() as source:
         began = time.perf_counter()
         process = subprocess.Popen(
             command, stdin=source, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, bufsize=0
         )
         with process:
-            while is_package and process.stdout.readline() not in (b"ready\n", b""):
+            while is_package(command) and process.stdout.readline() not in (b"ready\n", b""):
                 pass
             try:
                 said = process.communicate(timeout=patience)[0].decode()
@@ -54,7 +57,7 @@ def run(command, file, patience):
     counts = re.findall(r"(\d+) solution", said)
     if not counts:
         sys.exit(f"{command[0]} did not say how many solutions it found:\n{said}")
-    return float(said.split()[-1]) if is_package else seconds, int(counts[-1])
+    return float(said.split()[-1]) if is_package(command) else seconds, int(counts[-1])
 
 
 def _xcover(primary, secondary, options):

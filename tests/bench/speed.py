@@ -1,8 +1,9 @@
-"""The speed suite on one core, beside the peers.
+"""The speed suite on one core, beside the peers: whole commands, and their searches alone.
 
 Each peer runs a problem once, and is stopped when it falls behind the fastest so far. The fastest
-then runs twice more. Our own ways of running take turns with it and with each other, so that all
-share the machine's noise, and medians are compared. Every count is checked.
+program, and a package if one beat it, then run twice more. Our own ways of running take turns with
+them and with each other, so that all share the machine's noise, and medians are compared. Every
+count is checked.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from itertools import chain
 from pathlib import Path
 from statistics import geometric_mean, median, median_high
@@ -20,43 +22,51 @@ from tests.bench import peers, problems
 
 PEER_RUNS = 3
 FORCED = ("bitset", "sweep", "links")
+AS_INSTALLED = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # an installed package has bytecode
+NAN = float("nan")
 
 
 class Run(NamedTuple):
-    seconds: float
+    seconds: float  # of the search alone
     solutions: int
     nodes: int
     kernel: str
     megabytes: float
+    whole: float  # seconds from start to exit
 
 
 def ours(file, *flags):
     """One count by the command line, or None if it timed out."""
     command = [sys.executable, "-m", "dancing", "solve", file, "--count", "--json", *flags]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    began = time.perf_counter()
+    with subprocess.Popen(command, env=AS_INSTALLED, **pipes) as process:
         said = process.stdout.read()
-        peak = os.wait4(process.pid, 0)[2].ru_maxrss if hasattr(os, "wait4") else float("nan")
+        peak = os.wait4(process.pid, 0)[2].ru_maxrss if hasattr(os, "wait4") else NAN
+    whole = time.perf_counter() - began
     summary = json.loads(said.splitlines()[-1])
     megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
     figures = [summary[key] for key in ("seconds", "solutions", "nodes", "kernel")]
-    return Run(*figures, megabytes) if summary["complete"] else None
+    return Run(*figures, megabytes, whole) if summary["complete"] else None
 
 
 def heats(rivals, file):
-    """The fastest peer's name, and each peer's (seconds, solutions), or None if it fell behind."""
-    results, best = {}, None
+    """Each peer's (seconds, solutions), or None if it fell behind. Programs come first."""
+    results = {}
     for name, command in rivals.items():
         if peers.can_solve(name, file.read_text()):
-            results[name] = peers.run(command, file, best and results[best][0])
-            if results[name] and (best is None or results[name] < results[best]):
-                best = name
-    return best, results
+            patience = min((result[0] for result in results.values() if result), default=None)
+            results[name] = peers.run(command, file, patience)
+    return results
 
 
 def measure(name, file, rivals, options):
     """This problem's row of each table, and its ratios."""
-    best, results = heats(rivals, file)
-    theirs = [results[best]] if best else []
+    results = heats(rivals, file)
+    ranked = sorted(filter(results.get, results), key=results.get)
+    best = next(iter(ranked), "")
+    program = next((each for each in ranked if not peers.is_package(rivals[each])), "")
+    theirs = {each: [results[each]] for each in (program, best) if each}
     ours(file, "--timeout", "60")  # so that nothing below waits for a compiler
     ways = {"exhaustive": ["--exhaustive"], "default": []}
     if options.kernels:
@@ -67,22 +77,29 @@ def measure(name, file, rivals, options):
         for way, flags in ways.items():
             if len(runs[way]) == turn and (run := ours(file, *flags)):  # until it times out
                 runs[way].append(run)
-        if best and len(theirs) < PEER_RUNS * (turn + 1) / options.runs:
-            theirs.append(peers.run(rivals[best], file, None))
+        for each, found in theirs.items():
+            if len(found) < PEER_RUNS * (turn + 1) / options.runs:
+                found.append(peers.run(rivals[each], file, None))
     medians = {way: median_high(found) if found else None for way, found in runs.items()}
     run, usual = medians.pop("exhaustive"), medians.pop("default")
 
-    finished = [*chain(*runs.values()), *theirs, *results.values()]
+    finished = [*chain(*runs.values(), *theirs.values()), *results.values()]
     counts = {result[1] for result in finished if result} | {problems.EVERY[name][1]} - {None}
     if len(counts) > 1:
         sys.exit(f"{name}: the counts disagree: {counts}")
 
-    peer = median(seconds for seconds, _ in theirs) if best else float("nan")
+    times = {each: median(seconds for seconds, _ in found) for each, found in theirs.items()}
+    peer, rival = times.get(best, NAN), times.get(program, NAN)
+    whole = median(each.whole for each in runs["exhaustive"])
     rows = {
+        "whole": [
+            *(f"{whole:.3f}", f"{run.seconds:.3f}"),
+            *(program, f"{rival:.2f}", f"{rival / whole:.1f}"),
+        ],
         "exhaustive": [
             *(run.kernel, f"{run.seconds:.3f}", f"{run.nodes:,}"),
             *(f"{run.seconds / run.nodes * 1e9:.0f}", f"{run.megabytes:.0f}"),
-            *(best or "", f"{peer:.2f}", f"{peer / run.seconds:.1f}"),
+            *(best, f"{peer:.2f}", f"{peer / run.seconds:.1f}"),
         ],
         "default": [
             *(usual.kernel, f"{usual.seconds:.3f}", f"{usual.seconds / run.seconds:.2f}"),
@@ -95,9 +112,9 @@ def measure(name, file, rivals, options):
     }
     if forced := medians.values():
         fastest = min(result.seconds for result in forced if result)
-        times = [f"{result.seconds:.3f}" if result else "slower" for result in forced]
-        rows["kernels"] = [*times, f"{run.seconds / fastest:.2f}"]
-    return rows, (peer / run.seconds, peer / usual.seconds)
+        cells = [f"{result.seconds:.3f}" if result else "slower" for result in forced]
+        rows["kernels"] = [*cells, f"{run.seconds / fastest:.2f}"]
+    return rows, (rival / whole, peer / run.seconds, peer / usual.seconds)
 
 
 def print_table(title, columns, rows):
@@ -134,14 +151,20 @@ def main():
                 lines = problems.shuffled(lines, options.shuffle)
             file.write_text(problems.as_text(lines))
             rows, ratio = measure(name, file, rivals, options)
-            print(name, *rows["exhaustive"], file=sys.stderr)
+            print(name, *rows["whole"], file=sys.stderr)
             ratios.append(ratio)
             for table, row in rows.items():
                 tables.setdefault(table, {})[name] = row
 
-    exhaustive, default = (geometric_mean(column) for column in zip(*ratios, strict=True))
+    whole, exhaustive, default = map(geometric_mean, zip(*ratios, strict=True))
     print_table(
-        f"Every solution visited: {exhaustive:.1f} times the fastest peer (geometric mean)",
+        f"Whole commands with --exhaustive, start to exit: {whole:.1f} times the fastest program "
+        f"(geometric mean), and at least {min(ratios)[0]:.1f}",
+        ["Seconds", "Of which search", "Fastest program", "Its seconds", "Ratio"],
+        tables["whole"],
+    )
+    print_table(
+        f"Their searches alone: {exhaustive:.1f} times the fastest peer (geometric mean)",
         ["Kernel", "Seconds", "Nodes", "ns a node", "MB", "Fastest peer", "Its seconds", "Ratio"],
         tables["exhaustive"],
     )
