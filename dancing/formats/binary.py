@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import io
 import math
+import re
 import warnings
-from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, compress, islice
+from itertools import compress, islice
 
 import numpy as np
 
+from dancing.formats.rows import Rows
 from dancing.formats.table import (
     SPACES,
     Row,
@@ -20,12 +21,12 @@ from dancing.formats.table import (
     plain_number,
     require_rectangle,
     stream_rows,
+    without_hints,
     without_title,
 )
-from dancing.formats.text import Named, Text, shown, whole_number
+from dancing.formats.text import Block, Line, Named, Text, shown, whole_number
 from dancing.model import limits
 from dancing.model.errors import InputError
-from dancing.model.matrix import Matrix
 from dancing.model.problem import Problem
 
 NPY_MAGIC = b"\x93NUMPY"
@@ -63,14 +64,16 @@ def read_npy(data: bytes, named: Named) -> Problem:
 def resembles_table(text: Text) -> bool:
     """Whether the first lines end in rows of mostly 0s and 1s, of mostly one width."""
     try:
-        head = list(islice(_rows(text), _HEAD))
+        head = list(islice(_rows(text, text, find_separator(_lines(text.lines()))), _HEAD))
     except InputError:
         return False
+    if len(head) > 2 and not any(map(_is_data, head[1:])):
+        return False  # and what may be a line of a million items is spared a look
     data = without_title(head, _is_data)
     above = [row.cells for row in head[: len(head) - len(data)] if not _counts_up(row.cells)]
     if sum(all(map(str.isdigit, cells)) for cells in above) > 1:
         return False  # one row of numbers may be a size or a header, but more are no title
-    spaced = find_separator(list(islice(text.lines(), _HEAD))) == SPACES
+    spaced = find_separator(islice(text.lines(), _HEAD)) == SPACES
     if spaced and len(above) > len(data) + 1:
         return False  # likelier DLX, whose last options have items named 0 and 1
     widths = Counter(len(row.cells) for row in data if _is_data(row))
@@ -79,8 +82,8 @@ def resembles_table(text: Text) -> bool:
 
 def read_table(text: Text) -> Problem:
     """Items are named by the header, or else numbered from 0. A first column may hold labels."""
-    rows = _rows(text)
-    head = list(islice(rows, _HEAD))
+    separator = find_separator(_lines(text.lines()))
+    head = list(islice(_rows(text, text, separator), _HEAD))
     body = without_title(head, _is_data)
     if not body:
         raise text.error(head[-1].number if head else None, "expected rows of 0s and 1s")
@@ -96,32 +99,83 @@ def read_table(text: Text) -> Problem:
     first = left + labelled
     names = _names(text, header, first) if header else tuple(range(width - first))
 
-    starts, items, labels = array("i", [0]), array("i"), []
-    for row in chain(body, rows):
-        if len(row.cells) != width or any(row.cells[:left]):
-            found = sum(map(bool, row.cells))
-            raise text.error(row.number, f"expected {width - left:,} cells, but found {found:,}")
-        bits = list(map(_bit, row.cells[first:]))
-        if None in bits:
-            column = first + bits.index(None)
-            found_text = shown(row.cells[column]) if row.cells[column] else "an empty cell"
-            place = f"row {len(starts)}, column {column - first + 1}"
-            raise text.error(row.number, f"expected 0 or 1 in {place}, but found {found_text}")
-        items.extend(compress(range(len(bits)), bits))
-        starts.append(len(items))
-        labels += row.cells[left:first]
-        try:
-            limits.require_within(len(names), limits.ITEMS, "items")
-            limits.require_within(len(starts) - 1, limits.OPTIONS, "options")
-            limits.require_within(len(items), limits.ENTRIES, "entries")
-        except InputError as error:
-            raise text.error(row.number, str(error)) from None
+    options = _Options(text, left, first, width)
+    options.add(body)
+    if len(head) == _HEAD:
+        for block in (block.after(head[-1].number) for block in text.blocks()):
+            if not options.add_alike(block, separator, body[-1].cells[-1]):
+                options.add(_rows(text, block, separator))
     if above and not header:
-        _require_size(text, above[-1], len(starts) - 1, len(names))
-    once, colors = np.ones(len(names), dtype=np.int32), np.zeros(len(items), dtype=np.int32)
-    entries = np.array(starts, dtype=np.int32), np.array(items, dtype=np.int32)
-    matrix = Matrix(len(names), once, once, *entries, colors, None)
-    return Problem(names, (), matrix, (), tuple(labels) or None)
+        _require_size(text, above[-1], options.rows.option_count, len(names))
+    return Problem(names, (), options.rows.matrix(len(names)), (), tuple(options.labels) or None)
+
+
+class _Options:
+    """The body of a table, whose rows have a margin up to `left`, and bits from `first`."""
+
+    def __init__(self, text: Text, left: int, first: int, width: int) -> None:
+        self._text, self._left, self._first, self._width = text, left, first, width
+        self.rows = Rows()
+        self.labels: list[str] = []
+
+    def add(self, rows: Iterable[Row]) -> None:
+        left, first, width = self._left, self._first, self._width
+        lengths: list[int] = []
+        items: list[int] = []
+        for number, cells in rows:
+            if len(cells) != width or any(cells[:left]):
+                fault = f"expected {width - left:,} cells, but found {sum(map(bool, cells)):,}"
+                raise self._text.error(number, fault)
+            bits = list(map(_bit, cells[first:]))
+            if None in bits:
+                column = first + bits.index(None)
+                found = shown(cells[column]) if cells[column] else "an empty cell"
+                row = self.rows.option_count + len(lengths) + 1
+                place = f"row {row}, column {column - first + 1}"
+                raise self._text.error(number, f"expected 0 or 1 in {place}, but found {found}")
+            items += compress(range(len(bits)), bits)
+            lengths.append(bits.count(True))
+            self.labels += cells[left:first]
+            try:
+                self._require_room(len(lengths), len(items))
+            except InputError as error:
+                raise self._text.error(number, str(error)) from None
+        self.rows.extend(lengths, items)
+
+    def add_alike(self, block: Block, separator: str, sample: str) -> bool:
+        """Add a block at once if, labels apart, its rows differ only in digits that are bits."""
+        string, labels, count = block.text, [], self._width - self._first
+        zero, one = "0" + sample[1:], "1" + sample[1:]  # such as 1, 1.0 or 1.00e+00
+        if self._left or separator in zero or (_bit(zero), _bit(one)) != (False, True):
+            return False
+        if self._first:
+            parts = re.split(rf"(?m)^([\w.-]+){separator}", string)
+            string, labels = "".join(parts[::2]), parts[1::2]
+        line = string[: string.find("\n") + 1]
+        gap = "\t" if separator == SPACES and "\t" in line else separator
+        ending = line[len(line.rstrip(f" \n{gap}")) :]
+        zeros = np.frombuffer((gap.join([zero] * count) + ending).encode(), np.uint8)
+        codes = np.frombuffer(string.encode(errors="replace"), np.uint8)
+        height, excess = divmod(len(codes), len(zeros))
+        if excess or not block.text.endswith("\n") or len(labels) != height * self._first:
+            return False
+        changes = codes ^ np.tile(zeros, height)
+        options, places = np.divmod(np.flatnonzero(changes != 0).astype(np.int32), len(zeros))
+        items, strays = np.divmod(places, len(zero.encode()) + 1)
+        if changes.max() > 1 or strays.any() or items.max(initial=0) >= count:
+            return False
+        try:
+            self._require_room(height, len(items))
+        except InputError:
+            return False
+        self.rows.extend(np.bincount(options, minlength=height), items)
+        self.labels += labels
+        return True
+
+    def _require_room(self, options: int, entries: int) -> None:
+        limits.require_within(self._width - self._first, limits.ITEMS, "items")
+        limits.require_within(self.rows.option_count + options, limits.OPTIONS, "options")
+        limits.require_within(self.rows.entry_count + entries, limits.ENTRIES, "entries")
 
 
 def _header(text: Text, above: list[Row], width: int) -> Row | None:
@@ -130,7 +184,7 @@ def _header(text: Text, above: list[Row], width: int) -> Row | None:
         return above[-1] if above else None
     number, cells = above[-1]
     # Between spaces a title has any number of cells, but elsewhere it has few.
-    if len(cells) > width and find_separator(list(islice(text.lines(), _HEAD))) != SPACES:
+    if len(cells) > width and find_separator(islice(text.lines(), _HEAD)) != SPACES:
         raise text.error(number, f"{len(cells):,} names, but the rows have {width:,} cells")
     return None
 
@@ -143,9 +197,12 @@ def _require_size(text: Text, title: Row, height: int, width: int) -> None:
         raise text.error(title.number, f"the size is given as {given}, but the matrix is {found}")
 
 
-def _rows(text: Text) -> Iterator[Row]:
-    lines = (line for line in text.lines() if not line.text.startswith("# "))
-    for row in stream_rows(text, lines):
+def _lines(lines: Iterable[Line]) -> Iterator[Line]:
+    return without_hints(line for line in lines if not line.text.startswith("# "))
+
+
+def _rows(text: Text, part: Text | Block, separator: str) -> Iterator[Row]:
+    for row in stream_rows(text, _lines(part.lines()), separator):
         while not row.cells[-1]:
             row.cells.pop()
         yield row

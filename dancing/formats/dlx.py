@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from dancing.formats import notes
-from dancing.formats.text import Line, Text, shown, whole_number
+from dancing.formats.rows import Rows, repeaters
+from dancing.formats.text import Block, Text, shown, whole_number
+from dancing.formats.words import HUGE, Lexicon, Words
 from dancing.model import limits
 from dancing.model.errors import InputError
-from dancing.model.matrix import Matrix
+from dancing.model.matrix import Flags, Ints, Longs
 from dancing.model.problem import Problem
 
 _KNUTH_BOUNDS = re.compile(r"(?:(?P<lower>[0-9]{1,30}):)?(?P<upper>[0-9]{1,30})\|(?P<name>.*)")
@@ -23,146 +25,220 @@ _COVER_MARKS = re.compile(r"(?<!\S)//|(?<!\S)\\[ \t]*$|\[[0-9]+:[0-9]+\](?!\S)",
 
 
 def read_dlx(text: Text) -> Problem:
-    return _Reader(text).read(text.lines())
+    return _Reader(text).read(text.blocks())
 
 
 def read_cover(text: Text) -> Problem:
-    return _Reader(text).read(_joined_lines(text))
+    return _Reader(text).read(_without_cover_marks(text))
 
 
 def has_cover_marks(text: Text) -> bool:
     """Whether anything outside Knuth's comments belongs to the dialect of aaw/cover."""
-    if not any(mark in text.string for mark in ("//", "\\", "[")):
+    if not _may_have_marks(text.string):
         return False
-    lines = (line.text.lstrip() for line in text.lines())
+    blocks = (block for block in text.blocks() if _may_have_marks(block.text))
+    lines = (line.text.lstrip() for block in blocks for line in block.lines())
     return any(_COVER_MARKS.search(line) for line in lines if not line.startswith("|"))
 
 
-def _joined_lines(text: Text) -> Iterator[Line]:
-    """The lines without `//` comments, each joined to those that continue it."""
+def _may_have_marks(string: str) -> bool:
+    return "\\" in string or "[" in string or ("/" in string and "//" in string)
+
+
+def _without_cover_marks(text: Text) -> Iterator[Block]:
+    """The text without `//` comments, and with each line joined to those that continue it."""
     parts: list[str] = []
     first = 0
-    for number, line in text.lines():
-        if not parts and line.lstrip().startswith("|"):
-            yield Line(number, line)
-        elif line := line.partition("//")[0].strip():
-            first = first if parts else number
-            parts.append(line.removesuffix("\\"))
-            if not line.endswith("\\"):
-                yield Line(first, " ".join(parts))
-                parts = []
+    for block in text.blocks():
+        if not parts and not _may_have_marks(block.text):
+            yield block
+            continue
+        joined = {}
+        for number, line in block.lines():
+            if not parts and line.lstrip().startswith("|"):
+                joined[number] = line
+            elif line := line.partition("//")[0].strip():
+                first = first if parts else number
+                parts.append(line.removesuffix("\\"))
+                if not line.endswith("\\"):
+                    joined[first], parts = " ".join(parts), []
+        numbers = range(min(joined, default=1), max(joined, default=0) + 1)
+        yield Block(numbers.start, "\n".join([joined.get(number, "") for number in numbers]))
     if parts:
         raise text.error(first, "expected another line after the backslash, but the file ends")
 
 
 class _Reader:
-    """Fills a matrix directly, which is several times as fast as going through a `Builder`."""
+    """Reads a block of options at a time, as arrays with an element for each word."""
 
     def __init__(self, text: Text) -> None:
         self._text = text
         self._notes = notes.Notes()
         self._numbers: dict[str, int] = {}
-        self._bounds: list[tuple[int, int]] = []
         self._color_numbers: dict[str, int] = {}
-        self._starts, self._items, self._colors = array("i", [0]), array("i"), array("i")
-        self._costs = array("q")
-        self._priced = self._declared = False
+        self._colors, self._unlisted_colors = Lexicon({}), 0
+        self._rows = Rows()
+        self._priced = False
         self._included: list[int] = []
 
-    def read(self, lines: Iterator[Line]) -> Problem:
-        for number, line in lines:
-            try:
-                self._read_line(line.lstrip())
-            except InputError as error:
-                raise self._text.error(number, str(error)) from None
-        if not self._declared:
-            raise self._text.error(None, "expected a line that names the items, but found none")
-        try:
+    def read(self, blocks: Iterator[Block]) -> Problem:
+        rest = self._read_head(blocks)
+        self._items = Lexicon(self._numbers)
+        self._helpers = Lexicon({name: k for k, name in enumerate(self._notes.helpers)})
+        for block in chain([rest], blocks):
+            self._read_options(block)
+        with self._text.at(None):
             return self._build()
-        except InputError as error:
-            raise self._text.error(None, str(error)) from None
 
-    def _read_line(self, line: str) -> None:
-        if line.startswith("|"):
-            option = self._notes.take(line, len(self._costs), self._declared)
-            if option is not None:
-                self._read_option(option)
-        elif self._declared:
-            self._read_option(line)
-        else:
-            self._read_items(line)
+    def _read_head(self, blocks: Iterator[Block]) -> Block:
+        """Read as far as the items, and return the rest of their block."""
+        for block in blocks:
+            for number, line in block.lines():
+                with self._text.at(number):
+                    if not line.lstrip().startswith("|"):
+                        self._read_items(line)
+                        return block.after(number)
+                    self._notes.take(line.lstrip(), 0, after_items=False)
+        raise self._text.error(None, "expected a line that names the items, but found none")
 
     def _read_items(self, line: str) -> None:
-        tokens = line.split(maxsplit=limits.ITEMS + 1)
-        limits.require_within(len(tokens) - ("|" in tokens), limits.ITEMS, "items")
-        self._declared = primary = True
-        for token in tokens:
-            if token.startswith("|"):
-                if not primary:
-                    raise InputError("expected one '|' among the items, but found a second")
-                primary, token = False, token[1:]
-            if not token:
-                continue
-            name, bounds = _name_and_bounds(token)
-            if name in self._numbers:
+        words = line.split(maxsplit=limits.ITEMS + 1)
+        limits.require_within(len(words) - ("|" in words), limits.ITEMS, "items")
+        numbers, helpers = self._numbers, self._notes.helpers
+        table, primary_count = np.ones((len(words), 2), np.int32), None
+        for name in words:
+            bounds = None
+            if "|" in name or ":" in name:
+                if name.startswith("|"):
+                    if primary_count is not None:
+                        raise InputError("expected one '|' among the items, but found a second")
+                    primary_count, name = len(numbers), name[1:]
+                name, bounds = _name_and_bounds(name)
+            if name in numbers:
                 raise InputError(f"item {shown(name)} is declared twice")
-            if bounds and not primary:
+            if bounds and primary_count is not None:
                 raise InputError(f"item {shown(name)} is secondary, so it cannot have bounds")
-            if name not in self._notes.helpers:
-                self._numbers[name] = len(self._numbers)
-                self._bounds += [bounds or (1, 1)] * primary
+            if name and name not in helpers:
+                if bounds:
+                    table[len(numbers)] = bounds
+                numbers[name] = len(numbers)
+        self._bounds = table[: len(numbers) if primary_count is None else primary_count]
 
-    def _read_option(self, line: str) -> None:
-        names = line.split()
-        cost, colors = 0, None
-        if "|" in line:
-            cost = _total_cost([token for token in names if token[0] == "|"])
-            names = [token for token in names if token[0] != "|"]
-            self._priced = True
-        if (helpers := self._notes.helpers) and not helpers.isdisjoint(names):
-            self._included.append(len(self._costs))
-            names = [name for name in names if name not in helpers]
-        try:
-            if ":" in line:
-                colors = [self._color_of(token) for token in names]
-                names = [token.partition(":")[0] for token in names]
-            self._items.extend(map(self._numbers.__getitem__, names))
-        except KeyError as error:
-            raise InputError(f"item {shown(error.args[0])} was never declared") from None
-        if len(set(names)) < len(names):
-            raise InputError(f"item {shown(Counter(names).most_common(1)[0][0])} appears twice")
-        self._colors.extend(colors or [0] * len(names))
-        self._costs.append(cost)
-        limits.require_within(len(self._costs), limits.OPTIONS, "options")
-        limits.require_within(len(self._items), limits.ENTRIES, "entries")
-        self._starts.append(len(self._items))
+    def _read_options(self, block: Block) -> None:
+        """Here `lines` gives the line of each word, counted from 0 within the block."""
+        words = Words.split(block.text)
+        lines = words.lines()
+        is_option = np.bincount(lines) > 0  # by line
+        costs, faulty = np.zeros(len(is_option), np.int64), np.zeros_like(is_option)
+        bad_note = None
+        if "|" in block.text:
+            kept, bad_note = self._read_comments(block, words, lines, is_option)
+            words, lines = (words, lines) if kept.all() else (words[kept], lines[kept])
+        all_words, all_lines = words, lines
+        if "|" in block.text:
+            is_cost = words.codes[words.starts] == ord("|")
+            costs = self._costs(words[is_cost], lines[is_cost], len(is_option))
+            faulty |= abs(costs) > limits.COST
+            words, lines = words[~is_cost], lines[~is_cost]
+        counts = self._rows.option_count + is_option.cumsum()  # by line: the options so far
+        if self._notes.helpers:
+            is_helper = self._helpers.find(words) >= 0
+            self._included += (counts[lines[is_helper]] - 1).tolist()
+            words, lines = words[~is_helper], lines[~is_helper]
 
-    def _color_of(self, token: str) -> int:
-        name, colon, color = token.partition(":")
-        if not colon:
-            return 0
-        if self._numbers[name] < len(self._bounds):
-            raise InputError(f"item {shown(name)} is primary, so it cannot have a colour")
-        if not color:
-            raise InputError(f"expected a colour after {shown(token)}")
-        return self._color_numbers.setdefault(color, len(self._color_numbers) + 1)
+        items, colors, wrong = self._entries(words)
+        lengths = np.bincount(lines, minlength=len(is_option))
+        entry_counts = self._rows.entry_count + lengths.cumsum()
+        faulty[lines[wrong]] = faulty[repeaters(lines, items + 1, lengths.max(initial=0))] = True
+        faulty |= (counts > limits.OPTIONS) | (entry_counts > limits.ENTRIES)
+        for line in np.flatnonzero(faulty)[:1].tolist():
+            with self._text.at(block.first + line):
+                self._name_fault(all_words[all_lines == line].strings())
+                limits.require_within(counts[line], limits.OPTIONS, "options")
+                limits.require_within(entry_counts[line], limits.ENTRIES, "entries")
+        if bad_note:
+            raise bad_note
+        self._rows.extend(lengths[is_option], items, colors, costs[is_option])
+
+    def _read_comments(
+        self, block: Block, words: Words, lines: Longs, is_option: Flags
+    ) -> tuple[Flags, InputError | None]:
+        """Strike comments from `is_option`. Return which words stay, as far as any bad note."""
+        firsts = np.flatnonzero(np.diff(lines, prepend=-1))
+        comments = firsts[words.codes[words.starts[firsts]] == ord("|")]
+        is_option[lines[comments]] = False
+        kept = is_option[lines]
+        noted = comments[words.codes[words.starts[comments] + 1] == ord("@")]
+        texts = block.text.split("\n") if len(noted) else []
+        counts, held = self._rows.option_count + is_option.cumsum(), 0
+        for line in lines[noted].tolist():
+            try:
+                option = self._notes.take(texts[line].strip(), int(counts[line]) + held, True)
+            except InputError as error:
+                is_option[line:] = False
+                return kept & (lines < line), self._text.error(block.first + line, str(error))
+            if option is not None:
+                end = np.searchsorted(lines, line, "right")
+                kept[end - len(option.split()) : end] = is_option[line] = True
+                held += 1
+        return kept, None
+
+    def _costs(self, words: Words, lines: Longs, line_count: int) -> Longs:
+        """By line: its cost, or `HUGE`."""
+        self._priced |= len(words) > 0
+        costs = np.zeros(line_count, np.int64)
+        costs[lines] = Words(words.data, words.starts + 1, words.ends).integers()
+        for line in np.flatnonzero((costs == HUGE) | (np.bincount(lines, None, line_count) > 1)):
+            try:
+                own = np.arange(*np.searchsorted(lines, [line, line + 1]))
+                costs[line] = _total_cost(words[own].strings())
+            except InputError:
+                costs[line] = HUGE
+        return costs
+
+    def _entries(self, words: Words) -> tuple[Ints, Ints, Flags]:
+        """By word: its item, its colour, and whether either is wrong."""
+        colors = np.zeros(len(words), np.int32)
+        if b":" not in words.data:
+            items = self._items.find(words)
+            return items, colors, items < 0
+        names, colored, color_names = words.partition(":")
+        items, found = self._items.find(names), self._colors.find(color_names)
+        wrong, empty = items < 0, color_names.starts == color_names.ends
+        wrong[colored] = empty | (items[colored] < len(self._bounds))
+        numbers, unlisted = self._color_numbers, (found < 0) & ~empty
+        fresh = color_names[unlisted].strings()
+        found[unlisted] = [numbers.setdefault(name, len(numbers)) for name in fresh]
+        self._unlisted_colors += len(fresh)
+        if self._unlisted_colors > len(numbers):  # Python has spent what a new lexicon will cost
+            self._colors, self._unlisted_colors = Lexicon(numbers), 0
+        colors[colored] = found + 1
+        return items, colors, wrong
+
+    def _name_fault(self, words: list[str]) -> None:
+        """The arrays show which option is wrong. This says why."""
+        _total_cost([word for word in words if word[0] == "|"])
+        entries = [w.partition(":") for w in words if w[0] != "|" and w not in self._notes.helpers]
+        for name, colon, color in sorted(entries, key=lambda entry: not entry[1]):
+            if name not in self._numbers:
+                raise InputError(f"item {shown(name)} was never declared")
+            if colon and self._numbers[name] < len(self._bounds):
+                raise InputError(f"item {shown(name)} is primary, so it cannot have a colour")
+            if colon and not color:
+                raise InputError(f"expected a colour after {shown(name + colon)}")
+        for name, times in Counter(entry[0] for entry in entries).most_common(1):
+            if times > 1:
+                raise InputError(f"item {shown(name)} appears twice")
 
     def _build(self) -> Problem:
-        bounds = np.array(self._bounds, dtype=np.int32).reshape(-1, 2)
-        matrix = Matrix(
-            item_count=len(self._numbers),
-            lower=bounds[:, 0].copy(),
-            upper=bounds[:, 1].copy(),
-            starts=np.array(self._starts, dtype=np.int32),
-            items=np.array(self._items, dtype=np.int32),
-            colors=np.array(self._colors, dtype=np.int32),
-            costs=np.array(self._costs, dtype=np.int64) if self._priced else None,
-        )
+        item_count, colored = len(self._numbers), bool(self._color_numbers)
+        matrix = self._rows.matrix(item_count, self._bounds, colored=colored, priced=self._priced)
         names = _restored(self._numbers, self._notes.items)
         colors = _restored(self._color_numbers, self._notes.colors)
         labels: Any = self._notes.labels
         labels = tuple(labels.get(k, k) for k in range(matrix.option_count)) if labels else None
-        problem = Problem(names[: len(bounds)], names[len(bounds) :], matrix, colors, labels)
+        primary, secondary = names[: matrix.primary_count], names[matrix.primary_count :]
+        problem = Problem(primary, secondary, matrix, colors, labels)
         return problem.restrict(self._included, self._notes.excluded)
 
 
@@ -173,8 +249,7 @@ def _name_and_bounds(token: str) -> tuple[str, tuple[int, int] | None]:
     if not match or not match["name"] or ":" in match["name"] or "|" in match["name"]:
         raise InputError(f"expected an item such as C, 2:3|C or C[2:3], but found {shown(token)}")
     lower, upper = int(match["lower"] or match["upper"]), int(match["upper"])
-    if not lower <= upper <= limits.BOUND:
-        raise InputError(f"bounds {lower}:{upper} are not in order between 0 and {limits.BOUND:,}")
+    limits.require_bounds(lower, upper)
     return match["name"], (lower, upper)
 
 
@@ -185,13 +260,12 @@ def _total_cost(tokens: list[str]) -> int:
         if cost is None:
             raise InputError(f"expected a whole cost such as |7, but found {shown(token)}")
         total += cost
-    if abs(total) > limits.COST:
-        raise InputError(f"the cost {total:,} is beyond the limit of ±{limits.COST:,}")
+    limits.require_cost(total)
     return total
 
 
 def _restored(tokens: dict[str, int], originals: dict[str, Hashable]) -> tuple[Hashable, ...]:
-    names = tuple(originals.get(token, token) for token in tokens)
+    names = tuple(map(originals.get, tokens, tokens) if originals else tokens)
     if originals and len(set(names)) < len(names):
         raise InputError("the notes give one name to two items, or to two colours")
     return names

@@ -6,7 +6,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from dancing.formats.text import Line, Named
@@ -27,19 +27,22 @@ class Row(NamedTuple):
 
 def read_rows(text: Named, lines: Iterable[Line], *, keep_empty: bool = False) -> list[Row]:
     """Split lines into cells. Rows of only empty cells are dropped, unless `keep_empty`."""
-    return list(stream_rows(text, lines, keep_empty=keep_empty))
+    kept = list(without_hints(lines))
+    return list(stream_rows(text, kept, find_separator(kept), keep_empty=keep_empty))
 
 
-def stream_rows(text: Named, lines: Iterable[Line], *, keep_empty: bool = False) -> Iterator[Row]:
-    """The rows of `read_rows`, one at a time."""
-    kept = (line for line in lines if not _SEPARATOR_HINT.fullmatch(line.text))
-    head = list(islice(kept, _SAMPLE))
-    separator = find_separator(head)
-    rows = (Row(line.number, split_cells(text, line, separator)) for line in chain(head, kept))
+def stream_rows(
+    text: Named, lines: Iterable[Line], separator: str, *, keep_empty: bool = False
+) -> Iterator[Row]:
+    rows = (Row(line.number, split_cells(text, line, separator)) for line in lines)
     return (row for row in rows if keep_empty or any(row.cells))
 
 
-def find_separator(lines: Sequence[Line]) -> str:
+def without_hints(lines: Iterable[Line]) -> Iterator[Line]:
+    return (line for line in lines if not _SEPARATOR_HINT.fullmatch(line.text))
+
+
+def find_separator(lines: Iterable[Line]) -> str:
     """The semicolon, comma or tab that most of the first lines hold; or else `SPACES`.
 
     Tabs count as spaces where spaces separate cells too.
@@ -47,7 +50,7 @@ def find_separator(lines: Sequence[Line]) -> str:
     >>> find_separator([Line(1, "Week 1, draft"), Line(2, "a;b"), Line(3, "1,0;0,0")])
     ';'
     """
-    sample = [_QUOTED.sub("q", line.text) for line in lines[:_SAMPLE] if line.text]
+    sample = [_QUOTED.sub("q", line.text) for line in islice(lines, _SAMPLE) if line.text]
     holders = {mark: sum(mark in text for text in sample) for mark in ";\t,"}
     mark = max(holders, key=holders.__getitem__)
     if mark == "\t":

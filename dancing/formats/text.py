@@ -22,6 +22,7 @@ from dancing.model.errors import InputError
 Source: TypeAlias = str | os.PathLike[str] | IO[Any]  # "-" is standard input
 
 _CHUNK = 1 << 16
+_FIRST_BLOCK, _BLOCK = 1 << 13, 1 << 17
 _LONGEST_STREAMED_LINE = 1 << 24
 _MARKS = {  # UTF-32 comes first: its mark begins with that of UTF-16
     codecs.BOM_UTF32_LE: "utf-32",
@@ -29,10 +30,12 @@ _MARKS = {  # UTF-32 comes first: its mark begins with that of UTF-16
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_CONTROLS = [chr(code) for code in [*range(9), *range(14, 32), 127]]
 _SPOILT = "\N{REPLACEMENT CHARACTER}"
-_ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
+_PLAIN = {
+    **dict.fromkeys(map(chr, [0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]), " "),
+    **dict.fromkeys("\ufeff\u200b\u2060", ""),
+}
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 
 
@@ -41,6 +44,23 @@ class Line(NamedTuple):
 
     number: int  # from 1
     text: str
+
+
+class Block(NamedTuple):
+    """Whole lines."""
+
+    first: int  # the number of the first
+    text: str
+
+    def lines(self) -> Iterator[Line]:
+        """The lines that are not blank, without their trailing spaces."""
+        numbered = enumerate(map(str.rstrip, self.text.split("\n")), self.first)
+        return (Line(number, text) for number, text in numbered if text)
+
+    def after(self, number: int) -> Block:
+        """Without the lines up to this one."""
+        skipped = max(0, number + 1 - self.first)
+        return Block(self.first + skipped, "".join(self.text.split("\n", skipped)[skipped:]))
 
 
 @dataclass(frozen=True)
@@ -54,6 +74,14 @@ class Named:
         number = line.number if isinstance(line, Line) else line
         place = self.name if number is None else f"{self.name}, line {number}"
         return InputError(f"{place}: {message}")
+
+    @contextmanager
+    def at(self, line: int | None) -> Iterator[None]:
+        """Give this place to an error that is raised within."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(line, str(error)) from None
 
 
 @dataclass(frozen=True)
@@ -70,26 +98,29 @@ class Text(Named):
     def from_string(string: str, name: str = "the text") -> Text:
         _require_small(len(string), name)
         text = Text(name, _cleaned(string))
-        if control := _CONTROL.search(text.string):
-            hint = " (UTF-16 needs a byte order mark)" if control[0] == "\0" else ""
-            line = 1 + text.string.count("\n", 0, control.start())
-            found = f"the byte {ord(control[0]):#04x}{hint}"
-            raise text.error(line, f"expected text, but found {found}")
+        for start in range(0, len(text.string), _BLOCK):
+            piece = text.string[start : start + _BLOCK]
+            if found := [control for control in _CONTROLS if control in piece]:
+                place = start + min(map(piece.index, found))
+                code, line = ord(text.string[place]), 1 + text.string.count("\n", 0, place)
+                hint = "" if code else " (UTF-16 needs a byte order mark)"
+                raise text.error(line, f"expected text, but found the byte {code:#04x}{hint}")
         return text
 
     @staticmethod
     def from_bytes(data: bytes, name: str = "the text") -> Text:
         return Text.from_string(_decoded(data, Named(name)), name)
 
+    def blocks(self) -> Iterator[Block]:
+        """The text in pieces that fit a cache. They start small, for a look at the first lines."""
+        start, first, size = 0, 1, _FIRST_BLOCK
+        while start < len(self.string):
+            end = self.string.find("\n", start + size) + 1 or len(self.string)
+            yield (block := Block(first, self.string[start:end]))
+            start, first, size = end, first + block.text.count("\n"), min(8 * size, _BLOCK)
+
     def lines(self) -> Iterator[Line]:
-        """The lines that are not blank, one at a time, without their trailing spaces."""
-        string, start, first = self.string, 0, 1
-        while start < len(string):
-            end = string.find("\n", start + _CHUNK) + 1 or len(string)
-            texts = string[start:end].removesuffix("\n").split("\n")
-            numbered = enumerate(map(str.rstrip, texts), first)
-            yield from [Line(number, text) for number, text in numbered if text]
-            start, first = end, first + len(texts)
+        return chain.from_iterable(map(Block.lines, self.blocks()))
 
 
 @dataclass(frozen=True)
@@ -149,9 +180,9 @@ def read_content(source: Source) -> bytes | str:
     """All of a source, not decoded unless it was opened as text."""
     name = name_of(source)
     with _opened(source) as file:
-        _require_small(_size(file), name)
+        _require_small(expected := _size(file), name)
         chunks, size = [], 0
-        for chunk in _chunks(file):
+        for chunk in _chunks(file, max(expected, _CHUNK)):
             size += len(chunk)
             _require_small(size, name)
             chunks.append(chunk)
@@ -206,9 +237,9 @@ def _opened(source: Source) -> Iterator[IO[Any]]:
         raise named.error(None, f"cannot be read ({reason})") from None
 
 
-def _chunks(file: IO[Any]) -> Iterator[Any]:
+def _chunks(file: IO[Any], size: int = _CHUNK) -> Iterator[Any]:
     # read1 returns what a pipe holds now, without waiting for a whole chunk.
-    read = partial(getattr(file, "read1", file.read), _CHUNK)
+    read = partial(getattr(file, "read1", file.read), size)
     while chunk := read():
         yield chunk
 
@@ -256,11 +287,17 @@ def _salvaged(block: bytes | str) -> str:
         string = block if isinstance(block, str) else data.decode()
     except UnicodeDecodeError:
         string = data.decode("cp1252", "replace")
-    return _CONTROL.sub(_SPOILT, _cleaned(string))
+    return _replaced(_cleaned(string), dict.fromkeys(_CONTROLS, _SPOILT))
 
 
 def _cleaned(string: str) -> str:
     string = string.removesuffix("\x1a")  # the end of a file under DOS
     if "\r" in string:
         string = string.replace("\r\n", "\n").replace("\r", "\n")
-    return string if string.isascii() else _INVISIBLE.sub("", _ODD_SPACE.sub(" ", string))
+    return _replaced(string, _PLAIN)
+
+
+def _replaced(string: str, replacements: dict[str, str]) -> str:
+    for old, new in replacements.items():  # many times as fast as `translate` or a pattern
+        string = string.replace(old, new)
+    return string

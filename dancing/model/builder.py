@@ -154,8 +154,9 @@ def build_from_options(
 
 def warn_of_idle_options(matrix: Matrix, stacklevel: int = 3) -> None:
     """Warn once about the options that are never chosen because they have no primary item."""
-    holders = matrix.owners[matrix.items < matrix.primary_count]
-    idle = np.flatnonzero(np.bincount(holders, minlength=matrix.option_count) == 0)
+    primaries = np.zeros(len(matrix.items) + 1, np.int32)  # before each entry
+    np.cumsum(matrix.items < matrix.primary_count, out=primaries[1:])
+    idle = np.flatnonzero(np.diff(primaries[matrix.starts]) == 0)
     if len(idle):
         others = f" (nor are {len(idle) - 1:,} more like it)" if len(idle) > 1 else ""
         message = f"option {idle[0]} has no primary item, so it is never chosen{others}"
@@ -174,8 +175,7 @@ def _checked_bounds(times: int | tuple[int, int]) -> tuple[int, int]:
         lower, upper = map(operator.index, times if isinstance(times, Iterable) else (times, times))
     except (TypeError, ValueError):
         raise InputError(f"times must be a whole number or a pair of them, not {times!r}") from None
-    if not 0 <= lower <= upper <= limits.BOUND:
-        raise InputError(f"bounds {lower}:{upper} are not in order between 0 and {limits.BOUND:,}")
+    limits.require_bounds(lower, upper)
     return lower, upper
 
 
@@ -184,6 +184,5 @@ def _checked_cost(cost: int) -> int:
         whole = operator.index(cost)
     except TypeError:
         raise InputError(f"a cost must be a whole number, not {cost!r}") from None
-    if abs(whole) > limits.COST:
-        raise InputError(f"the cost {whole:,} is beyond the limit of ±{limits.COST:,}")
+    limits.require_cost(whole)
     return whole

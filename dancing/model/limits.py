@@ -15,3 +15,13 @@ def require_within(amount: int, limit: int, what: str) -> None:
     """Refuse `amount` of `what` (a plural noun) if it is over `limit`."""
     if amount > limit:
         raise InputError(f"too many {what}: {amount:,}, and the limit is {limit:,}")
+
+
+def require_cost(cost: int) -> None:
+    if abs(cost) > COST:
+        raise InputError(f"the cost {cost:,} is beyond the limit of ±{COST:,}")
+
+
+def require_bounds(lower: int, upper: int) -> None:
+    if not 0 <= lower <= upper <= BOUND:
+        raise InputError(f"bounds {lower}:{upper} are not in order between 0 and {BOUND:,}")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
@@ -31,10 +31,31 @@ class Matrix:
     costs: Longs | None  # by option
 
     @staticmethod
+    def of(
+        item_count: int,
+        starts: ArrayLike,
+        items: ArrayLike,
+        *,
+        bounds: ArrayLike | None = None,
+        colors: ArrayLike | None = None,
+        costs: ArrayLike | None = None,
+    ) -> Matrix:
+        """A matrix with the types that kernels need. Arrays that have them are not copied.
+
+        `bounds` has a pair for each primary item; without it, every item is covered exactly once.
+        """
+        ints = partial(np.ascontiguousarray, dtype=np.int32)
+        pairs = np.ones((item_count, 2), np.int32) if bounds is None else ints(bounds)
+        lower, upper = map(ints, pairs.reshape(-1, 2).T)
+        items = ints(items)
+        colors = np.zeros(len(items), np.int32) if colors is None else ints(colors)
+        costs = None if costs is None else np.ascontiguousarray(costs, np.int64)
+        return Matrix(item_count, lower, upper, ints(starts), items, colors, costs)
+
+    @staticmethod
     def smallest() -> Matrix:
         """One item and one option: enough to make a kernel compile."""
-        one = np.ones(1, dtype=np.int32)
-        return Matrix(1, one, one, np.arange(2, dtype=np.int32), one - 1, one - 1, None)
+        return Matrix.of(1, [0, 1], [0])
 
     @property
     def primary_count(self) -> int:

@@ -1,4 +1,4 @@
-"""Time and memory of reading and solving a million options, beside a problem a tenth the size."""
+"""A million options: reading beside `str.split`, and solving beside a problem a tenth the size."""
 
 import json
 import random
@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -45,6 +46,48 @@ def write(shape, items, path):
     path.write_text("\n".join([" ".join([*names, more_items]), *options]))
 
 
+def priced(items):
+    rng = random.Random(3)
+    return "", [f"{option} |{rng.randrange(10**6)}" for option in free(items)[1]]
+
+
+def write_orlib(path):
+    rng, items = random.Random(4), range(1, 1001)
+    rows = ([rng.randrange(10**4), 5, *rng.sample(items, 5)] for _ in range(10**6))
+    path.write_text("1000 1000000\n" + "".join(" ".join(map(str, row)) + "\n" for row in rows))
+
+
+def write_matrix(separator, path):
+    rng = random.Random(5)
+    ones = (rng.sample(range(30), 4) for _ in range(10**6))
+    rows = (separator.join(["01"[k in row] for k in range(30)]) for row in ones)
+    path.write_text("".join(row + "\n" for row in rows))
+
+
+def cpu_seconds(action):
+    began = time.process_time()
+    result = action()
+    return time.process_time() - began, result  # freeing the result is not timed
+
+
+def compare_reading(path, runs=5):
+    shapes = (forced, free, giant, priced)
+    files = {f"DLX, {shape.__name__}": partial(write, shape, SIZES[-1]) for shape in shapes}
+    files["OR-Library"] = write_orlib
+    files["Matrix, spaces"] = partial(write_matrix, " ")
+    files["Matrix, commas"] = partial(write_matrix, ",")
+    print("| A million options | MB | Read (s) | `read().split()` (s) | Ratio |")
+    print("|---|--:|--:|--:|--:|")
+    actions = partial(dancing.read, path), lambda: path.read_text().split()
+    for name, make in files.items():
+        make(path)
+        assert dancing.read(path).option_count == 10**6
+        times = [[cpu_seconds(action)[0] for action in actions] for _ in range(runs)]
+        read, split = map(statistics.median, zip(*times, strict=True))
+        figures = f"{path.stat().st_size / 1e6:.0f} | {read:.2f} | {split:.2f} | {read / split:.1f}"
+        print(f"| {name} | {figures} |", flush=True)
+
+
 def measure(path):
     """Run in a process of its own, so that the peak is this problem's."""
     dancing.solve(dancing.Problem.from_options(["a"]), kernel="links")
@@ -61,10 +104,11 @@ def measure(path):
 
 
 def main(runs=3):
-    print("| Shape | Options | Read (s) | Solve (s) | Peak (MB) | Against a tenth |")
-    print("|---|---:|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "large.dlx")
+        compare_reading(path)
+        print("\n| Shape | Options | Read (s) | Solve (s) | Peak (MB) | Against a tenth |")
+        print("|---|---:|---:|---:|---:|---:|")
         for shape in (forced, free, giant):
             before = None
             for items in SIZES:

@@ -1,0 +1,52 @@
+"""The options of a file, gathered a block at a time."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dancing.model.matrix import Ints, Longs, Matrix
+
+_SHORT = 24  # entries, up to which comparing each with each is quicker than sorting
+
+
+class Rows:
+    def __init__(self) -> None:
+        self.option_count = self.entry_count = 0
+        none = np.zeros(0, np.int32)
+        self._starts, self._items, self._colors = [np.zeros(1, np.int32)], [none], [none]
+        self._costs = [np.zeros(0, np.int64)]
+
+    def extend(
+        self, lengths: ArrayLike, items: ArrayLike, colors: ArrayLike = (), costs: ArrayLike = ()
+    ) -> None:
+        """Add options. Colours, and likewise costs, come with every call or with none."""
+        starts = np.cumsum(lengths, dtype=np.int32) + self.entry_count
+        self._starts.append(starts)
+        self._items.append(np.asarray(items, np.int32))
+        self._colors.append(np.asarray(colors, np.int32))
+        self._costs.append(np.asarray(costs, np.int64))
+        self.option_count += len(starts)
+        self.entry_count += len(self._items[-1])
+
+    def matrix(
+        self,
+        item_count: int,
+        bounds: Ints | None = None,
+        *,
+        colored: bool = False,
+        priced: bool = False,
+    ) -> Matrix:
+        starts, items = np.concatenate(self._starts), np.concatenate(self._items)
+        colors = np.concatenate(self._colors) if colored else None
+        costs = np.concatenate(self._costs) if priced else None
+        return Matrix.of(item_count, starts, items, bounds=bounds, colors=colors, costs=costs)
+
+
+def repeaters(options: Longs, items: Ints | Longs, longest: int) -> Longs:
+    """Given both by entry, the options that hold an item twice. No item may be negative."""
+    pairs = options << 32 | items
+    if longest > _SHORT:
+        pairs, longest = np.sort(pairs), 2
+    repeats = [pairs[gap:][pairs[gap:] == pairs[:-gap]] for gap in range(1, max(2, longest))]
+    return np.concatenate(repeats, dtype=np.int64) >> 32
