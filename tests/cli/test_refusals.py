@@ -11,7 +11,7 @@ from tests.cli.running import run, start
         ("dance", "No such command"),
         ("queens --limt 3", "--limit"),
         ("queens -n", "requires an argument"),
-        ("queens -n eight", "integer"),
+        ("queens -n eight", "'eight' is not a valid int"),
         ("queens -n 0", "at least 1 row"),
         ("queens -n 1000000000", "the limit is 1,000"),
         ("queens -j -1", "-j needs a number of workers"),
