@@ -101,7 +101,6 @@ def solve(
     )
     with Search(problem, First(), settings) as search:
         batch = next(search, None)  # never taken, so a checkpoint keeps it for the next to ask
-        search.await_compilers()
     return None if batch is None else next(unpack(problem, batch))
 
 

@@ -8,7 +8,18 @@ import pytest
 import dancing
 
 PACKAGE = Path(dancing.__file__).parent
-LAYERS = ["version", "model", "formats", "kernels", "search", "api", "__init__", "puzzles", "cli"]
+LAYERS = [
+    "version",
+    "model",
+    "runtime",
+    "formats",
+    "kernels",
+    "search",
+    "api",
+    "__init__",
+    "puzzles",
+    "cli",
+]
 SOURCES = [path for path in sorted(PACKAGE.rglob("*.py")) if path.name != "__main__.py"]
 
 
@@ -44,7 +55,7 @@ def test_puzzles_reach_the_engine_through_the_public_api():
 
 
 @pytest.mark.parametrize(
-    ("libraries", "layer"), [({"typer", "rich"}, "cli"), ({"numba", "llvmlite"}, "kernels")]
+    ("libraries", "layer"), [({"typer", "rich"}, "cli"), ({"numba", "llvmlite"}, "runtime")]
 )
 def test_one_layer_alone_imports_these_libraries(libraries, layer):
     users = {layer_of(path) for path in SOURCES for parts in imports(path) if parts[0] in libraries}

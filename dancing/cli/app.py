@@ -23,6 +23,7 @@ COMMANDS = {
     "logic": "logic",
     "kakuro": "kakuro",
     "solve": "solve",
+    "compile": "compile",
 }
 
 _ABOUT = "Solve exact cover problems, and puzzles that come down to them."

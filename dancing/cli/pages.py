@@ -19,7 +19,8 @@ _WIDEST = 100
 
 class CommandPage(TyperCommand):
     def get_help(self, ctx: Any) -> str:
-        return _page(self, f"{ctx.command_path} [OPTIONS] [FILE]", _groups(self.get_params(ctx)))
+        file = " [FILE]" if any(each.param_type_name == "argument" for each in self.params) else ""
+        return _page(self, f"{ctx.command_path} [OPTIONS]{file}", _groups(self.get_params(ctx)))
 
 
 class FrontPage(TyperGroup):

@@ -18,10 +18,10 @@ from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, conclude, counted
-from dancing.kernels import loading
 from dancing.puzzles.sudoku import Answer, Sudoku
 from dancing.puzzles.sudoku.batch import Pairs, answers
 from dancing.puzzles.sudoku.reading import Entry
+from dancing.runtime.clock import clock
 from dancing.search.each import Effort, answer_each
 from dancing.search.settings import Settings
 
@@ -73,7 +73,7 @@ class _Report:
         self._lines: list[str] = []
         self._sheet, self._screen = Printer(replace(options, solutions=False), False), Screen()
         self.effort = Effort()
-        self._started = loading.clock()
+        self._started = clock()
 
     def flushing(self, entries: Iterator[Entry]) -> Iterator[Entry]:
         """The entries. Lines are written in blocks, but none is held while we wait for input."""
@@ -100,7 +100,7 @@ class _Report:
         self._lines.append(f"{line}\n")
 
     def conclude(self, finished: bool) -> None:
-        seconds = loading.clock() - self._started
+        seconds = clock() - self._started
         puzzles, malformed = self.tally.total(), self.tally["malformed"]
         self._sheet.save_sheet()
         if self.tally["solved"] and not self._options.count:

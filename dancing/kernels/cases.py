@@ -11,6 +11,7 @@ import numpy as np
 
 from dancing.kernels.kernel import NO_SOLUTIONS, Kernel
 from dancing.model.matrix import Ints, Longs
+from dancing.runtime.arrays import Ints2D
 
 _SLICE_SECONDS = 0.02
 
@@ -33,7 +34,7 @@ class Cases(NamedTuple):
 class Answers(NamedTuple):
     counts: Longs  # by case: its solutions, up to a limit
     nodes: Longs  # by case
-    firsts: Ints  # a batch, with a row for each case whose count is not 0
+    firsts: Ints2D  # a batch, with a row for each case whose count is not 0
 
 
 class BulkKernel(Kernel):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.jit import entry, helper
 from dancing.model.matrix import Flags, Ints, Matrix
+from dancing.runtime.jit import entry, helper
 
 Reals = NDArray[np.float64]
 
@@ -111,7 +111,3 @@ def _cover(forecast: _Forecast, item: int) -> None:
                 forecast.fits[option] -= loss
                 for place in range(forecast.starts[option], forecast.starts[option + 1]):
                     forecast.expected[forecast.items[place]] -= loss
-
-
-def warm_up() -> None:
-    tightest_first(Matrix.smallest(), np.empty(0, dtype=np.int32), 0.0)

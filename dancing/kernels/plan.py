@@ -1,9 +1,9 @@
 """A recipe for a kernel, small enough to send to every worker."""
 
+from importlib import import_module
 from typing import NamedTuple, cast
 
 from dancing.kernels.kernel import Kernel
-from dancing.kernels.loading import load
 from dancing.kernels.plain import Plain
 from dancing.model.matrix import Ints, Matrix
 
@@ -18,4 +18,5 @@ class Plan(NamedTuple):
     def build(self, matrix: Matrix) -> Kernel:
         if self.kernel == "plain":
             return Plain(matrix)
-        return cast(Kernel, load(self.kernel).build(matrix, self.order))
+        module = import_module(f"dancing.kernels.{self.kernel}")
+        return cast(Kernel, module.build(matrix, self.order))

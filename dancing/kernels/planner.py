@@ -14,15 +14,15 @@ import numpy as np
 
 from dancing.kernels.footprint import TooLarge, bitset_bytes, deepest
 from dancing.kernels.kernel import Kernel
-from dancing.kernels.loading import clock, load
+from dancing.kernels.ordering import tightest_first
 from dancing.kernels.plan import Plan
 from dancing.kernels.rating import Rating
 from dancing.model.matrix import Ints, Matrix
+from dancing.runtime.clock import clock
 
 _PLAIN_ENTRIES = 50_000
 _PLAIN_ITEMS = 5000
 _PLAIN_DESCENT = 300_000  # items looked at on the way to one solution
-_PLAIN_NODES = 40_000
 
 _DENSE_ITEMS = 2000  # with more primary items, `links` is the only contender
 _DENSE_BYTES = 1 << 28
@@ -39,25 +39,16 @@ _FIRST_ROUNDS, _MOST_ROUNDS = 2, 8
 
 
 def suits_plain(matrix: Matrix) -> bool:
-    """Whether `plain` can set up and reach a leaf in less time than Numba takes to load."""
+    """Whether `plain` can set up and reach a leaf in a fraction of a second."""
     small = len(matrix.items) <= _PLAIN_ENTRIES and matrix.item_count <= _PLAIN_ITEMS
     return small and deepest(matrix) * matrix.primary_count <= _PLAIN_DESCENT
-
-
-def looks_small(plain: Kernel, paths: Sequence[Ints]) -> bool:
-    """Whether a few probes suggest that `plain` would finish before Numba had loaded."""
-    nodes, probes = 0.0, 8
-    for seed in range(probes):
-        nodes += plain.probe(paths[seed % len(paths)], seed).nodes * len(paths) / probes
-        if nodes > _PLAIN_NODES:
-            return False
-    return True
 
 
 def contenders(matrix: Matrix, forced: str | None = None) -> tuple[str, ...]:
     """The compiled modules that `choose` may load."""
     kernels = [kernel for kernel in _kernels(matrix, forced) if kernel != "plain"]
-    return (*kernels, "ordering") if {"bitset", "sweep"} & {*kernels} else (*kernels,)
+    ordering = ["ordering"] if {"bitset", "sweep"} & {*kernels} else []
+    return tuple(f"dancing.kernels.{name}" for name in kernels + ordering)
 
 
 def choose(matrix: Matrix, paths: Sequence[Ints], forced: str | None = None) -> tuple[Plan, Kernel]:
@@ -156,12 +147,12 @@ def _plans(matrix: Matrix, path: Ints, kernels: list[str]) -> Iterator[Plan]:
     order = None
     for kernel in kernels:
         if kernel in ("bitset", "sweep") and ordered:
-            order = load("ordering").tightest_first(matrix, path, 0.0) if order is None else order
+            order = tightest_first(matrix, path, 0.0) if order is None else order
             yield Plan(kernel, order, "tightest items first")
         else:
             yield Plan(kernel)
     if "sweep" in kernels and ordered:
         yield Plan("sweep", None, "items as given")
         for eagerness in (1.0, 0.5, 1.5):
-            order = load("ordering").tightest_first(matrix, path, eagerness)
+            order = tightest_first(matrix, path, eagerness)
             yield Plan("sweep", order, "items in a compact order")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from dancing.kernels.loading import clock
 from dancing.kernels.plan import Plan
 from dancing.model.matrix import Ints, Matrix
+from dancing.runtime.clock import clock
 
 _PATHS_A_ROUND = 12
 _TIMED_SECONDS = 0.0004  # long enough for the cost of the call itself not to show

@@ -93,12 +93,6 @@ class WaveKernel(Kernel):
         _, nodes, solutions = self._waves.survey.tolist()
         return Probe(nodes, solutions, int(self._waves.tally[w.NODES]) + 1)
 
-    def warm_up(self) -> None:
-        """Call every compiled function of the stack."""
-        self.start(as_path([]))
-        w.next_wave(self._waves, NO_SOLUTIONS, 0)
-        w.report(self._waves, NO_SOLUTIONS, 0, 0)
-
     def _new_batch(self) -> Ints:
         depth = max(len(self._waves.levels) - 1, 1)
         return np.full((BATCH_ENTRIES // depth + w.SLOTS, depth), -1, dtype=np.int32)

@@ -25,9 +25,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.jit import entry, helper
-from dancing.kernels.lanes import flat, loops_as_written, lowest_bit, popcount, shift_down
 from dancing.model.matrix import Ints, Longs
+from dancing.runtime.arrays import Ints2D, Longs2D
+from dancing.runtime.jit import entry, helper
+from dancing.runtime.lanes import flat, loops_as_written, lowest_bit, popcount, shift_down
 
 WAVE = 256  # a wave is full with this many nodes
 SLOTS = WAVE + 104  # room for one more word of moves and for whole vectors; no power of two
@@ -45,11 +46,11 @@ PAUSED, FINISHED, BATCH_FULL = -1, -2, -3
 
 
 class Waves(NamedTuple):
-    links: Ints  # [level, slot]: how the node was reached
-    pending_moves: Longs  # [level, k]: children of the wave, as a set of up to 64 moves
-    pending_links: Ints  # [level, k]: the link that bit 0 of that set would have
-    solved: Ints  # [level, k]: the slots that are solutions, in order
-    levels: Longs  # [level, column]
+    links: Ints2D  # [level, slot]: how the node was reached
+    pending_moves: Longs2D  # [level, k]: children of the wave, as a set of up to 64 moves
+    pending_links: Ints2D  # [level, k]: the link that bit 0 of that set would have
+    solved: Ints2D  # [level, k]: the slots that are solutions, in order
+    levels: Longs2D  # [level, column]
     numbers: Ints  # [NUMBERING of a level + move down from it]: the step in a path
     tally: Longs
     survey: NDArray[np.float64]
@@ -80,7 +81,7 @@ def close_wave(waves: Waves, level: int, pending: int, solved: int) -> None:
 
 
 @entry
-def next_wave(waves: Waves, batch: Ints, budget: int) -> int:
+def next_wave(waves: Waves, batch: Ints2D, budget: int) -> int:
     """Retire the waves that are done, link the nodes of a new one, and return its level."""
     loops_as_written()
     tally = waves.tally
@@ -102,7 +103,7 @@ def next_wave(waves: Waves, batch: Ints, budget: int) -> int:
 
 
 @entry
-def report(waves: Waves, batch: Ints, level: int, passed: int) -> None:
+def report(waves: Waves, batch: Ints2D, level: int, passed: int) -> None:
     """Count the solutions of a wave in the slots before `passed`; list them if there is a batch."""
     row, solved = waves.levels[level], flat(waves.solved[level], 0)
     first, last = row[REPORTED], row[SOLVED]

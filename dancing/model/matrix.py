@@ -18,8 +18,7 @@ class Matrix:
     """The options of a problem, row by row. Items are numbered from 0, primary ones first.
 
     An *entry* is one item in one option. The entries of option `o` are those from `starts[o]` up
-    to `starts[o + 1]`. Nothing may write to these arrays; they are not marked read-only because
-    Numba would compile every kernel a second time for them.
+    to `starts[o + 1]`. Nothing may write to these arrays.
     """
 
     item_count: int
@@ -51,11 +50,6 @@ class Matrix:
         colors = np.zeros(len(items), np.int32) if colors is None else ints(colors)
         costs = None if costs is None else np.ascontiguousarray(costs, np.int64)
         return Matrix(item_count, lower, upper, ints(starts), items, colors, costs)
-
-    @staticmethod
-    def smallest() -> Matrix:
-        """One item and one option: enough to make a kernel compile."""
-        return Matrix.of(1, [0, 1], [0])
 
     @property
     def primary_count(self) -> int:

@@ -10,14 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from dancing.kernels import loading
 from dancing.kernels.kernel import Kernel
-from dancing.kernels.plain import Plain
 from dancing.kernels.plan import Plan
+from dancing.kernels.priced.appraisal import Appraiser
 from dancing.kernels.priced.ascent import Ascent
 from dancing.kernels.priced.relaxation import HOPELESS, Relaxation
 from dancing.kernels.priced.shortlist import Shortlist, as_batch
-from dancing.kernels.priced.tolled import Opening, Tolled
+from dancing.kernels.priced.tolled import Tolled
 from dancing.kernels.priced.tree import APPRAISAL, MOST_ROWS, Tree
 from dancing.kernels.task import Task
 from dancing.model.check import check
@@ -26,12 +25,12 @@ from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Stats
+from dancing.runtime import loading
 from dancing.search.goals import Goal, root_path
 from dancing.search.settings import Settings
 
 _BOUNDING_SECONDS = 0.5  # spent on the bound, after a search is stopped
 _BOUNDED_FORKS = 8
-_PLAIN_DEPTH = 300  # past which one descent of `plain`, with tolls, outlasts loading Numba
 
 
 class Cheapest(Goal):
@@ -48,8 +47,7 @@ class Cheapest(Goal):
         self._shortlist = Shortlist(problem._matrix, k)
         self._relaxation = Relaxation.of(problem._matrix)
         self._simplex = settings.kernel != "plain" and len(self._relaxation.lower) <= MOST_ROWS
-        # An opening's work is not kept, and a checkpoint must gain from the shortest of runs.
-        self.wrapper = _Wrapper(k, self._simplex, self._simplex and settings.checkpoint is None)
+        self.wrapper = _Wrapper(k, self._simplex)
         self.cutoff = self._shortlist.cutoff
 
     @property
@@ -58,7 +56,7 @@ class Cheapest(Goal):
         return [Solution(self._problem, cover) for _, cover in self._shortlist.ranking()]
 
     def suits_plain(self, matrix: Matrix) -> bool:
-        return matrix.longest_solution <= _PLAIN_DEPTH and super().suits_plain(matrix)
+        return False  # its branches ignore the prices, and would be a poor start for a `Tree`
 
     def contenders(self, matrix: Matrix, forced: str | None) -> tuple[str, ...]:
         inner = super().contenders(matrix, forced or "links")
@@ -98,8 +96,8 @@ class Cheapest(Goal):
         bound: Callable[[Ints], int] = Ascent(matrix, self._relaxation).bound
         overall = bound(root)
         deadline = time.monotonic() + _BOUNDING_SECONDS
-        if self._simplex and loading.is_loaded(APPRAISAL):
-            appraiser = loading.load(APPRAISAL).Appraiser(matrix, self._relaxation)
+        if self._simplex and loading.ready(APPRAISAL):
+            appraiser = Appraiser(matrix, self._relaxation)
             bound = partial(appraiser.bound, deadline=deadline)
             overall = max(overall, bound(root))
         least = HOPELESS
@@ -122,9 +120,6 @@ def _subtrees(task: Task) -> Iterator[Ints]:
 class _Wrapper:
     size: int
     simplex: bool
-    opening: bool
 
     def __call__(self, kernel: Kernel, matrix: Matrix) -> Kernel:
-        if isinstance(kernel, Plain):
-            return (Opening if self.opening else Tolled)(kernel, matrix, self.size)
         return (Tree if self.simplex else Tolled)(kernel, matrix, self.size)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from itertools import count
 
-from dancing.kernels import loading
+from dancing.runtime.clock import clock
 from dancing.search import interrupts
 from dancing.search.backlog import Entry
 from dancing.search.goals import Goal, Listing
@@ -38,7 +38,7 @@ class Coordinator:
         self._transport = transport
         self._parallel = not isinstance(transport, Inline)
         self._depth = depth
-        self._began = loading.clock()
+        self._began = clock()
         self._restarts = Restarts(runner.matrix)
         self._bundle = 1
         self._trial_tasks, self._trial_seconds = 0, 0.0  # finished and spent at this depth
@@ -94,7 +94,7 @@ class Coordinator:
     def _slice_seconds(self) -> float:
         """Slices grow with the age of the search; more slowly if others may wait on them."""
         transport = self._transport
-        seconds = loading.clock() - self._began
+        seconds = clock() - self._began
         if self._parallel and not transport.can_hurry:
             seconds /= 8 if self._ledger.backlog else 64
         return min(max(seconds, transport.shortest_slice), transport.longest_slice)

@@ -6,14 +6,13 @@ import math
 import time
 from array import array
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import asdict, dataclass
 from itertools import chain, islice
 from typing import cast
 
 import numpy as np
 
-from dancing.kernels import loading, planner
 from dancing.kernels.cases import Answers, Cases, answer_all
 from dancing.kernels.kernel import BATCH_ENTRIES, UNLIMITED, Kernel
 from dancing.kernels.plan import Plan
@@ -22,12 +21,13 @@ from dancing.model.errors import Incomplete, InputError
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
 from dancing.model.stats import Stats
+from dancing.runtime import loading
+from dancing.runtime.clock import off_the_clock
 from dancing.search.settings import Settings
 
 Pair = tuple[int, Solution | None]
 
-_HANDFUL = 16  # cases that plain Python may well answer before Numba would have loaded
-_PLAIN_SECONDS = 0.4
+_FIRST_CHUNK = 16
 _LARGEST_CHUNK = 2048
 
 
@@ -86,22 +86,15 @@ def _answers(
     problem: Problem, chunks: Iterator[Cases], settings: Settings, deadline: float, effort: Effort
 ) -> Generator[Answers, None, None]:
     first = next(chunks, None)
-    small = first and first.size <= _HANDFUL and planner.suits_plain(problem._matrix)
-    if first and small and not settings.kernel and not loading.is_loaded("links"):
-        patience = min(deadline, time.monotonic() + _PLAIN_SECONDS)
-        with suppress(TimeoutError):
-            for answers in _Solver(problem, "plain", settings.limit).answer(first, patience):
-                first = first.part(len(answers.counts))
-                yield answers
-        first = first if first.size else next(chunks, None)
     if first is None:
         return
     chunks = chain([first], chunks)
     kernel = effort.kernel = settings.kernel or "links"
-    with closing(loading.Compilation({kernel} - {"plain"})) as compilation:
-        while not compilation.wait(0.05):
-            if time.monotonic() >= deadline:
-                raise TimeoutError
+    while not loading.ready(f"dancing.kernels.{kernel}"):
+        if time.monotonic() >= deadline:
+            raise TimeoutError
+        with off_the_clock():
+            time.sleep(0.01)
     solver = _Solver(problem, kernel, settings.limit)
     if not settings.parallel:
         for cases in chunks:
@@ -118,7 +111,7 @@ def _answers(
 
 def _chunks(problem: Problem, includes: Iterable[Sequence[int]]) -> Iterator[Cases]:
     """Checked cases, ever more at a time. An error is raised after the cases that precede it."""
-    source, size, done = iter(includes), _HANDFUL + 1, 0
+    source, size, done = iter(includes), _FIRST_CHUNK, 0
     while True:
         options, starts, error = array("i"), [0], None
         try:

@@ -9,11 +9,11 @@ from contextlib import closing
 
 import numpy as np
 
-from dancing.kernels import loading
 from dancing.kernels.task import Task
 from dancing.model.errors import Incomplete
 from dancing.model.problem import Problem, require_problem
 from dancing.model.stats import Estimate, Stats
+from dancing.runtime.clock import clock
 from dancing.search.goals import Count, root_path
 from dancing.search.ledger import Ledger
 from dancing.search.runner import Order, Runner
@@ -28,7 +28,7 @@ _TIMING_SECONDS = 0.2  # of real search, to learn the cost of a node
 def estimate_search(problem: Problem, settings: Settings, seed: int | None) -> Estimate:
     """The estimate for a search that visits every solution. It is exact if the search is tiny."""
     require_problem(problem)
-    began = loading.clock()
+    began = clock()
     deadline = time.monotonic() + (math.inf if settings.timeout is None else settings.timeout)
     matrix, root = problem._matrix, root_path(problem)
     with closing(stages(matrix, Count(), settings, Ledger.of([Task(root)]))) as all_stages:
@@ -37,14 +37,14 @@ def estimate_search(problem: Problem, settings: Settings, seed: int | None) -> E
                 raise Incomplete(settings.timeout_message, Stats())
             if not isinstance(stage, Stage) or stage.inline:  # a stopgap predicts the wrong search
                 continue
-            set_up = loading.clock() - began
+            set_up = clock() - began
             runner = Runner(matrix, stage.plan, False, bare_kernel=stage.kernel)
             seconds = min(_TIMING_SECONDS, (deadline - time.monotonic()) / 4)
             trial = runner.serve(Order([Task(root)], seconds), never)
             if trial.rest is None:
                 seconds, name = set_up + trial.seconds, stage.plan.kernel
                 return Estimate(trial.nodes, 0, _as_float(trial.found), 0, seconds, 0, 0, name)
-            began = loading.clock()
+            began = clock()
             last = stage
     generator = random.Random(seed)
     deadline = min(deadline, time.monotonic() + _PROBING_SECONDS)

@@ -14,8 +14,8 @@ import uuid
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from typing import Any
 
-from dancing.kernels import loading
 from dancing.model.errors import Error
+from dancing.runtime.clock import discount
 from dancing.search.settings import usable_cores
 from dancing.search.transport import Outcome, Service, Transport, never
 
@@ -65,7 +65,7 @@ class Futures(Transport):
             return None
         if not self._under_way:  # until this worker had started up, nothing could be searched
             self._under_way = True
-            loading.discount(start_up)
+            discount(start_up)
         return Outcome(ticket, reply)
 
     def close(self) -> None:

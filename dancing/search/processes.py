@@ -11,8 +11,8 @@ from contextlib import nullcontext, suppress
 from multiprocessing.connection import wait
 from typing import Any
 
-from dancing.kernels import loading
 from dancing.model.errors import Error
+from dancing.runtime.clock import off_the_clock
 from dancing.search import interrupts
 from dancing.search.settings import usable_cores
 from dancing.search.transport import MOST_DEATHS, Outcome, Service, Transport
@@ -56,7 +56,7 @@ class Pool(Transport):
                 _tell(worker, None)
 
     def collect(self, timeout: float) -> Outcome | None:
-        with nullcontext() if self._assembled else loading.off_the_clock():
+        with nullcontext() if self._assembled else off_the_clock():
             if len(self._workers) < self.slots:
                 self._hire()
                 return None
@@ -66,7 +66,7 @@ class Pool(Transport):
     def close(self) -> None:
         if os.getpid() != self._owner:  # a copy, in a process that the caller forked
             return
-        with interrupts.deferred(), loading.off_the_clock():
+        with interrupts.deferred(), off_the_clock():
             workers, self._workers = self._workers.values(), {}
             for worker in workers:
                 worker.kill()

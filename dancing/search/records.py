@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from dancing.kernels import files
 from dancing.model.errors import Error, InputError
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
 from dancing.model.stats import Stats
+from dancing.runtime import files
 from dancing.search import checkpoint, interrupts
 from dancing.search.goals import Goal
 from dancing.search.ledger import Ledger

@@ -9,12 +9,12 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 from typing import Self
 
-from dancing.kernels import loading
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem, require_problem
 from dancing.model.stats import Stats
+from dancing.runtime.clock import clock, off_the_clock
 from dancing.search import interrupts
 from dancing.search.coordinator import Coordinator
 from dancing.search.goals import Goal
@@ -65,10 +65,6 @@ class Search:
         """Count the first `rows` of the latest batch as taken."""
         self._run.take(rows)
 
-    def await_compilers(self) -> None:
-        """For a caller that has all it asked for, but will not run the search to its end."""
-        self._run.await_compilers()
-
     def finish(self) -> Stats:
         """Run to the end, or to the limit."""
         with self:
@@ -102,7 +98,6 @@ class _Run:
         self._reporter = Reporter(callback, problem._matrix, goal) if callback else None
         self.ledger = Ledger.of([])
         self._plan = Plan(settings.kernel or "plain")
-        self._compilation: loading.Compilation | None = None
         self._began: float | None = None
         self._ended: float | None = None
         self._deadline = math.inf
@@ -120,7 +115,7 @@ class _Run:
             solutions=shown,
             complete=ledger.searched and not ledger.held and shown == found,
             nodes=ledger.all_nodes,
-            seconds=ledger.earlier_seconds + (self._ended or loading.clock()) - self._began,
+            seconds=ledger.earlier_seconds + (self._ended or clock()) - self._began,
             kernel=self._plan.kernel,
             plan=self._plan.note,
             subsearches=ledger.subsearches,
@@ -131,7 +126,7 @@ class _Run:
         settings = self._settings
         if settings.timeout is not None:
             self._deadline = time.monotonic() + settings.timeout
-        began = loading.clock()
+        began = clock()
         with ExitStack() as stack:
             ledger = self.ledger = stack.enter_context(self._records.kept(self.stats))
             self._plan = Plan(self._records.kernel or self._plan.kernel)
@@ -146,7 +141,6 @@ class _Run:
                     yield from self._offer()
                 else:
                     next(steps)
-            self.await_compilers()
         if self._reporter:
             self._reporter.conclude(self.stats())
 
@@ -161,11 +155,6 @@ class _Run:
                     ledger.held.appendleft(block[fresh:])
                 ledger.solutions += fresh
                 self._taken += fresh
-
-    def await_compilers(self) -> None:
-        """If `plain` has beaten them, let them finish, or every such search would stay on it."""
-        if self._compilation:
-            self._compilation.wait(self._deadline - time.monotonic())
 
     def _offer(self) -> Iterator[Ints]:
         """Yield a batch small enough that even a slow caller is soon back."""
@@ -194,12 +183,12 @@ class _Run:
 
     def _coordinate(self, stage: Stage) -> Coordinator:
         goal, settings = self._goal, self._settings
-        self._plan, self._compilation = stage.plan, stage.compilation
+        self._plan = stage.plan
         if self._reporter:
             self._reporter.follow(stage.plan)
         runner = Runner(self._problem._matrix, stage.plan, goal.listing, goal.wrapper, stage.kernel)
         runner.kernel  # noqa: B018  (built now, so that forked workers inherit it)
-        with loading.off_the_clock():
+        with off_the_clock():
             transport = Inline(runner) if stage.inline else open_transport(runner, settings)
         return Coordinator(self.ledger, goal, runner, transport, settings.depth)
 
@@ -216,5 +205,5 @@ class _Run:
         return None if self._quota is None else max(0, self._quota - found)
 
     def _stop_clock(self) -> None:
-        self._ended = loading.clock()
+        self._ended = clock()
         self._offered = 0

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dancing.kernels import loading
 from dancing.kernels.kernel import BATCH_ENTRIES, Harvest, Kernel
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.solution import tidy
+from dancing.runtime import loading
 from dancing.search.goals import Wrapper
 
 _SHORTEST_CALL, _LONGEST_CALL = 0.0005, 0.01  # seconds in the kernel between looks at the clock
@@ -76,8 +76,8 @@ class Runner:
         return self._kernel
 
     def start_up(self) -> None:
-        if self._bare_kernel is None and self.plan.kernel != "plain":
-            loading.load(self.plan.kernel)
+        while not loading.ready(f"dancing.kernels.{self.plan.kernel}"):
+            time.sleep(0.01)
 
     def serve(self, order: Order, hurried: Callable[[], bool]) -> Reply:
         kernel = self.kernel

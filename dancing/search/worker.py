@@ -20,8 +20,8 @@ from multiprocessing import connection as connections
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, NoReturn
 
-from dancing.kernels.children import start_python
 from dancing.model.errors import Error
+from dancing.runtime.children import connection_to_parent, start_python
 from dancing.search.transport import Service
 
 
@@ -67,7 +67,7 @@ class Worker:
 
 
 def can_fork() -> bool:
-    """A fork inherits Numba and the kernel's tables, which saves a second; but it is safe only on
+    """A fork inherits the kernel and its tables, which saves starting up; but it is safe only on
     Linux, and only if no other thread may hold a lock. Otherwise we start a new interpreter."""
     return sys.platform == "linux" and threading.active_count() == 1
 
@@ -108,7 +108,7 @@ def _live_forked(connection: Connection, service: Service, parent: int) -> NoRet
 def main(handle: str) -> NoReturn:
     """The life of a worker in an interpreter of its own."""
     try:
-        connection = getattr(connections, "PipeConnection", Connection)(int(handle))
+        connection = connection_to_parent(int(handle))
         connection.send(None)
         _live(connection, connection.recv(), os.getppid())
     finally:

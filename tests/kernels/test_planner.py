@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import dancing
-from dancing.kernels import loading, planner
+from dancing.kernels import ordering, planner
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import as_path
 from dancing.puzzles.queens import Queens
@@ -24,7 +24,7 @@ def test_colours_are_not_left_to_a_kernel_that_never_looks_ahead():
 
 def test_a_large_sparse_problem_needs_only_links():
     chain = dancing.Problem.from_options([k, k + 1] for k in range(5001))
-    assert planner.contenders(chain._matrix) == ("links",)
+    assert planner.contenders(chain._matrix) == ("dancing.kernels.links",)
     assert planner.choose(chain._matrix, [ROOT])[0].kernel == "links"
 
 
@@ -43,7 +43,7 @@ def test_shuffling_a_tiling_hardly_changes_the_tree_of_a_sweep():
         return np.mean([kernel.probe(ROOT, seed).nodes for seed in range(20)])
 
     shuffled = matrix_of(problems.shuffled(lines, seed=1))
-    order = loading.load("ordering").tightest_first(shuffled, ROOT, 0.0)
+    order = ordering.tightest_first(shuffled, ROOT, 0.0)
     row_by_row = nodes(matrix_of(lines), None)
     assert nodes(shuffled, order) < 3 * row_by_row < nodes(shuffled, None) / 100
 

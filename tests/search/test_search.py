@@ -6,6 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -100,8 +101,9 @@ def test_weights_multiply_counts_of_any_size():
 
 @pytest.mark.parametrize("workers", [0, 2])
 def test_moving_on_from_plain_keeps_what_was_found(monkeypatch, workers):
-    monkeypatch.setattr(stages.loading, "is_loaded", lambda name: False)
-    monkeypatch.setattr(stages, "_opening_seconds", lambda *_: 0.01)
+    polls = iter(range(4))
+    slow = SimpleNamespace(ready=lambda *modules: next(polls, None) is None)
+    monkeypatch.setattr(stages, "loading", slow)
 
     class ToLinks(Listing):
         def choose(self, matrix, paths, forced):

@@ -66,7 +66,3 @@ class Bitset(WaveKernel):
 
 
 build = Bitset
-
-
-def warm_up() -> None:
-    Bitset(Matrix.smallest(), None).warm_up()

@@ -11,8 +11,10 @@ from dancing.kernels.bitset.tables import (
     Nodes,
     Tiers,
 )
-from dancing.kernels.jit import entry, helper
-from dancing.kernels.lanes import (
+from dancing.kernels.waves import SLOTS
+from dancing.model.matrix import Longs
+from dancing.runtime.jit import entry, helper
+from dancing.runtime.lanes import (
     LANES,
     Flat,
     extract,
@@ -24,8 +26,6 @@ from dancing.kernels.lanes import (
     spread,
     union,
 )
-from dancing.kernels.waves import SLOTS
-from dancing.model.matrix import Longs
 
 
 @helper

@@ -4,8 +4,20 @@ from __future__ import annotations
 
 from dancing.kernels.bitset.narrow import learn_row, narrow
 from dancing.kernels.bitset.tables import COLUMNS, FIRST_ROW, WORDS, Clashes, Nodes, Tiers
-from dancing.kernels.jit import entry, helper
-from dancing.kernels.lanes import (
+from dancing.kernels.waves import (
+    MOVE,
+    MOVE_BITS,
+    NUMBERING,
+    SIZE,
+    SLOTS,
+    Waves,
+    close_wave,
+    next_wave,
+)
+from dancing.model.matrix import Ints, Longs
+from dancing.runtime.arrays import Ints2D
+from dancing.runtime.jit import entry, helper
+from dancing.runtime.lanes import (
     LANES,
     Flat,
     Lanes,
@@ -19,17 +31,6 @@ from dancing.kernels.lanes import (
     spread,
     store,
 )
-from dancing.kernels.waves import (
-    MOVE,
-    MOVE_BITS,
-    NUMBERING,
-    SIZE,
-    SLOTS,
-    Waves,
-    close_wave,
-    next_wave,
-)
-from dancing.model.matrix import Ints, Longs
 
 # A choice is `score << COLUMN_BITS | column`, so that the least of them is the best.
 COLUMN_BITS = 24
@@ -43,7 +44,7 @@ def search(
     tiers: Tiers,
     nodes: Nodes,
     waves: Waves,
-    batch: Ints,
+    batch: Ints2D,
     budget: int,
     allowance: int,
 ) -> int:

@@ -15,9 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dancing.kernels.jit import entry
 from dancing.kernels.waves import SLOTS
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.runtime.arrays import Ints2D, Longs2D, Longs3D
+from dancing.runtime.jit import entry
 
 NARROWING = 0.75  # a new tier is worth its cost if its rows are this much of the length
 
@@ -30,7 +31,7 @@ class Clashes(NamedTuple):
 
     starts: Ints  # [option]: its first entry
     uses: Ints  # [entry]; the use of an item without a colour has the item's number
-    rivals: Longs  # [use, word]: the options that cannot be chosen along with one that has it
+    rivals: Longs2D  # [use, word]: the options that cannot be chosen along with one that has it
     lower: Ints  # [item]
     upper: Ints  # [item]
     tolls: Longs  # [option], or empty
@@ -38,28 +39,28 @@ class Clashes(NamedTuple):
 
 
 class Tiers(NamedTuple):
-    shapes: Longs  # [tier, column]
-    kept: Longs  # [tier, word]: the options of the tier above that this one has
-    origins: Ints  # [tier, move]: its number in the tier above
-    numbers: Ints  # [tier, move]: its number in the problem
-    widths: Ints  # [tier, move]: how many primary items it holds
-    known: Longs  # [tier, word]: the moves whose rows have been worked out
+    shapes: Longs2D  # [tier, column]
+    kept: Longs2D  # [tier, word]: the options of the tier above that this one has
+    origins: Ints2D  # [tier, move]: its number in the tier above
+    numbers: Ints2D  # [tier, move]: its number in the problem
+    widths: Ints2D  # [tier, move]: how many primary items it holds
+    known: Longs2D  # [tier, word]: the moves whose rows have been worked out
     rows: Longs  # [FIRST_ROW + move * WORDS + word]: the options that can go with it
-    columns: Longs  # [tier, column, word]; after the last comes one that holds every option
-    items: Ints  # [tier, column]
-    term_starts: Ints  # [tier, column], and one past the last
-    term_words: Longs  # [tier, term]
-    term_places: Ints  # [tier, term]: `word * SLOTS`
-    term_moves: Ints  # [tier, term]: `word * 64`
+    columns: Longs3D  # [tier, column, word]; after the last comes one that holds every option
+    items: Ints2D  # [tier, column]
+    term_starts: Ints2D  # [tier, column], and one past the last
+    term_words: Longs2D  # [tier, term]
+    term_places: Ints2D  # [tier, term]: `word * SLOTS`
+    term_moves: Ints2D  # [tier, term]: `word * 64`
 
 
 class Nodes(NamedTuple):
     tiers: Longs  # [level]: the tier of the wave
-    live: Longs  # [level, word, slot]
-    chosen: Longs  # [level, word, slot], under bounds alone
-    open: Longs  # [level, slot]: how many primary items are uncovered, without bounds
-    paid: Longs  # [level, slot]: the tolls so far
-    choices: Longs  # [level, slot]: the column to branch on
+    live: Longs3D  # [level, word, slot]
+    chosen: Longs3D  # [level, word, slot], under bounds alone
+    open: Longs2D  # [level, slot]: how many primary items are uncovered, without bounds
+    paid: Longs2D  # [level, slot]: the tolls so far
+    choices: Longs2D  # [level, slot]: the column to branch on
     wanted: Longs  # [word]: scratch, the moves down from a wave
     growing: Ints  # [k]: scratch, the slots that have children
 
@@ -158,7 +159,7 @@ def _aligned(shape: tuple[int, ...]) -> Longs:
 
 
 @entry
-def mark(sets: Longs, which: Ints, options: Ints) -> None:
+def mark(sets: Longs2D, which: Ints, options: Ints) -> None:
     """Add each of `options` to the set that `which` names."""
     for k in range(len(options)):
         sets[which[k], options[k] >> 6] |= 1 << (options[k] & 63)

@@ -10,14 +10,14 @@ item i was shortened, and `~i` where the item was covered once more.
 An item that has no room left is *closed*. Its rivals leave every other set, but stay in its own.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.jit import helper
 from dancing.kernels.links.integers import signed
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
+from dancing.runtime.jit import helper
 
 Indices = NDArray[np.uint32]  # unsigned, so that Numba does not test each for counting from the end
 
@@ -30,7 +30,7 @@ OPTIONAL, DONE = 1 << 30, (1 << 31) - 1  # urgencies past that of any item in ne
 
 class Cells(NamedTuple):
     # Items are renumbered so that the most favoured comes first.
-    entries: Indices  # by entry: ITEM, CELL, NEXT, COLOR
+    entries: Annotated[Indices, 2]  # by entry: ITEM, CELL, NEXT, COLOR
     starts: Ints  # by option: its first entry
     usable: Flags  # by option
     cells: Indices

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.jit import entry, helper
 from dancing.kernels.links.cells import (
     COLOR,
     ITEM,
@@ -25,6 +24,8 @@ from dancing.kernels.links.cells import (
 )
 from dancing.kernels.links.integers import chance, next_seed, signed
 from dancing.model.matrix import Ints, Longs
+from dancing.runtime.arrays import Ints2D, Longs2D
+from dancing.runtime.jit import entry, helper
 
 # Of a level. Its options are in the cells from BEGIN up to END, and that in CURRENT is being tried;
 # CURRENT is END on the open branch. The rest say how things stood before each branch.
@@ -35,7 +36,7 @@ WIDTH, NODES, SOLUTIONS = range(3)  # of `estimate`
 
 class Descent(NamedTuple):
     owners: Ints  # by entry: its option
-    levels: Longs
+    levels: Longs2D
     given: Ints  # the options that the path includes
     tolls: Longs  # by option; empty if there are none
     dearest: Ints  # the options by falling toll; the first totals[DEAREST] are ruled out
@@ -65,7 +66,7 @@ def start(c: Cells, d: Descent, path: Ints) -> None:
 
 
 @entry
-def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints, seed: int) -> int:
+def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints2D, seed: int) -> int:
     """Search on, listing into `batch` if it has rows. Returns the number of nodes visited.
 
     With a seed other than 0, take one random branch at each level, and estimate the rest.

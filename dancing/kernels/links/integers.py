@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from dancing.kernels.jit import helper
+from dancing.runtime.jit import helper
 
 # Numba compiles a function anew for each type of argument, and for each literal.
 signed = cast(Callable[[Any], int], np.int64)

@@ -12,15 +12,16 @@ option to spare, and forks on one of them. An item is blamed whenever it runs ou
 which draws the search to the part of the problem that is failing.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dancing.kernels.cases import Answers, Cases
-from dancing.kernels.jit import entry, helper
 from dancing.kernels.links.integers import chance, next_seed, signed
 from dancing.model.matrix import Ints, Longs
+from dancing.runtime.arrays import Ints2D
+from dancing.runtime.jit import entry, helper
 
 Shorts = NDArray[np.uint16]
 Words = NDArray[np.uint32]
@@ -35,7 +36,7 @@ WIDTH, NODES = range(2)  # of `estimate`
 
 class Tallies(NamedTuple):
     # The padding is an extra option that is never live, and an extra item that never runs out.
-    items: Shorts  # by option: a row of its primary items
+    items: Annotated[Shorts, 2]  # by option: a row of its primary items
     rivals: Shorts
     rival_starts: Words  # by option
     holders: Shorts  # the options of each item in turn
@@ -43,7 +44,7 @@ class Tallies(NamedTuple):
     state: Words  # the tallies, and then the memory of `live`
     live: NDArray[np.uint8]
     root: Words  # the state before any step
-    saved: Words  # by fork: the state before it
+    saved: Annotated[Words, 2]  # by fork: the state before it
     steps: Ints  # with `forks`, the task that remains
     forks: Ints
     queue: Shorts  # from HEAD up to TAIL: items that fell to one option
@@ -74,7 +75,7 @@ def follow(t: Tallies, path: Ints, onward: int) -> None:
 
 
 @entry
-def advance(t: Tallies, budget: int, batch: Ints, most: int, seed: int) -> int:
+def advance(t: Tallies, budget: int, batch: Ints2D, most: int, seed: int) -> int:
     """Search on until `most` are found, listing as many as fit. Returns the nodes visited.
 
     With a seed other than 0, take one random side of each fork, and estimate the rest.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dancing.kernels.loading import load
+from dancing.kernels.merge import loop
 from dancing.kernels.merge.steps import Steps, Words
 from dancing.model.matrix import Flags, Ints
 
@@ -52,7 +52,6 @@ class Passage:
     def __init__(
         self, steps: Steps, step: int, source: Words, room: int, wanted: Flags = _NOTHING_WANTED
     ) -> None:
-        self._loop = load("merge.loop")
         self._effects = steps.effects[steps.starts[step] : steps.starts[step + 1]]
         self._rule = steps.rules[step]
         self._ways = ways = len(self._effects) + 1
@@ -76,7 +75,7 @@ class Passage:
 
     def advance(self) -> Ints:
         """Carry a slice of states over. Returns the moves into wanted rows, until the next call."""
-        loop, tally = self._loop, self._tally
+        tally = self._tally
         if self._made + self._ways > len(self._target):
             self._grow()
         tally[loop.LOGGED] = 0
@@ -96,7 +95,7 @@ class Passage:
         del self._slots  # first, so that the old and the new are never both held
         self._resize(min(2 * len(self._target), self._most))
         self._slots = np.zeros(len(self._target) * _SLOTS_PER_ROW, dtype=np.int32)
-        self._loop.index(self._target, self._slots, self._made, self._rule.shape[1])
+        loop.index(self._target, self._slots, self._made, self._rule.shape[1])
 
     def _resize(self, rows: int) -> None:
         self._target.resize((rows, self._target.shape[1]), refcheck=False)

@@ -1,4 +1,4 @@
-"""The inner loop of merging: carrying states over one step. A compiled module.
+"""The inner loop of merging: carrying states over one step.
 
 A layer has a row for each state: the words of its frontier, and then the limbs of its count, the
 lowest first. Rows lie in the order in which they arose. The layer being made has an index, with
@@ -7,13 +7,17 @@ open addressing, whose slots hold row numbers plus 1.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from dancing.kernels.jit import entry, helper
 from dancing.kernels.merge.steps import ADD, BIAS, CLEAR, FORBID, GATE, LIFT, MARK, NEED, Words
 from dancing.model.matrix import Flags, Ints, Longs
+from dancing.runtime.arrays import Ints2D
+from dancing.runtime.jit import entry, helper
+
+Words2D = Annotated[Words, 2]
+Words3D = Annotated[Words, 3]
 
 READ, MADE, MOVES, LOGGED = range(4)
 
@@ -22,14 +26,14 @@ _HALF = np.uint64(32)
 
 
 class Crossing(NamedTuple):
-    effects: Words  # of the step's options
-    rule: Words  # of the step
-    source: Words
-    target: Words
+    effects: Words3D  # of the step's options
+    rule: Words2D  # of the step
+    source: Words2D
+    target: Words2D
     slots: Ints
     tally: Longs  # source rows READ, target rows MADE, MOVES from one to the other, those LOGGED
     wanted: Flags  # by target row: whether to log the moves into it. It may be cut short.
-    log: Ints  # by move: its source row, its option within the step or -1, and its target row
+    log: Ints2D  # by move: its source row, its option within the step or -1, and its target row
 
 
 @entry
@@ -84,7 +88,7 @@ def _cross(crossing: Crossing, stop: int, words: int) -> None:
 
 
 @entry
-def index(target: Words, slots: Ints, made: int, words: int) -> None:
+def index(target: Words2D, slots: Ints, made: int, words: int) -> None:
     """Enter the first rows of a layer in an empty index."""
     for row in range(made):
         _place(target, slots, row, words)
@@ -118,10 +122,3 @@ def _add(target: Words, match: int, source: Words, row: int, words: int) -> None
         total = target[match, limb] + addend
         target[match, limb] = total
         carry = np.uint64((addend < carry) | (total < addend))
-
-
-def warm_up() -> None:
-    rows, slots = np.zeros((1, 2), dtype=np.uint64), np.zeros(1, dtype=np.int32)
-    effects, tally = np.zeros((1, 4, 1), dtype=np.uint64), np.zeros(4, dtype=np.int64)
-    cross(Crossing(effects, effects[0], rows, rows, slots, tally, slots > 0, slots[None]), 0)
-    index(rows, slots, 0, 1)

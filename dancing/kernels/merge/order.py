@@ -1,4 +1,4 @@
-"""Finding an order of steps that keeps the frontier narrow. A compiled module.
+"""Finding an order of steps that keeps the frontier narrow.
 
 The next gate is always the one that brings the fewest new bits into the frontier and has the
 fewest options left. That walk is made from both ends of the problem, and compared with a
@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.jit import entry, helper
 from dancing.kernels.merge.residue import Residue
 from dancing.model.matrix import Flags, Ints, Longs
+from dancing.runtime.jit import entry, helper
 
 _NEVER = 1 << 30
 _SHORTLIST = 1024  # gates compared at each step
@@ -232,8 +232,3 @@ def _survey(graph: Graph, walk: Walk, front: int) -> tuple[int, int, float]:
             ahead = walk.left[item] / (graph.holder_starts[item + 1] - graph.holder_starts[item])
             doubt += graph.bits[item] * math.sqrt(ahead * (1 - ahead))
     return kept, width, doubt * _DOUBT
-
-
-def warm_up() -> None:
-    none, one = np.empty(0, dtype=np.int32), np.ones(1, dtype=np.int64)
-    Arranger(Residue(none, none, none, none, one, one, one == 0, one)).best(1)

@@ -13,22 +13,19 @@ when adding a bias to it sets the guard, so one addition and one AND test a whol
 from __future__ import annotations
 
 import hashlib
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.loading import load
+from dancing.kernels.merge.order import Arranger, Order
 from dancing.kernels.merge.residue import Residue, residue_of
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
-
-if TYPE_CHECKING:
-    from dancing.kernels.merge.order import Order
 
 Words = NDArray[np.uint64]
 
 WIDEST = 1024  # bits in the frontier
-MODULES = ("merge.order", "merge.loop")
+MODULES = ("dancing.kernels.merge.order", "dancing.kernels.merge.loop")
 
 # An option fits a state if (state + BIAS) & FORBID is 0, and then makes it (state | MARK) + ADD.
 BIAS, FORBID, MARK, ADD = range(4)
@@ -76,7 +73,7 @@ def steps_of(matrix: Matrix, path: Ints, memory: int, widest: int = WIDEST) -> S
     residue = residue_of(matrix, path)
     if residue is None:
         return _dead_end()
-    order = load("merge.order").Arranger(residue).best(widest)
+    order = Arranger(residue).best(widest)
     return None if order is None else _lay_out(residue, order, memory)
 
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import time
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from dancing.kernels.jit import entry, helper
 from dancing.kernels.priced import simplex
 from dancing.kernels.priced.relaxation import (
     FREE,
@@ -21,6 +20,9 @@ from dancing.kernels.priced.relaxation import (
 )
 from dancing.kernels.priced.simplex import Program
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.runtime.jit import entry, helper
+
+Basis = Annotated[Floats, 2]
 
 _UNUSED, _BLOCKED = 0, -1  # an item's mark; or else its colour
 _NOISE = 0.2  # units of cost, shared among the options to break the ties that stall pivoting
@@ -114,13 +116,13 @@ class Appraiser:
 
 
 @entry
-def _reset(program: Program, basis: Floats) -> None:
+def _reset(program: Program, basis: Basis) -> None:
     simplex.reset(program, basis)
 
 
 @entry
 def _appraise(
-    program: Program, exact: Exact, states: States, basis: Floats, cutoff: int, pivots: int
+    program: Program, exact: Exact, states: States, basis: Basis, cutoff: int, pivots: int
 ) -> tuple[int, bool, bool, int, int]:
     if not _mark_included(exact, states):
         return HOPELESS, True, False, 0, -1
@@ -227,10 +229,3 @@ def _bound(program: Program, exact: Exact, prices: Floats, cost_weight: int) -> 
             exact.tolls[column] = toll
             bound += toll * (lower if toll > 0 else upper)
     return bound
-
-
-def warm_up() -> None:
-    none, one = np.zeros(1, dtype=np.int32), np.ones(1, dtype=np.int32)
-    matrix = Matrix(1, one, one, np.arange(2, dtype=np.int32), none, none, None)
-    appraiser = Appraiser(matrix, Relaxation.of(matrix))
-    appraiser.appraise(np.zeros(1, dtype=np.int8), appraiser.first_basis(), 0)

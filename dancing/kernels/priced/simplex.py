@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dancing.kernels.jit import helper
 from dancing.kernels.priced.relaxation import Floats, Relaxation
 from dancing.model.matrix import Flags, Ints
+from dancing.runtime.jit import helper
 
 PRICES, WEIGHTS, BASICS = -3, -2, -1
 OPTIMAL, UNFINISHED, INFEASIBLE = 0, 1, 2

@@ -78,16 +78,3 @@ class Tolled(Priced):
     @property
     def _pruned(self) -> bool:
         return self._bound == HOPELESS or self._bound > self._cutoff_ticks
-
-
-class Opening(Tolled):
-    """A try at finishing before Numba has loaded. Short of that, it passes on only its covers.
-
-    Its branches ignore the prices, so a `Tree` does better to start afresh than to go on from them.
-    """
-
-    def branching(self) -> Branching:
-        return LEAF
-
-    def remaining(self) -> Task:
-        return Task(self._path)

@@ -5,22 +5,18 @@ from __future__ import annotations
 import random
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dancing.kernels import loading
 from dancing.kernels.kernel import Harvest, Kernel, Probe
+from dancing.kernels.priced.appraisal import Appraisal, Appraiser
 from dancing.kernels.priced.handover import Handover
 from dancing.kernels.priced.relaxation import FREE, HOPELESS, IN, OUT, Floats, States, states_at
 from dancing.kernels.priced.shortlist import LEAF, Priced
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
 
-if TYPE_CHECKING:
-    from dancing.kernels.priced.appraisal import Appraisal, Appraiser
-
-APPRAISAL = "priced.appraisal"  # the compiled module
+APPRAISAL = "dancing.kernels.priced.appraisal"  # the compiled module
 MOST_ROWS = 2000  # the simplex method keeps a dense inverse
 
 _SAVED_BYTES = 256 << 20  # of bases; deeper forks share one, and so start less warm
@@ -45,7 +41,7 @@ class Tree(Priced):
 
     def __init__(self, inner: Kernel, matrix: Matrix, size: int) -> None:
         super().__init__(inner, matrix, size)
-        self._appraiser: Appraiser = loading.load(APPRAISAL).Appraiser(matrix, self._relaxation)
+        self._appraiser = Appraiser(matrix, self._relaxation)
         self._bases = [self._appraiser.first_basis()]  # by the number of forks above a node
         self._handover = Handover()
         self._steps: list[int] = []

@@ -10,12 +10,13 @@ import numpy as np
 
 from dancing.kernels import waves as w
 from dancing.kernels.footprint import deepest, require_room
-from dancing.kernels.jit import entry, helper
-from dancing.kernels.lanes import Flat, flat, flat_bytes, loops_as_written, lowest_bit
 from dancing.kernels.sweep.tables import Moves, make_moves
 from dancing.kernels.wave_kernel import WaveKernel
 from dancing.kernels.waves import MOVE, MOVE_BITS, SIZE, Waves, close_wave, next_wave
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.runtime.arrays import Ints2D, Longs3D
+from dancing.runtime.jit import entry, helper
+from dancing.runtime.lanes import Flat, flat, flat_bytes, loops_as_written, lowest_bit
 
 
 class Sweep(WaveKernel):
@@ -45,10 +46,6 @@ class Sweep(WaveKernel):
 build = Sweep
 
 
-def warm_up() -> None:
-    Sweep(Matrix.smallest(), None).warm_up()
-
-
 @entry
 def _follow(moves: Moves, state: Longs, path: Ints) -> bool:
     for step in path:
@@ -70,7 +67,7 @@ def _follow(moves: Moves, state: Longs, path: Ints) -> bool:
 
 
 @entry
-def _search(moves: Moves, states: Longs, waves: Waves, batch: Ints, budget: int) -> int:
+def _search(moves: Moves, states: Longs3D, waves: Waves, batch: Ints2D, budget: int) -> int:
     loops_as_written()
     level = 0 if budget < 0 else next_wave(waves, batch, budget)
     while level >= 0:

@@ -20,22 +20,23 @@ from typing import NamedTuple
 import numpy as np
 
 from dancing.kernels.footprint import TooLarge, require_room
-from dancing.kernels.jit import entry
-from dancing.kernels.lanes import flat, flat_bytes, lowest_bit
 from dancing.kernels.waves import MOVE
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.runtime.arrays import Ints2D, Longs2D, Longs3D
+from dancing.runtime.jit import entry
+from dancing.runtime.lanes import flat, flat_bytes, lowest_bit
 
 
 class Moves(NamedTuple):
-    sets: Longs  # [move, word of the state]
-    adds: Longs  # [move, word of the state]; no rows without bounds
-    forbids: Longs  # [move, word of the state]
+    sets: Longs2D  # [move, word of the state]
+    adds: Longs2D  # [move, word of the state]; no rows without bounds
+    forbids: Longs2D  # [move, word of the state]
     of_option: Ints  # [option]: its move, or -1
     first_words: Ints  # [lead]: its first word of moves; a last lead, with none, ends the sweep
     allowed: Longs  # [word of moves]: those that the path has not excluded
-    watched: Ints  # [word of moves, k]: the bytes of the state that decide it
-    tables: Longs  # [word of moves, k, value of that byte]
-    floors: Longs  # [k]: (word, mask, least value) of each counter with a lower bound
+    watched: Ints2D  # [word of moves, k]: the bytes of the state that decide it
+    tables: Longs3D  # [word of moves, k, value of that byte]
+    floors: Longs2D  # [k]: (word, mask, least value) of each counter with a lower bound
 
 
 class _Bits(NamedTuple):
@@ -169,14 +170,14 @@ def _make_tables(forbids: Longs) -> tuple[Ints, Longs]:
 
 
 @entry
-def _turn_on(rows: Longs, which: Ints, places: Longs) -> None:
+def _turn_on(rows: Longs2D, which: Ints, places: Longs) -> None:
     for k in range(len(which)):
         if which[k] >= 0:
             rows[which[k], places[k] >> 6] |= 1 << (places[k] & 63)
 
 
 @entry
-def _fill_tables(forbids: Longs, watched: Ints, tables: Longs) -> None:
+def _fill_tables(forbids: Longs2D, watched: Ints2D, tables: Longs3D) -> None:
     for word in range(len(tables)):
         for k in range(tables.shape[1]):
             table = flat(tables[word, k], 0)

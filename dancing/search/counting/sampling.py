@@ -14,7 +14,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dancing.kernels import loading, planner
+from dancing.kernels import planner
 from dancing.kernels.merge.steps import setting_up_seconds
 from dancing.kernels.merge.unrank import Unranker
 from dancing.kernels.plain import Plain
@@ -25,6 +25,7 @@ from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Progress, Stats
 from dancing.model.symmetry import Words, scrambled
+from dancing.runtime.clock import clock
 from dancing.search.counting.preparation import Preparation
 from dancing.search.counting.trial import checked_memory, compile_modules, plan_of
 from dancing.search.goals import Listing, root_path
@@ -67,14 +68,12 @@ class Sampling:
     def draw(self) -> list[Solution]:
         """The sample, which is empty if there is no solution."""
         timeout = self._settings.timeout
-        self._reported, self._began = time.monotonic(), loading.clock()
+        self._reported, self._began = time.monotonic(), clock()
         self._deadline = math.inf if timeout is None else self._reported + timeout
         drawn = self._by_merging() if self._n else []
         if drawn is None:
             drawn = self._by_listing()
-        self.stats = replace(
-            self.stats, complete=self._n > 0, seconds=loading.clock() - self._began
-        )
+        self.stats = replace(self.stats, complete=self._n > 0, seconds=clock() - self._began)
         return [Solution(self._problem, tuple(sorted(options))) for options in drawn]
 
     def _numbers(self, total: int) -> list[int]:
@@ -121,7 +120,7 @@ class Sampling:
         return _SMALL_TREE + 1
 
     def _attend(self, moves: int, share: float) -> None:
-        seconds = loading.clock() - self._began
+        seconds = clock() - self._began
         stats = self.stats = replace(self.stats, nodes=self.stats.nodes + moves, seconds=seconds)
         now = time.monotonic()
         if now >= self._deadline:
@@ -175,7 +174,7 @@ class Sampling:
                     solutions=max(before.solutions, search.stats.solutions),
                     complete=False,
                     nodes=before.nodes + search.stats.nodes,
-                    seconds=loading.clock() - self._began,
+                    seconds=clock() - self._began,
                 )
         except Incomplete:
             raise Incomplete(self._settings.timeout_message, self.stats) from None

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import time
 from collections.abc import Generator
-from contextlib import closing
 from typing import Any
 
-from dancing.kernels import loading
 from dancing.kernels.merge.counter import Counter, Saved
 from dancing.kernels.merge.layer import crowding, hardly_merges
 from dancing.kernels.merge.steps import MODULES, WIDEST, Steps, setting_up_seconds
 from dancing.kernels.plan import Plan
 from dancing.model.matrix import Ints, Matrix
+from dancing.runtime import loading
+from dancing.runtime.clock import off_the_clock
 from dancing.search import interrupts
 from dancing.search.counting.forecast import Forecast
 from dancing.search.counting.preparation import Preparation
@@ -46,11 +46,10 @@ def plan_of(steps: Steps) -> Plan:
 
 def compile_modules() -> Generator[None, None, None]:
     """Wait for the compiled modules of merging, a moment at a time."""
-    with closing(loading.Compilation(MODULES)) as compilation:
-        while not compilation.wait(0.05):
-            yield
-    for module in MODULES:
-        loading.load(module)
+    while not loading.ready(*MODULES):
+        with off_the_clock():
+            time.sleep(0.01)
+        yield
 
 
 class Trial:

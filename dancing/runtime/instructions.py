@@ -1,7 +1,7 @@
-"""Machine instructions for compiled code: bit tricks, raw indexing, and vectors of 64-bit lanes.
+"""The LLVM code of the functions that `lanes` declares.
 
 All but `extract` is target-neutral LLVM, which picks AVX-512, AVX2, NEON or scalar code for the
-CPU at hand. The functions here are declarations: only compiled code can call them.
+CPU at hand.
 """
 
 from __future__ import annotations
@@ -15,10 +15,7 @@ from numba import config, extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-LANES = 32  # several registers wide, so that a loop's overhead is shared among them
-
-Lanes = Any  # LANES integers; & | + - << >> act lane by lane, with a vector or an integer
-Flat = Any  # see `flat`
+from dancing.runtime.lanes import LANES
 
 _WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, LANES)
@@ -72,20 +69,16 @@ def popcount(builder: Any, word: Any) -> Any:
 
 @_instruction(types.int64, types.int64)
 def lowest_bit(builder: Any, word: Any) -> Any:
-    """The position of the lowest set bit, or 64."""
     return builder.cttz(word, cgutils.false_bit)
 
 
 @_instruction(types.int64, types.int64, types.int64)
 def shift_down(builder: Any, word: Any, places: Any) -> Any:
-    """`word >> places` with zeros coming in."""
     return builder.lshr(word, places)
 
 
 @intrinsic
 def extract(typing: Any, word: Any, mask: Any) -> Any:
-    """The bits of `word` that `mask` picks, packed together at the low end."""
-
     def portable(word: int, mask: int) -> int:
         packed, word = 0, word & mask
         while word:
@@ -107,7 +100,6 @@ def extract(typing: Any, word: Any, mask: Any) -> Any:
 
 @_instruction(types.none)
 def loops_as_written(builder: Any) -> None:
-    """Keep LLVM from unrolling the calling function's loops: a loss when they are short."""
     builder.function.attributes.add("optsize")
 
 
@@ -138,19 +130,11 @@ def _flat_signature(array: Any, dtype: Any) -> Any:
 
 @intrinsic
 def flat(typing: Any, array: Any, start: Any) -> Any:
-    """The elements of a contiguous array from `start` on, as one row.
-
-    It is a bare pointer, which spares every access Numba's test for a negative index. With
-    NUMBA_BOUNDSCHECK=1 it is an array, and is checked like any other.
-
-    It implies `loops_as_written`.
-    """
     return _flat_signature(array, array.dtype)
 
 
 @intrinsic
 def flat_bytes(typing: Any, array: Any, start: Any) -> Any:
-    """Like `flat`, for the bytes of an array."""
     return _flat_signature(array, types.uint8)
 
 
@@ -168,8 +152,6 @@ def _vector_address(context: Any, builder: Any, kind: Any, row: Any, start: Any)
 
 @intrinsic
 def load(typing: Any, row: Any, start: Any) -> Any:
-    """The LANES words of a flat row from `start` on."""
-
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_vector_address(context, builder, row, *values), align=8)
 
@@ -189,7 +171,7 @@ def _spread(builder: Any, word: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
-spread = _instruction(_lanes, types.int64)(_spread)  # the same word in every lane
+spread = _instruction(_lanes, types.int64)(_spread)
 
 
 @_instruction(_lanes, _lanes)
@@ -199,20 +181,17 @@ def popcounts(builder: Any, vector: Any) -> Any:
 
 @_instruction(_lanes, _lanes, _lanes)
 def least(builder: Any, left: Any, right: Any) -> Any:
-    """The lesser of each pair of lanes, of which a negative one counts as huge."""
     return _call(builder, f"llvm.umin.v{LANES}i64", left, right)
 
 
 @_instruction(types.int64, _lanes)
 def union(builder: Any, vector: Any) -> Any:
-    """The bits that are set in any lane."""
     name, kind = f"llvm.vector.reduce.or.v{LANES}i64", ir.FunctionType(_WORD, [_VECTOR])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [vector])
 
 
 @_instruction(types.int64, _lanes)
 def negatives(builder: Any, vector: Any) -> Any:
-    """The set of lanes that are below zero."""
     below = builder.icmp_signed("<", vector, _VECTOR(None))
     return builder.zext(builder.bitcast(below, ir.IntType(LANES)), _WORD)
 

@@ -1,0 +1,42 @@
+"""Starting our own code in a new interpreter, without running any of the caller's."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from multiprocessing import connection
+from pathlib import Path
+from typing import Any
+
+
+def start_python(
+    module: str, argument: str, *, keep: int | None = None, detached: bool = False
+) -> subprocess.Popen[bytes]:
+    """Run `module.main(argument)`, out of reach of Ctrl-C, with the handle `keep` left open.
+
+    A child that is `detached` may outlive us, so it shares neither our terminal nor our stderr.
+    """
+    options: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+    options["stderr"] = subprocess.DEVNULL if detached else None
+    options["env"] = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    if sys.platform == "win32":
+        own_console = subprocess.CREATE_NO_WINDOW if detached else 0
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | own_console
+        if keep is not None:
+            os.set_handle_inheritable(keep, True)
+            options["startupinfo"] = subprocess.STARTUPINFO(lpAttributeList={"handle_list": [keep]})
+    else:
+        options |= {"start_new_session": True, "pass_fds": () if keep is None else (keep,)}
+    home = str(Path(__file__).parents[2])
+    folders = [folder for folder in sys.path if isinstance(folder, str)]
+    if home not in folders:
+        folders.insert(0, home)
+    code = f"import sys; sys.path[:] = sys.argv[2:]; from {module} import main; main(sys.argv[1])"
+    python = [sys.executable, *["-O"] * sys.flags.optimize]  # so that our bytecode is the same
+    return subprocess.Popen([*python, "-c", code, argument, *folders], **options)
+
+
+def connection_to_parent(handle: int) -> Any:
+    """In a child, its end of a `multiprocessing.Pipe`, whose handle was kept."""
+    return getattr(connection, "PipeConnection", connection.Connection)(handle)

@@ -1,0 +1,132 @@
+"""Making entries callable: from the cache, or else when a child process has compiled them."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from dancing.model.errors import Error
+from dancing.runtime.clock import off_the_clock
+from dancing.runtime.jit import Entry
+
+if TYPE_CHECKING:
+    from dancing.runtime.compilation import Compilation
+
+_POLLING_SECONDS = 0.01
+
+_ready: set[str] = set()
+_compilations: dict[str, Compilation] = {}  # by the key of each entry that is awaited
+_lock = threading.RLock()
+
+
+def ready(*modules: str) -> bool:
+    """Whether the entries of these modules, and of those that they import, can be called at once.
+
+    A package stands for all the modules in it. This never waits: it sets a compiler to work on
+    what is missing, one for each name, and raises `Error` if that has failed.
+    """
+    for module in modules:
+        if module not in _ready:
+            with off_the_clock():
+                if _load(_entries(module)):
+                    _ready.add(module)
+    return _ready.issuperset(modules)
+
+
+def await_entry(entry: Entry) -> Callable[[tuple[Any, ...]], Any]:
+    with off_the_clock():
+        # Its neighbours will be wanted too, and starting a compiler takes longer than most do.
+        scope = entry.function.__globals__
+        neighbours = [each for each in scope.values() if isinstance(each, Entry)]
+        while not (_load([entry], neighbours) and entry.linked):
+            time.sleep(_POLLING_SECONDS)
+    return entry.linked
+
+
+def compiled_modules(package: str) -> list[str]:
+    """The modules in a package that define entries, found without importing the others."""
+    names = []
+    for folder in getattr(import_module(package), "__path__", ()):
+        for file in sorted(Path(folder).rglob("*.py")):
+            if b"\n@entry" in file.read_bytes():
+                parts = file.relative_to(folder).with_suffix("").parts
+                names.append(".".join([package, *parts]).removesuffix(".__init__"))
+    return names
+
+
+def compile_all(compilers: int) -> None:
+    """Fill the cache with every entry that we have, running so many compilers at most."""
+    waiting = compiled_modules("dancing")
+    while waiting:
+        if busy := [name for name in waiting[:compilers] if not ready(name)]:
+            time.sleep(_POLLING_SECONDS)
+        waiting[:compilers] = busy
+
+
+@cache
+def _entries(name: str) -> list[Entry]:
+    names = [name, *compiled_modules(name)]
+    entries: dict[Entry, None] = {}
+    ours = f"{name.partition('.')[0]}."
+    for each in names:
+        for value in list(vars(import_module(each)).values()):
+            if isinstance(value, Entry):
+                entries[value] = None
+            home = value.__name__ if isinstance(value, ModuleType) else _home_of(value)
+            if home.startswith(ours) and home not in names:
+                names.append(home)
+    return list(entries)
+
+
+def _home_of(value: object) -> str:
+    return str(getattr(value, "__module__", "")) if callable(value) else ""
+
+
+def _load(entries: list[Entry], also_wanted: Iterable[Entry] = ()) -> bool:
+    """Link those whose code is at hand, and have the rest compiled. Are all callable?"""
+    with _lock:
+        if unclaimed := [entry for entry in entries if not _link(entry)]:
+            from dancing.runtime.compilation import Compilation
+
+            unclaimed += [each for each in also_wanted if each not in entries and not _link(each)]
+            compilation = Compilation(unclaimed)
+            _compilations.update({entry.key: compilation for entry in unclaimed})
+        return all(entry.linked for entry in entries)
+
+
+def _link(entry: Entry) -> bool:
+    """Link an entry if its code is at hand. False if it is not, and nobody is making it."""
+    from dancing.runtime import cache, linker
+
+    if entry.linked:
+        return True
+    if compilation := _compilations.get(entry.key):
+        try:
+            code = compilation.result(entry)
+        except Error:
+            for key in [key for key, each in _compilations.items() if each is compilation]:
+                del _compilations[key]  # so that the next to ask tries again
+            raise
+    else:
+        code = cache.read(entry.key)
+    if code:
+        entry.linked = linker.link(entry.key, code)
+    return bool(code or compilation)
+
+
+def _forget_other_threads() -> None:
+    global _lock
+    _lock = threading.RLock()
+    _compilations.clear()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_forget_other_threads)
