@@ -3,13 +3,14 @@
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from time import monotonic
 from types import FrameType
 
 _GRACE = 0.3  # seconds that an interrupt waits for a slow reader
 _WATCH_INTERVAL = 0.1
 
 _give_up: Callable[[], None] | None = None  # set while interrupts are held
-_waiting = False  # whether one is
+_grace_ends: float | None = None  # set while one waits
 _watch: Callable[[], Exception | None] | None = None
 _cause: Exception | None = None  # what the watch found
 
@@ -28,14 +29,14 @@ def handled() -> Iterator[None]:
 @contextmanager
 def held(give_up: Callable[[], None]) -> Iterator[None]:
     """Keep an interrupt until the block ends. If that takes too long, `give_up` and raise it."""
-    global _give_up, _waiting
+    global _give_up, _grace_ends
     outer, _give_up = _give_up, give_up
     try:
         yield
     finally:
         _give_up = outer
-        if _waiting and not outer:
-            _waiting = False
+        if _grace_ends and not outer:
+            _grace_ends = None
             _set_alarm(0)
             raise _cause or KeyboardInterrupt
 
@@ -57,10 +58,10 @@ def watching(watch: Callable[[], Exception | None]) -> Iterator[None]:
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    global _waiting, _watch
+    global _grace_ends, _watch
     _watch = None
-    if _give_up and not _waiting:
-        _waiting = True
+    if _give_up and not _grace_ends:
+        _grace_ends = monotonic() + _GRACE
         _set_alarm(_GRACE)
         return
     if _give_up:
@@ -70,10 +71,14 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 def _ring(number: int, frame: FrameType | None) -> None:
     global _cause
-    if _waiting:
-        _interrupt(number, frame)
-    elif _watch:
-        if _cause := _watch():
+    if _grace_ends:
+        # The watch's last alarm may ring just after an interrupt, so only the clock can tell.
+        if (left := _grace_ends - monotonic()) <= 0:
+            _interrupt(number, frame)
+        else:
+            _set_alarm(max(left, _WATCH_INTERVAL))
+    elif watch := _watch:
+        if _cause := watch():
             signal.raise_signal(signal.SIGTERM)  # which a search puts off until it is safe
         else:
             _set_alarm(_WATCH_INTERVAL)
