@@ -1,4 +1,4 @@
-"""The command line. A command reads its puzzle and hands the problem to `answer`."""
+"""The command line: commands/, and beside it the printing and plumbing that they share."""
 
 import atexit
 import gc

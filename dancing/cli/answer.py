@@ -14,16 +14,7 @@ from dancing.cli.outcome import Outcome, Reason
 from dancing.cli.printer import Printer
 from dancing.cli.report import matrix_size
 
-_OWN_SOLVER_OPTIONS = (
-    "file",
-    "count",
-    "limit",
-    "timeout",
-    "solutions",
-    "statistics",
-    "json",
-    "svg",
-)
+_OWN_SOLVER_OPTIONS = "file count limit timeout solutions statistics json svg"
 
 
 def answer(
@@ -52,7 +43,7 @@ def answer(
     if options.estimate:
         questions.estimate(options, problem)
         return
-    form = decode if isinstance(decode, Form) else _form(problem, decode)
+    form = BoardForm(problem, decode) if callable(decode) else decode or Form(problem)
     printer = Printer(options, by_default=posed or questions.selects(options, problem))
     outcome = questions.search(options, form, printer)
     printer.save_sheet()
@@ -70,7 +61,7 @@ def answer_with(
     are an empty list, there is nothing to search, and any way of searching gives that answer.
     """
     if boards != []:
-        options.allow_only(f"the {method} solver", *_OWN_SOLVER_OPTIONS)
+        options.allow_only(f"the {method} solver", *_OWN_SOLVER_OPTIONS.split())
     elif options.export:
         raise dancing.InputError(f"there is nothing to export: {reason() or 'no solution exists'}")
     printer, screen, outcome = Printer(options, by_default=True), Screen(), Outcome()
@@ -91,10 +82,6 @@ def answer_with(
     outcome.stats = Stats(solutions=found, complete=complete, seconds=seconds, kernel=method)
     printer.save_sheet()
     outcome.announce(options, None, printer.printing, True, reason)
-
-
-def _form(problem: Problem, decode: Decode | None) -> Form:
-    return Form(problem) if decode is None else BoardForm(problem, decode)
 
 
 def _print_matrix(options: Options, problem: Problem) -> None:

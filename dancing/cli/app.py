@@ -14,7 +14,7 @@ from dancing.cli.command import Version
 from dancing.cli.pages import HELP_FLAGS, FrontPage, epilog
 from dancing.cli.report import Status
 
-# The module of this package that defines each command. A run imports only the one that it needs.
+# The module in commands/ that defines each command. A run imports only the one that it needs.
 COMMANDS = {
     "queens": "queens",
     "pentominoes": "tiling",
@@ -65,7 +65,7 @@ def program_for(arguments: Sequence[str]) -> Any:
         pass
 
     for name in COMMANDS.keys() & arguments[:1] or COMMANDS:
-        module = importlib.import_module(f"dancing.cli.{COMMANDS[name]}")
+        module = importlib.import_module(f"dancing.cli.commands.{COMMANDS[name]}")
         getattr(module, name).add_to(application)
     return typer.main.get_command(application)
 

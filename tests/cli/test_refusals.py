@@ -78,6 +78,6 @@ def test_nor_is_a_file_on_standard_input(tmp_path):
 
 
 def test_a_bug_is_one_line_too(monkeypatch):
-    monkeypatch.setattr("dancing.cli.queens.Queens", lambda n: 1 / 0)
+    monkeypatch.setattr("dancing.cli.commands.queens.Queens", lambda n: 1 / 0)
     status, _, err = run("queens")
     assert (status, err.count("\n"), "ZeroDivisionError" in err) == (1, 1, True)

@@ -154,10 +154,10 @@ def _answer(options: Options, puzzle: Tiling) -> None:
 
 def _reason(puzzle: Tiling) -> str | None:
     """Why there is no solution, with the flag that allows for pieces of the wrong area."""
-    reason = puzzle.explain()
-    if not reason or not reason.startswith("the pieces cover"):
-        return reason
-    least = sum(len(piece.cells) * piece.copies[0] for piece in puzzle.pieces)
-    if least > len(puzzle.board) and not puzzle.spare:
+    reason, area = puzzle.explain(), len(puzzle.board)
+    supply = [(len(piece.cells), *piece.copies) for piece in puzzle.pieces]
+    if not puzzle.spare and sum(size * least for size, least, _ in supply) > area:
         return f"{reason} (--spare lets pieces stay unused)"
-    return f"{reason} (--gaps lets cells stay uncovered)"
+    if not puzzle.gaps and sum(area if n is None else size * n for size, _, n in supply) < area:
+        return f"{reason} (--gaps lets cells stay uncovered)"
+    return reason

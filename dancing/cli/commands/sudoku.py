@@ -9,9 +9,9 @@ from dancing import Incomplete, InputError, Stats
 from dancing.cli import streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
+from dancing.cli.commands.sudoku_feed import Feed
+from dancing.cli.commands.sudoku_list import answer_list, why_none
 from dancing.cli.options import Options
-from dancing.cli.sudoku_feed import Feed
-from dancing.cli.sudoku_list import answer_list, why_none
 from dancing.puzzles.sudoku import Sudoku
 
 

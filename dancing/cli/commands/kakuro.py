@@ -8,7 +8,7 @@ from dancing import InputError
 from dancing.cli import streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
-from dancing.cli.kakuro_create import create_board
+from dancing.cli.commands.kakuro_create import create_board
 from dancing.cli.options import Options
 from dancing.cli.report import counted, matrix_size
 from dancing.puzzles.kakuro import Kakuro, Stage, example, read

@@ -23,11 +23,7 @@ def logic(
     options: Options,
     algorithm: Annotated[
         str,
-        own(
-            "--alg",
-            metavar="NAME",
-            help="brute, or dlx; per_col_dlx and per_cell_dlx mean dlx.",
-        ),
+        own("--alg", metavar="NAME", help="brute, or dlx; per_col_dlx and per_cell_dlx mean dlx."),
     ] = "dlx",
 ) -> None:
     """Solve a logic grid puzzle, such as the zebra puzzle.
