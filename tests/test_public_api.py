@@ -6,7 +6,7 @@ from pathlib import Path
 
 import dancing
 from dancing.cli.app import program_for
-from dancing.puzzles import kakuro, logic, queens, sudoku, tiling
+from dancing.puzzles import kakuro, kit, logic, queens, sudoku, tiling
 
 PINNED = Path(__file__).with_name("public_api.txt")
 PROTOCOLS = {"__enter__", "__iter__", "__next__", "__len__", "_repr_svg_"}
@@ -42,6 +42,11 @@ def surface():
                 yield from describe_class(name, value)
             else:
                 yield name + (signature(value) if callable(value) else "")
+    for key in sorted(
+        kit.__all__
+    ):  # of its classes, the manual shows the members that are promised
+        value = getattr(kit, key)
+        yield f"{kit.__name__}.{key}" + (signature(value) if inspect.isfunction(value) else "")
     for name, command in sorted(program_for([]).commands.items()):
         flags = [flag for each in command.params for flag in (*each.opts, *each.secondary_opts)]
         yield f"dancing {name}: {' '.join(sorted(flag for flag in flags if flag[0] == '-'))}"

@@ -9,8 +9,7 @@ from rich.console import COLOR_SYSTEMS, Console
 from rich.style import Style
 
 from dancing.cli import streams
-from dancing.puzzles.picture import BLACK, Cell, Picture, color
-from dancing.puzzles.picture.cells import Layer, borders, cell_at, extent
+from dancing.puzzles.kit.picture import BLACK, Cell, Layer, Picture, borders, cell_at, color, extent
 
 # By the arms that meet: up 1, right 2, down 4, left 8.
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"

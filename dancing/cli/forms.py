@@ -11,7 +11,7 @@ from dancing.cli import streams
 from dancing.cli.spelling import Phrases, spell_option, weave
 from dancing.model.matrix import Ints
 from dancing.model.solution import unpack
-from dancing.puzzles.picture import Pictured
+from dancing.puzzles.kit import Pictured
 
 # A board is whatever `str` turns into plain text. It may have a `grid`, and may be `Pictured`.
 Decode = Callable[[Solution], Any]
@@ -86,7 +86,7 @@ class Screen:
 
     def text(self, board: Any) -> str:
         if self.terminal and isinstance(board, Pictured):
-            return self.terminal.draw(board._picture()) or str(board)
+            return self.terminal.draw(board.picture()) or str(board)
         return str(board)
 
 

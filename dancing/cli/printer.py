@@ -14,7 +14,8 @@ from dancing.cli import streams
 from dancing.cli.forms import Form, Screen, json_line
 from dancing.cli.options import Options
 from dancing.model.matrix import Ints
-from dancing.puzzles.picture import Picture, sheet
+from dancing.puzzles.kit import Picture
+from dancing.puzzles.kit.svg import sheet
 from dancing.search.output import Mark, Output, Style
 
 _BLOCK_ROWS = 256
@@ -94,7 +95,7 @@ class Printer:
             if self._cells >= _SHEET_CELLS:
                 self._left_out = True
                 return
-            self._pictures.append(picture := board._picture())
+            self._pictures.append(picture := board.picture())
             self._cells += 1 + sum(len(row) for layer in picture.layers for row in layer)
 
 

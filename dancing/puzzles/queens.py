@@ -18,14 +18,24 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import dancing
-from dancing.formats.text import Line, Source, Text, read_text, shown
-from dancing.model.limits import require_within
-from dancing.puzzles.picture import DARK, LIGHT, Cell, Picture, Pictured
+from dancing.puzzles.kit import (
+    Cell,
+    Line,
+    Picture,
+    Pictured,
+    Source,
+    Text,
+    cell_name,
+    read_text,
+    require_within,
+    shown,
+)
 
 __all__ = ["Board", "Queens", "read"]
 
 LARGEST = 1000
 _QUEENS, _BLANKS = "Qq♛♕Xx*1", ".-_+0"
+_LIGHT, _DARK = "#f0d9b5", "#b58863"
 _IGNORED = re.compile(r'#.*|[\s"|]')
 
 Square = tuple[int, int]  # row and column, from 0
@@ -51,9 +61,9 @@ class Board(Pictured):
     def __str__(self) -> str:
         return "\n".join(" ".join(".Q"[held] for held in row) for row in self.grid)
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         def cell(row: int, column: int) -> Cell:
-            fill = DARK if (row + column) % 2 else LIGHT
+            fill = _DARK if (row + column) % 2 else _LIGHT
             if column != self.columns[row]:
                 return Cell(fill=fill)
             return Cell("♛", fill, given=(row, column) in self.placed)
@@ -125,7 +135,7 @@ class Queens:
             if not all(0 <= k < self.n for k in square):
                 raise dancing.InputError(f"the square {square} is off a board of side {self.n}")
             lines = self._lines(square)
-            name = lines[0] + lines[1]
+            name = cell_name(square)
             for line, kind in zip(lines, ("row", "column", "diagonal", "diagonal"), strict=True):
                 if (other := holders.setdefault(line, name)) != name:
                     raise dancing.InputError(
@@ -160,10 +170,8 @@ def read(source: Source) -> Queens:
         for column, mark in enumerate(marks)
         if mark in _QUEENS
     ]
-    try:
+    with text.at(None):
         return Queens(n, placed)
-    except dancing.InputError as error:
-        raise text.error(None, str(error)) from None
 
 
 def _marks(text: Text, line: Line) -> str:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from dancing.cli.drawing import Terminal
-from dancing.puzzles.picture import BLACK, Cell, Picture
+from dancing.puzzles.kit import BLACK, Cell, Picture
 from tests.cli.running import run
 
 ESCAPE = re.compile(r"\x1b\[[0-9;]*m")

@@ -102,3 +102,20 @@ def test_a_board_file_is_never_overwritten(tmp_path):
 )
 def test_refusals(line, stdin, cause):
     assert cause in run(line, stdin=stdin).refusal
+
+
+@pytest.mark.parametrize(
+    ("flags", "hint"),
+    [
+        ("--pieces L3:3", "--spare"),
+        ("--pieces L3:3-any --gaps", "--spare"),
+        ("--pieces L3:1", "--gaps"),
+        ("--pieces L3:0-1,I2:1 --spare", "--gaps"),
+        ("--pieces I4:any", None),
+        ("--pieces I4:9 --spare", None),
+    ],
+)
+def test_pieces_of_the_wrong_area_get_the_flag_that_allows_for_it(flags, hint):
+    err = run(f"tiling --board 2x3 {flags}").err
+    assert err.startswith("No solution: ")
+    assert [flag for flag in ("--spare", "--gaps") if flag in err] == [hint] * bool(hint)

@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dancing.puzzles.picture import Cell, Picture, color, sheet, svg
-from dancing.puzzles.picture.cells import borders
+from dancing.puzzles.kit.picture import Cell, Picture, borders, color
+from dancing.puzzles.kit.svg import sheet
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -16,12 +16,12 @@ def texts(document):
 def test_markup_stays_text():
     marks = ["<b>&amp;", "]]>", '"/><a']
     picture = Picture([[[Cell(marks[0]), Cell(clue=(marks[1], marks[2]))]]])
-    assert texts(svg(picture)) == marks
+    assert texts(sheet([picture])) == marks
 
 
 @given(st.text(st.characters(), min_size=1))
 def test_any_text_gives_well_formed_xml(text):
-    (drawn,) = texts(svg(Picture([[[Cell(text)]]])))
+    (drawn,) = texts(sheet([Picture([[[Cell(text)]]])]))
     assert len(drawn) == len(text)
 
 

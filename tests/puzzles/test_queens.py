@@ -41,7 +41,7 @@ def test_a_board_as_text_grid_and_picture():
     assert board.grid == [[0, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 0]]
     assert queens.read(io.StringIO(str(board))).placed == ((0, 1), (1, 3), (2, 0), (3, 2))
     assert board._repr_svg_().count("♛") == 4
-    assert [cell.given for row in board._picture().layers[0] for cell in row].count(True) == 1
+    assert [cell.given for row in board.picture().layers[0] for cell in row].count(True) == 1
 
 
 @pytest.mark.parametrize(

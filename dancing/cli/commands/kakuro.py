@@ -12,7 +12,7 @@ from dancing.cli.commands.kakuro_create import create_board
 from dancing.cli.options import Options
 from dancing.cli.report import counted, matrix_size
 from dancing.puzzles.kakuro import Kakuro, Stage, example, read
-from dancing.puzzles.kakuro.board import name_of
+from dancing.puzzles.kit import cell_name
 
 
 @command(
@@ -68,7 +68,8 @@ def _account(puzzle: Kakuro) -> Iterator[str]:
         removed = counted(sum(map(len, losses.values())), "candidate")
         yield f"{after.name.capitalize()}: removed {removed}; {_left(after)}"
         for cell, lost in losses.items():
-            yield f"  {name_of(cell)} loses {_spelt(lost)}, keeps {_spelt(after.candidates[cell])}"
+            kept = after.candidates[cell]
+            yield f"  {cell_name(cell)} loses {_digits(lost)}, keeps {_digits(kept)}"
     if reason := puzzle.explain():
         yield f"Contradiction: {reason}"
     elif puzzle.problem.option_count == 1:
@@ -82,5 +83,5 @@ def _left(stage: Stage) -> str:
     return f"{counted(len(sizes), 'cell')} open, with {counted(sum(sizes), 'candidate')}"
 
 
-def _spelt(digits: tuple[int, ...]) -> str:
+def _digits(digits: tuple[int, ...]) -> str:
     return "".join(map(str, digits))

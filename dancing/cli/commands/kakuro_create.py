@@ -7,11 +7,10 @@ from pathlib import Path
 import dancing
 from dancing import InputError
 from dancing.cli import forms, streams
-from dancing.formats.text import shown
 from dancing.puzzles.kakuro import Kakuro
-from dancing.puzzles.kakuro.board import name_of
 from dancing.puzzles.kakuro.draft import Draft
 from dancing.puzzles.kakuro.drawing import as_csv
+from dancing.puzzles.kit import cell_name, shown
 
 _PATIENCE = 10  # seconds to spend on finding out whether the solution is unique
 _LONGEST_LINE = 1 << 16
@@ -149,6 +148,6 @@ def _verdict(draft: Draft) -> str:
         return f"It has no solution: {puzzle.explain() or 'a full search found none'}."
     if len(found) == 1:
         return "It has a unique solution."
-    first, second = (board.grid for board in found)
-    r, c = next((r, c) for r, c in puzzle.stages()[0].candidates if first[r][c] != second[r][c])
-    return f"The solution is not unique: {name_of((r, c))} may be {first[r][c]} or {second[r][c]}."
+    one, two = (board.grid for board in found)
+    r, c = next((r, c) for r, c in puzzle.stages()[0].candidates if one[r][c] != two[r][c])
+    return f"The solution is not unique: {cell_name((r, c))} may be {one[r][c]} or {two[r][c]}."

@@ -7,7 +7,7 @@ from dancing import Incomplete, InputError
 from dancing.cli.answer import answer, answer_with
 from dancing.cli.command import command, own
 from dancing.cli.options import Options
-from dancing.formats.text import shown
+from dancing.puzzles.kit import shown
 from dancing.puzzles.logic import Logic, read
 
 _ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
@@ -23,7 +23,7 @@ def logic(
     options: Options,
     algorithm: Annotated[
         str,
-        own("--alg", metavar="NAME", help="brute, or dlx; per_col_dlx and per_cell_dlx mean dlx."),
+        own("--alg", metavar="NAME", help="brute, or dlx (= per_col_dlx, per_cell_dlx)."),
     ] = "dlx",
 ) -> None:
     """Solve a logic grid puzzle, such as the zebra puzzle.

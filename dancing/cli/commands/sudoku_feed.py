@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from typing import IO, cast
 
-from dancing.formats.text import Named, Source, name_of
+from dancing.puzzles.kit import Source, stream_text
 from dancing.puzzles.sudoku import Sudoku, read_each
 from dancing.puzzles.sudoku.reading import Entry
 
@@ -20,7 +20,7 @@ class Feed:
     """The entries of a source. Those of another size than `size`, if it is given, are errors."""
 
     def __init__(self, source: str, size: int | None) -> None:
-        self._file, self._size = Named(name_of(source)), size
+        self._file, self._size = stream_text(source), size
         self._pipe = _Pipe() if source == "-" and hasattr(sys.stdin, "buffer") else None
         opened: Source = cast(IO[bytes], self._pipe) if self._pipe else source
         self._entries = map(self._checked, read_each(opened)) if size else read_each(opened)

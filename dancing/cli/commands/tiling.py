@@ -9,7 +9,7 @@ from dancing import InputError
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.options import Options
-from dancing.formats.text import read_text, shown
+from dancing.puzzles.kit import read_text, shown
 from dancing.puzzles.tiling import Tiling, box, named_pieces, read
 from dancing.puzzles.tiling.geometry import Shape
 from dancing.puzzles.tiling.names import named_box, names_a_box

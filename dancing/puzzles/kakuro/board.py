@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from dancing.puzzles.kit import cell_name
+
 Place = tuple[int, int]  # (row, column), from 0
 
 MOST_CELLS = 250_000
@@ -30,12 +32,8 @@ class Run(NamedTuple):
     total: int
 
     def __str__(self) -> str:
-        ends = dict.fromkeys(map(name_of, (self.cells[0], self.cells[-1])))
+        ends = dict.fromkeys(map(cell_name, (self.cells[0], self.cells[-1])))
         return f"the {self.total or 'run'} {self.direction} at {'-'.join(ends)}"
-
-
-def name_of(place: Place) -> str:
-    return f"r{place[0] + 1}c{place[1] + 1}"
 
 
 def white_cells(rows: Rows) -> dict[Place, int]:
@@ -67,11 +65,11 @@ def stray_clues(rows: Rows, *, unfinished: bool = False) -> Iterator[tuple[int, 
             if not isinstance(square, Clue):
                 continue
             if square.across and (c + 1 == len(row) or isinstance(row[c + 1], Clue)):
-                where = f"{square.across} across at {name_of((r, c))}"
+                where = f"{square.across} across at {cell_name((r, c))}"
                 yield r, f"the clue {where} has no white cell to its right"
             ends = not unfinished if r + 1 == len(rows) else isinstance(rows[r + 1][c], Clue)
             if square.down and ends:
-                where = f"{square.down} down at {name_of((r, c))}"
+                where = f"{square.down} down at {cell_name((r, c))}"
                 yield r, f"the clue {where} has no white cell below it"
 
 

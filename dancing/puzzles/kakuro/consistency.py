@@ -11,7 +11,8 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from dancing.puzzles.kakuro.board import Place, Run, name_of
+from dancing.puzzles.kakuro.board import Place, Run
+from dancing.puzzles.kit import cell_name
 
 ANY_DIGIT = 0b111_111_111
 DIGITS: list[tuple[int, ...]] = [()]  # by set
@@ -37,8 +38,8 @@ def require_possible_runs(domains: Domains, runs: Sequence[Run]) -> None:
         holders: dict[int, Place] = {}
         for cell in run.cells:
             if domains[cell] != ANY_DIGIT and holders.setdefault(domains[cell], cell) != cell:
-                first, (digit,) = name_of(holders[domains[cell]]), DIGITS[domains[cell]]
-                raise Contradiction(f"{first} and {name_of(cell)} both hold {digit}")
+                first, (digit,) = cell_name(holders[domains[cell]]), DIGITS[domains[cell]]
+                raise Contradiction(f"{first} and {cell_name(cell)} both hold {digit}")
 
 
 def make_node_consistent(domains: Domains, runs: Sequence[Run]) -> None:
@@ -49,7 +50,7 @@ def make_node_consistent(domains: Domains, runs: Sequence[Run]) -> None:
             domains[cell] &= usable
             if not domains[cell]:
                 crossing = " and ".join(str(other) for other in runs if cell in other.cells)
-                raise Contradiction(f"{name_of(cell)} can hold no digit that suits {crossing}")
+                raise Contradiction(f"{cell_name(cell)} can hold no digit that suits {crossing}")
 
 
 def make_arc_consistent(domains: Domains, runs: Sequence[Run]) -> None:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from dancing.model.errors import InputError
+from dancing import InputError
 from dancing.puzzles.kakuro.board import Clue, Square, find_runs, stray_clues
 from dancing.puzzles.kakuro.consistency import impossibility
 from dancing.puzzles.kakuro.drawing import as_picture, as_text
 from dancing.puzzles.kakuro.reading import form_of, parse_row
-from dancing.puzzles.picture import Picture, Pictured
+from dancing.puzzles.kit import Picture, Pictured
 
 LONGEST_SIDE = 100
 
@@ -50,7 +50,7 @@ class Draft(Pictured):
     def __str__(self) -> str:
         return as_text(self.rows)
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         return as_picture(self.rows)
 
     def _require_agreement(self, rows: list[list[Square]]) -> None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from dancing.model.errors import InputError
-from dancing.puzzles.kakuro.board import Clue, Rows, Square, name_of
-from dancing.puzzles.picture import BLACK, Cell, Picture
+from dancing import InputError
+from dancing.puzzles.kakuro.board import Clue, Rows, Square
+from dancing.puzzles.kit import BLACK, Cell, Picture, cell_name
 
 Grid = Sequence[Sequence[int]]
 
@@ -54,5 +54,5 @@ def _number(square: Square, place: tuple[int, int]) -> int:
     if isinstance(square, Clue):
         return 100 * square.down + square.across or -1
     if square:
-        raise InputError(f"the CSV form cannot hold the digit given at {name_of(place)}")
+        raise InputError(f"the CSV form cannot hold the digit given at {cell_name(place)}")
     return 0

@@ -15,7 +15,6 @@ from functools import cached_property, reduce
 from typing import NamedTuple
 
 import dancing
-from dancing.model.limits import require_within
 from dancing.puzzles.kakuro import consistency
 from dancing.puzzles.kakuro.board import (
     MOST_CELLS,
@@ -23,14 +22,13 @@ from dancing.puzzles.kakuro.board import (
     Run,
     Square,
     find_runs,
-    name_of,
     stray_clues,
     white_cells,
 )
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, DIGITS, Contradiction, Domains, only
 from dancing.puzzles.kakuro.drawing import as_picture, as_text
 from dancing.puzzles.kakuro.regions import balance_regions
-from dancing.puzzles.picture import Picture, Pictured
+from dancing.puzzles.kit import Picture, Pictured, cell_name, require_within
 
 _SETTLED = "settled"  # an item for the work of propagation, which has no option if that failed
 
@@ -65,7 +63,7 @@ class Board(Pictured):
     def __str__(self) -> str:
         return as_text(self.rows, self.grid)
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         return as_picture(self.rows, self.grid)
 
 
@@ -113,7 +111,7 @@ class Kakuro(Pictured):
     def __str__(self) -> str:
         return as_text(self.rows)
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         return as_picture(self.rows)
 
     @cached_property
@@ -150,14 +148,14 @@ class Kakuro(Pictured):
         names: dict[int, str] = {}  # by run that is encoded so far
         # Items go in reading order, so that ties keep the search within one part of the board.
         for cell, digits in open_cells.items():
-            builder.primary(name_of(cell))
+            builder.primary(cell_name(cell))
             for number in through[cell]:
                 if number not in names:
                     run = self._runs[number]
                     offered = reduce(operator.or_, (open_cells.get(c, 0) for c in run.cells))
                     names[number] = _encode_run(builder, run, domains, offered)
             for digit in DIGITS[digits]:
-                items = [name_of(cell), *(f"{names[n]}={digit}" for n in through[cell])]
+                items = [cell_name(cell), *(f"{names[n]}={digit}" for n in through[cell])]
                 builder.option(items, label=(*cell, digit))
 
 
@@ -202,4 +200,4 @@ def _checked_square(square: Square, place: tuple[int, int]) -> Square:
             return square
     elif 0 <= (digit := operator.index(square)) <= 9:
         return digit
-    raise dancing.InputError(f"{name_of(place)}: expected a clue or 0 to 9, not {square!r}")
+    raise dancing.InputError(f"{cell_name(place)}: expected a clue or 0 to 9, not {square!r}")

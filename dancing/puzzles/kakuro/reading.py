@@ -6,15 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
-from dancing.formats import table
-from dancing.formats.table import Row
-from dancing.formats.text import Line, Source, Text, read_text, shown, whole_number
-from dancing.model.errors import InputError
+from dancing import InputError
+from dancing.puzzles import kit
 from dancing.puzzles.kakuro.board import MOST_CELLS, Clue, Square, stray_clues
 from dancing.puzzles.kakuro.puzzle import Kakuro
+from dancing.puzzles.kit import Line, Row, Source, Text, read_text, shown, whole_number
 
 MOST_CHARACTERS = 32 * MOST_CELLS
 
@@ -104,20 +103,16 @@ def parse(text: Text, *, propagate: bool = True) -> Kakuro:
     form, rows = _table(text, lines)
     if not rows:
         raise text.error(None, "expected a kakuro board, but found no cells")
-    if table.require_rectangle(text, rows) * len(rows) > MOST_CELLS:
+    if kit.require_rectangle(text, rows) * len(rows) > MOST_CELLS:
         raise text.error(None, f"more cells than the limit of {MOST_CELLS:,}")
     board = []
     for row in rows:
-        try:
+        with text.at(row.number):
             board.append(parse_row(row.cells, form))
-        except InputError as error:
-            raise text.error(row.number, str(error)) from None
     for r, fault in stray_clues(board):
         raise text.error(rows[r].number, fault)
-    try:
+    with text.at(None):
         return Kakuro(board, propagate=propagate)
-    except InputError as error:
-        raise text.error(None, str(error)) from None
 
 
 def parse_row(tokens: Sequence[str], form: Form) -> list[Square]:
@@ -159,12 +154,12 @@ def _table(text: Text, lines: list[Line]) -> tuple[Form, list[Row]]:
     if first is not None:
         title = [line for line in lines[:first] if "," not in line.text or _WORD.search(line.text)]
         return PASTED, [_pasted_row(text, line, k) for k, line in enumerate(lines[len(title) :])]
-    rows = table.read_rows(text, lines)
-    rows = [Row(number, list(map(table.plain_number, cells))) for number, cells in rows]
-    rows = table.without_title(rows, lambda row: not _is_title(row))
+    rows = kit.read_rows(text, lines)
+    rows = [Row(number, list(map(kit.plain_number, cells))) for number, cells in rows]
+    rows = list(dropwhile(_is_title, rows))
     size = _size(rows)
-    body = table.without_margins(rows[1:] if size else rows)
-    if size and body and size != (len(body), table.require_rectangle(text, body)):
+    body = kit.without_margins(rows[1:] if size else rows)
+    if size and body and size != (len(body), kit.require_rectangle(text, body)):
         found = f"{len(body)} rows of {len(body[0].cells)}"
         raise text.error(rows[0].number, f"expected {size[0]} rows of {size[1]}, but found {found}")
     return form_of([cell for row in body for cell in row.cells]), body
@@ -173,7 +168,7 @@ def _table(text: Text, lines: list[Line]) -> tuple[Form, list[Row]]:
 def _pasted_row(text: Text, line: Line, index: int) -> Row:
     if not (match := _PASTED_ROW.fullmatch(line.text)):
         raise text.error(line, "expected a row such as 3: (4) [-1, 7000, 0, 0]")
-    cells = [table.plain_number(cell.strip()) for cell in re.split("[,;\t]", match[3])]
+    cells = [kit.plain_number(cell.strip()) for cell in re.split("[,;\t]", match[3])]
     if match[1] and int(match[1]) != index:
         raise text.error(line, f"expected row {index}, but found row {match[1]}")
     if match[2] and int(match[2]) != len(cells):

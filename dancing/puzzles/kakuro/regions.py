@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from dancing.puzzles.kakuro.board import Place, Run, name_of
+from dancing.puzzles.kakuro.board import Place, Run
 from dancing.puzzles.kakuro.consistency import (
     DIGITS,
     Contradiction,
@@ -20,6 +20,7 @@ from dancing.puzzles.kakuro.consistency import (
     only,
     runs_through,
 )
+from dancing.puzzles.kit import cell_name
 
 
 @dataclass(slots=True)
@@ -40,7 +41,7 @@ def balance_regions(domains: Domains, runs: Sequence[Run]) -> None:
         for cell, digit in bridges:
             if digit not in DIGITS[domains[cell]]:
                 raise Contradiction(
-                    f"the clues on one side of {name_of(cell)} leave {digit} for it, "
+                    f"the clues on one side of {cell_name(cell)} leave {digit} for it, "
                     "which it cannot hold"
                 )
             domains[cell] = only(digit)

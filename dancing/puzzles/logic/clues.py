@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dancing import InputError
-from dancing.formats.text import shown
+from dancing.puzzles.kit import shown
 
 
 class _Kind(NamedTuple):

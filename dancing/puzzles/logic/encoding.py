@@ -22,7 +22,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import dancing
-from dancing.model.limits import require_within
+from dancing.puzzles.kit import require_within
 from dancing.puzzles.logic.blocks import Block, find_blocks, most_entangled_first
 from dancing.puzzles.logic.cases import Case, Fact, Rule, estimate_entries, rules
 from dancing.puzzles.logic.clues import Clue

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import dancing
-from dancing.formats.text import shown
-from dancing.model.limits import require_within
+from dancing.puzzles.kit import require_within, shown
 from dancing.puzzles.logic.brute import attempts
 from dancing.puzzles.logic.clash import minimal_clash
 from dancing.puzzles.logic.clues import Clue, spelled

@@ -3,8 +3,7 @@
 import re
 
 from dancing import InputError
-from dancing.formats.text import Source, read_text, shown
-from dancing.model.limits import require_within
+from dancing.puzzles.kit import Source, read_text, require_within, shown
 from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import CLUES, Logic, Symbols
 
@@ -19,16 +18,15 @@ def read(source: Source) -> Logic:
     if not divider:
         raise text.error(None, "expected lines of symbols, a line that holds only %%, and clues")
     symbols, clues = Symbols(), []
-    try:
-        for line in lines[:divider]:
+    for line in lines[:divider]:
+        with text.at(line.number):
             symbols.add_line(tuple(_words(line.text)))
-        for line in lines[divider + 1 :]:
+    for line in lines[divider + 1 :]:
+        with text.at(line.number):
             operator, *named = _words(line.text)
             clues.append(Clue(operator, named, line.number))
             symbols.require_known(clues[-1])
             require_within(len(clues), CLUES, "clues")
-    except InputError as error:
-        raise text.error(line, str(error)) from None
     return Logic(symbols.lines, clues)
 
 

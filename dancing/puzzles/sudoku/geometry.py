@@ -10,6 +10,7 @@ from itertools import compress
 from operator import add, itemgetter
 
 import dancing
+from dancing.puzzles.kit import cell_name
 
 BOXES = {4: (2, 2), 6: (2, 3), 8: (2, 4), 9: (3, 3), 12: (3, 4), 16: (4, 4), 25: (5, 5)}
 SIZES = "4, 6, 8, 9, 12, 16 or 25"
@@ -39,6 +40,24 @@ class Geometry:
                 builder.option((name, f"{row}#{digit}", f"{column}#{digit}", f"{box}#{digit}"))
         return builder.build()
 
+    def posed(self, cells: bytes) -> dancing.Problem:
+        """The problem with these givens, which has no solution if they clash."""
+        given = self.options(cells)
+        if self.clash(cells) is None:
+            return self.problem.restrict(include=given)
+        # Options that clash cannot be included, but all the rivals in their cells can be ruled out.
+        rivals = [k - k % self.n + digit for k in given for digit in range(self.n)]
+        return self.problem.restrict(exclude=set(rivals) - set(given))
+
+    def clash(self, cells: bytes) -> tuple[int, int] | None:
+        """Two cells of one row, column or box that hold the same digit."""
+        holders: dict[tuple[str, int], int] = {}
+        for cell, digit in enumerate(cells):
+            for house in self.houses(cell) if digit else ():
+                if (first := holders.setdefault((house, digit), cell)) != cell:
+                    return first, cell
+        return None
+
     def houses(self, cell: int) -> tuple[str, str, str]:
         """The names of a cell's row, column and box."""
         row, column = divmod(cell, self.n)
@@ -46,7 +65,7 @@ class Geometry:
         return f"r{row + 1}", f"c{column + 1}", f"b{box + 1}"
 
     def name(self, cell: int) -> str:
-        return "".join(self.houses(cell)[:2])
+        return cell_name(divmod(cell, self.n))
 
     # These two run for each puzzle of a long file, so their loops are left to built-in functions.
 

@@ -7,8 +7,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from dancing import InputError
-from dancing.formats.table import plain_number
-from dancing.formats.text import Line, Named, shown
+from dancing.puzzles.kit import Line, Named, plain_number, shown
 from dancing.puzzles.sudoku.geometry import BOXES, SIZES, geometry
 from dancing.puzzles.sudoku.puzzle import Sudoku, numerals
 from dancing.puzzles.sudoku.symbols import BLANKS, StrayMark, decipher

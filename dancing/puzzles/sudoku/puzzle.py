@@ -3,21 +3,13 @@
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
 
 import dancing
-from dancing.puzzles.picture import Cell, Picture, Pictured
-from dancing.puzzles.sudoku import reasoning
+from dancing.puzzles.kit import Cell, Picture, Pictured
 from dancing.puzzles.sudoku.geometry import BOXES, SIZES, Geometry, geometry
+from dancing.puzzles.sudoku.reasoning import Reasoning
 
 Symbols = tuple[str, ...]  # how each digit is written, from 1 up
-
-
-class Clash(NamedTuple):
-    """Two cells of one row, column or box that hold the same digit."""
-
-    first: int
-    second: int
 
 
 class Sudoku(Pictured):
@@ -72,12 +64,7 @@ class Sudoku(Pictured):
     @cached_property
     def problem(self) -> dancing.Problem:
         """The puzzle as exact cover. If givens clash, it is a problem without a solution."""
-        empty, given = self._geometry.problem, self._geometry.options(self._cells)
-        if self._clash() is None:
-            return empty.restrict(include=given)
-        # Options that clash cannot be included, but all the rivals in their cells can be ruled out.
-        rivals = [k - k % self.n + digit for k in given for digit in range(self.n)]
-        return empty.restrict(exclude=set(rivals) - set(given))
+        return self._geometry.posed(self._cells)
 
     def decode(self, solution: dancing.Solution) -> "Board":
         """The grid that a solution of `problem` stands for."""
@@ -89,25 +76,17 @@ class Sudoku(Pictured):
         >>> Sudoku(4, [[1, 2, 0, 0], [0, 0, 3, 4], [0, 0, 0, 0], [0, 0, 0, 0]]).explain()
         'no digit fits in r1c3'
         """
-        return reasoning.explain(self)
+        return Reasoning(self._geometry, self._cells, self.symbols).explain()
 
     def narrate(self, *, limit: int | None = None) -> Iterator[str]:
         """A line for each step of the search, up to `limit` solutions, indented by its guesses."""
-        return reasoning.narrate(self, limit)
+        return Reasoning(self._geometry, self._cells, self.symbols).narrate(limit)
 
-    def _picture(self) -> Picture:
-        return Board(self, self._cells)._picture()
+    def picture(self) -> Picture:
+        return Board(self, self._cells).picture()
 
     def __str__(self) -> str:
         return str(Board(self, self._cells))
-
-    def _clash(self) -> Clash | None:
-        holders: dict[tuple[str, int], int] = {}
-        for cell, digit in enumerate(self._cells):
-            for house in self._geometry.houses(cell) if digit else ():
-                if (first := holders.setdefault((house, digit), cell)) != cell:
-                    return Clash(first, cell)
-        return None
 
 
 class Board(Pictured):
@@ -126,7 +105,7 @@ class Board(Pictured):
         """All the cells on a line. Spaces part them only if a symbol has several characters."""
         return _written(self._cells, self._puzzle.symbols)
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         puzzle, n = self._puzzle, self._puzzle.n
         texts = ("", *puzzle.symbols)
         cells = [

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from string import ascii_lowercase
 
 from dancing import InputError
-from dancing.formats.text import Line, Named, Source, name_of, stream_text
+from dancing.puzzles.kit import Line, Named, Source, stream_text
 from dancing.puzzles.sudoku.geometry import BOXES
 from dancing.puzzles.sudoku.layouts import (
     first_field,
@@ -57,9 +57,8 @@ def read(source: Source) -> Sudoku:
             raise entry
         puzzles.append(entry)
     if len(puzzles) > 1:
-        raise Named(name_of(source)).error(
-            puzzles[1].line, "expected one puzzle, but here is another"
-        )
+        message = "expected one puzzle, but here is another"
+        raise stream_text(source).error(puzzles[1].line, message)
     return puzzles[0]
 
 

@@ -1,78 +1,73 @@
 """The search in a solver's words: its steps, and why a puzzle has no solution."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import dancing
-
-if TYPE_CHECKING:
-    from dancing.puzzles.sudoku.puzzle import Sudoku
+from dancing.puzzles.sudoku.geometry import Geometry
 
 _HOUSES = {"r": "row", "c": "column", "b": "box"}
 
 
-def explain(puzzle: Sudoku) -> str | None:
-    if clash := _clash(puzzle):
-        return clash
-    for event in dancing.trace(puzzle.problem):
-        if event.kind == "stuck":
-            lead = f"after {event.depth} forced step{'s' * (event.depth > 1)}, "
-            return (lead if event.depth else "") + _dead_end(puzzle, event.item)
-        if event.branches != 1:
-            break
-    return None
+class Reasoning(NamedTuple):
+    geometry: Geometry
+    cells: bytes
+    symbols: Sequence[str]
 
-
-def narrate(puzzle: Sudoku, limit: int | None) -> Iterator[str]:
-    if clash := _clash(puzzle):
-        yield f"dead end: {clash}"
-        return
-    guesses = found = 0
-    for event in dancing.trace(puzzle.problem):
-        indent, guessing = "  " * guesses, event.branches > 1
-        if event.kind == "undo":
-            guesses -= guessing
-        elif event.kind == "stuck":
-            yield f"{indent}dead end: {_dead_end(puzzle, event.item)}"
-        elif event.option is not None:
-            guess = f"guess {event.branch} of {event.branches}: " if guessing else ""
-            why = _ways(puzzle, event.item, event.branches)
-            yield f"{indent}{guess}{_move(puzzle, event.option)}, {why}"
-            guesses += guessing
-        else:
-            found += 1
-            yield f"{indent}solution {found}"
-            if found == limit:
-                return
-
-
-def _clash(puzzle: Sudoku) -> str | None:
-    if (clash := puzzle._clash()) is None:
+    def explain(self) -> str | None:
+        if clash := self._clash():
+            return clash
+        for event in dancing.trace(self.geometry.posed(self.cells)):
+            if event.kind == "stuck":
+                lead = f"after {event.depth} forced step{'s' * (event.depth > 1)}, "
+                return (lead if event.depth else "") + self._dead_end(event.item)
+            if event.branches != 1:
+                break
         return None
-    first, second = map(puzzle._geometry.name, clash)
-    return f"{first} and {second} both hold {puzzle.symbols[puzzle._cells[clash.first] - 1]}"
 
+    def narrate(self, limit: int | None) -> Iterator[str]:
+        if clash := self._clash():
+            yield f"dead end: {clash}"
+            return
+        guesses = found = 0
+        for event in dancing.trace(self.geometry.posed(self.cells)):
+            indent, guessing = "  " * guesses, event.branches > 1
+            if event.kind == "undo":
+                guesses -= guessing
+            elif event.kind == "stuck":
+                yield f"{indent}dead end: {self._dead_end(event.item)}"
+            elif event.option is not None:
+                guess = f"guess {event.branch} of {event.branches}: " if guessing else ""
+                why = self._ways(event.item, event.branches)
+                yield f"{indent}{guess}{self._move(event.option)}, {why}"
+                guesses += guessing
+            else:
+                found += 1
+                yield f"{indent}solution {found}"
+                if found == limit:
+                    return
 
-def _move(puzzle: Sudoku, option: int) -> str:
-    cell, digit = divmod(option, puzzle.n)
-    return f"{puzzle._geometry.name(cell)} = {puzzle.symbols[digit]}"
+    def _clash(self) -> str | None:
+        if (clash := self.geometry.clash(self.cells)) is None:
+            return None
+        first, second = map(self.geometry.name, clash)
+        return f"{first} and {second} both hold {self.symbols[self.cells[clash[0]] - 1]}"
 
+    def _move(self, option: int) -> str:
+        cell, digit = divmod(option, self.geometry.n)
+        return f"{self.geometry.name(cell)} = {self.symbols[digit]}"
 
-def _ways(puzzle: Sudoku, item: str, ways: int) -> str:
-    if "#" not in item:
-        return "the only digit that fits there" if ways == 1 else f"one of {ways} digits that fit"
-    places = "the only place" if ways == 1 else f"one of {ways} places"
-    return f"{places} for {_digit_in_house(puzzle, item)}"
+    def _ways(self, item: str, n: int) -> str:
+        if "#" not in item:
+            return "the only digit that fits there" if n == 1 else f"one of {n} digits that fit"
+        places = "the only place" if n == 1 else f"one of {n} places"
+        return f"{places} for {self._digit_in_house(item)}"
 
+    def _dead_end(self, item: str) -> str:
+        if "#" not in item:
+            return f"no digit fits in {item}"
+        return f"there is no place for {self._digit_in_house(item)}"
 
-def _dead_end(puzzle: Sudoku, item: str) -> str:
-    if "#" not in item:
-        return f"no digit fits in {item}"
-    return f"there is no place for {_digit_in_house(puzzle, item)}"
-
-
-def _digit_in_house(puzzle: Sudoku, item: str) -> str:
-    number, digit = item[1:].split("#")
-    return f"{puzzle.symbols[int(digit) - 1]} in {_HOUSES[item[0]]} {number}"
+    def _digit_in_house(self, item: str) -> str:
+        number, digit = item[1:].split("#")
+        return f"{self.symbols[int(digit) - 1]} in {_HOUSES[item[0]]} {number}"

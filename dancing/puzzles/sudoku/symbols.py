@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from string import ascii_lowercase, digits
 
 from dancing import InputError
-from dancing.formats.text import shown
+from dancing.puzzles.kit import cell_name, shown
 from dancing.puzzles.sudoku.puzzle import Symbols, numerals
 
 BLANKS = frozenset(["", *".-+_*"])
@@ -29,7 +29,7 @@ def decipher(marks: Sequence[str], n: int, spaced: bool) -> tuple[bytes, Symbols
     digit_of = {symbol: digit for digit, symbol in enumerate(symbols, 1)}
     if strays := seen.difference(symbols):
         cell = next(k for k, mark in enumerate(marks) if plain.get(mark) in strays)
-        place = f"r{cell // n + 1}c{cell % n + 1}"
+        place = cell_name(divmod(cell, n))
         wanted = f"a blank or a symbol from {symbols[0]} to {symbols[-1]}"
         raise StrayMark(f"expected {wanted} in {place}, but found {shown(marks[cell])}", cell)
     cells = bytes([digit_of.get(plain.get(mark, ""), 0) for mark in marks])

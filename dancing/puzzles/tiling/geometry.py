@@ -15,13 +15,14 @@ from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dancing.model import limits
-from dancing.model.errors import InputError
-from dancing.model.matrix import Ints
+from dancing import InputError
+from dancing.puzzles.kit import require_within
 
 Cell = tuple[int, ...]
 Shape = frozenset[Cell]
+Ints = NDArray[np.int32]
 
 MOST_CELLS = 250_000  # in the box around a shape
 MOST_DIMENSIONS = 4
@@ -108,15 +109,6 @@ def mirrored(shape: Shape) -> Shape:
     return at_origin(frozenset((-cell[0], *cell[1:]) for cell in shape))
 
 
-def name_of(cell: Cell) -> str:
-    """A cell in messages and as an item, counted from 1.
-
-    >>> name_of((0, 1)), name_of((2, 0, 1))
-    ('r1c2', 'l3r1c2')
-    """
-    return "".join(f"{axis}{k + 1}" for axis, k in zip("wlrc"[-len(cell) :], cell, strict=True))
-
-
 def as_array(shape: Shape) -> Ints:
     """The cells of a shape as rows, in reading order."""
     return np.array(sorted(shape), dtype=np.int32)
@@ -196,4 +188,4 @@ class Grid:
 def _require_room(sides: tuple[int, ...]) -> None:
     if not 2 <= len(sides) <= MOST_DIMENSIONS:
         raise InputError(f"a shape has 2 to {MOST_DIMENSIONS} dimensions, not {len(sides)}")
-    limits.require_within(prod(sides), MOST_CELLS, "cells in the box around a shape")
+    require_within(prod(sides), MOST_CELLS, "cells in the box around a shape")

@@ -9,8 +9,8 @@ from itertools import product
 from string import ascii_letters
 from typing import Any, NamedTuple, TypeVar
 
-from dancing.puzzles import picture
-from dancing.puzzles.picture import Picture, Pictured
+from dancing.puzzles import kit
+from dancing.puzzles.kit import Picture, Pictured
 from dancing.puzzles.tiling.geometry import Cell, Shape, extent, neighbours
 
 GAP, HOLE = ".", "-"  # in text: a cell of the board with no piece, and no cell of the board
@@ -63,14 +63,14 @@ class Layout(Pictured):
             for rows in zip(*self._layers(self._letter), strict=True)
         )
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         laid = frozenset[Cell]().union(*self.laid)
 
-        def drawn(cell: Cell) -> picture.Cell:
+        def drawn(cell: Cell) -> kit.Cell:
             if cell not in self._owners:
-                return picture.Cell()
+                return kit.Cell()
             owner = self._owners[cell]
-            return picture.Cell(*self._looks[owner], region=owner, given=cell in laid)
+            return kit.Cell(*self._looks[owner], region=owner, given=cell in laid)
 
         return Picture(self._layers(drawn), ruled=not self.placements)
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from dancing.formats.text import shown
-from dancing.model.errors import InputError
+from dancing import InputError
+from dancing.puzzles.kit import shown
 from dancing.puzzles.tiling.geometry import Shape, box
 from dancing.puzzles.tiling.piece import Copies, Piece, require_few_cells
 

@@ -7,14 +7,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dancing.model import limits
-from dancing.model.errors import InputError
+from dancing import InputError
+from dancing.puzzles.kit import require_within
 from dancing.puzzles.tiling import geometry
 from dancing.puzzles.tiling.geometry import Shape
 
 Copies = int | tuple[int, int | None] | None  # exact; from least to most; or any number
 
 MOST_CELLS = 50_000  # in one copy of every piece
+MOST_COPIES = 1_000_000_000
 
 
 @dataclass(frozen=True, init=False)
@@ -50,7 +51,7 @@ class Kind(NamedTuple):
 
 
 def require_few_cells(cells: int) -> None:
-    limits.require_within(cells, MOST_CELLS, "cells in the pieces")
+    require_within(cells, MOST_CELLS, "cells in the pieces")
 
 
 def sort_into_kinds(pieces: Iterable[Piece], dimension: int, flips: bool) -> list[Kind]:
@@ -92,5 +93,5 @@ def _checked_copies(copies: Copies, name: str) -> tuple[int, int | None]:
         ) from None
     if not 0 <= least <= (least if most is None else most):
         raise InputError(f"piece {name}: cannot have from {least} to {most} copies")
-    limits.require_within(most or least, limits.BOUND, f"copies of piece {name}")
+    require_within(most or least, MOST_COPIES, f"copies of piece {name}")
     return least, most

@@ -12,11 +12,9 @@ from math import prod
 import numpy as np
 
 import dancing
-from dancing.model.limits import require_within
-from dancing.model.matrix import Ints
-from dancing.puzzles.picture import Picture, Pictured
+from dancing.puzzles.kit import Picture, Pictured, cell_name, require_within
 from dancing.puzzles.tiling import geometry, obstacles
-from dancing.puzzles.tiling.geometry import Cell, Shape
+from dancing.puzzles.tiling.geometry import Cell, Ints, Shape
 from dancing.puzzles.tiling.layout import Layout, Placement, Style, fixed_styles
 from dancing.puzzles.tiling.names import named_box, named_pieces
 from dancing.puzzles.tiling.piece import Kind, Piece, require_few_cells, sort_into_kinds
@@ -78,7 +76,7 @@ class Tiling(Pictured):
         builder = dancing.Builder()
         if self.explain():
             builder.primary(_IMPOSSIBLE)
-        names = np.array([geometry.name_of(cell) for cell in self._cells], dtype=object)
+        names = np.array([cell_name(cell) for cell in self._cells], dtype=object)
         for kind, item in zip(self._kinds, self._items, strict=True):
             bounds = kind.least, self._most(kind)
             if item and bounds == (0, 1) and not self._is_sparse:
@@ -118,13 +116,13 @@ class Tiling(Pictured):
         for placements in self._placements:
             reached[placements] = True
         if not reached.all():
-            return f"no piece can cover {geometry.name_of(self._cells[reached.argmin()])}"
+            return f"no piece can cover {cell_name(self._cells[reached.argmin()])}"
         return obstacles.by_colour(self._kinds, self.board)
 
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         names = [self._kinds[k].name for k in self._laid_kinds]
         cells = [tuple(sorted(shape)) for shape in self.laid]
-        return self._layout(map(Placement, names, cells))._picture()
+        return self._layout(map(Placement, names, cells)).picture()
 
     def _layout(self, placements: Iterable[Placement]) -> Layout:
         ordered = tuple(sorted(placements, key=lambda placement: placement.cells))
@@ -165,7 +163,7 @@ class Tiling(Pictured):
     def _items(self) -> list[list[str]]:
         """By kind: the item that counts its copies, or none where the board's area does that."""
         area, items = len(self.board), []
-        taken = {_GAPS, _IMPOSSIBLE, *map(geometry.name_of, self._cells)}
+        taken = {_GAPS, _IMPOSSIBLE, *map(cell_name, self._cells)}
         for k, kind in enumerate(self._kinds):
             plenty = kind.most is None or kind.most >= area // kind.size
             alone = len(self._kinds) == 1 and not self.gaps and kind.least * kind.size <= area
@@ -218,9 +216,9 @@ class Tiling(Pictured):
         numbers, uses = [], Counter[int]()
         covered: set[Cell] = set()
         for shape in self.laid:
-            where = f"laid at {geometry.name_of(min(shape))}"
+            where = f"laid at {cell_name(min(shape))}"
             if shared := covered & shape:
-                raise dancing.InputError(f"two laid pieces cover {geometry.name_of(min(shared))}")
+                raise dancing.InputError(f"two laid pieces cover {cell_name(min(shared))}")
             k = self._kind_of.get(geometry.at_origin(shape, self._grid.numbers.ndim))
             if k is None:
                 proviso = "" if self.flips else ", as flips are off"

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
-from dancing.formats.text import Line, Source, Text, read_text, shown
-from dancing.model.errors import InputError
+from dancing.puzzles.kit import Line, Source, Text, cell_name, read_text, shown
 from dancing.puzzles.tiling import geometry
 from dancing.puzzles.tiling.geometry import Cell, Shape
 from dancing.puzzles.tiling.layout import HOLE
@@ -63,12 +62,10 @@ def read(
     if copies is None and figures:
         copies = 1
     each = None if copies is None else parse_copies(copies)
-    try:
+    with text.at(None):
         require_few_cells(sum(len(figure.cells) for figure in figures))
         drawn = [Piece(figure.name, figure.cells, each) for figure in figures]
         shape = named_box(board) if isinstance(board, str) else geometry.checked(board, "the board")
-    except InputError as error:
-        raise text.error(None, str(error)) from None
     if not drawn and pieces is None:
         raise text.error(None, "the picture holds only a board, so the pieces must be named")
     named = [] if pieces is None else named_pieces(pieces, copies)
@@ -112,7 +109,7 @@ def laid_pieces(text: Text, board: Shape) -> list[Shape]:
         for cell, mark in zip(cells, marks, strict=True):
             if mark in _UNCOVERED or not (mark.isalnum() or cell in board):
                 continue
-            found = f"{shown(mark)} at {geometry.name_of(cell)}"
+            found = f"{shown(mark)} at {cell_name(cell)}"
             if cell not in board:
                 raise text.error(line, f"{found} is off the board")
             if not mark.isalnum():

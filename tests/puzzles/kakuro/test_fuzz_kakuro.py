@@ -24,7 +24,7 @@ def damaged_files(draw):
 def test_any_input_gives_a_board_or_an_input_error(data):
     with suppress(dancing.InputError):
         puzzle = kakuro.read(io.BytesIO(data))
-        puzzle._picture()
+        puzzle.picture()
         if solution := dancing.solve(puzzle.problem, kernel="plain"):
             assert puzzle.explain() is None
             assert any(map(any, puzzle.decode(solution).grid))

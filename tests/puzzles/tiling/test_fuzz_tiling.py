@@ -13,7 +13,7 @@ NAMES = st.text(max_size=8) | st.lists(st.sampled_from(WORDS), max_size=6).map("
 
 
 def use(puzzle):
-    puzzle._picture()
+    puzzle.picture()
     if puzzle.explain() is None and (solution := dancing.solve(puzzle.problem, kernel="plain")):
         cells = [cell for _, cells in puzzle.decode(solution).placements for cell in cells]
         assert len(cells) == len(set(cells)) and set(cells) <= puzzle.board

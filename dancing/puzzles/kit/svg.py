@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from dancing.puzzles.picture.cells import BLACK, Cell, Layer, Picture, borders, color, extent
+from dancing.puzzles.kit.picture import BLACK, Cell, Layer, Picture, borders, color, extent
 
 _SIDE = 32  # of a cell, in pixels
 _MARGIN = 12  # round each board
@@ -20,16 +20,11 @@ class Pictured(ABC):
     """A board that can be drawn, and so shows as a picture in a notebook."""
 
     @abstractmethod
-    def _picture(self) -> Picture:
+    def picture(self) -> Picture:
         """How the board looks."""
 
     def _repr_svg_(self) -> str:
-        return svg(self._picture())
-
-
-def svg(picture: Picture) -> str:
-    """An SVG document of one board."""
-    return sheet([picture])
+        return sheet([self.picture()])
 
 
 def sheet(pictures: Iterable[Picture]) -> str:

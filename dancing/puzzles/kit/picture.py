@@ -1,9 +1,8 @@
-"""What a picture is made of."""
+"""One description of a board, whatever the puzzle, to be drawn as SVG or on a terminal."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-LIGHT, DARK = "#f0d9b5", "#b58863"  # the squares of a chessboard
 BLACK = "#3a3a3a"  # a cell that takes no part, or holds a clue
 
 # Light enough to carry black text, and apart even on a terminal of 256 colours.

@@ -1,0 +1,33 @@
+"""What puzzles share, yours too: reading text and tables, naming faults, and drawing boards."""
+
+from collections.abc import Sequence
+
+from dancing.formats.table import Row, plain_number, read_rows, require_rectangle, without_margins
+from dancing.formats.text import (
+    Line,
+    Named,
+    Source,
+    Text,
+    read_text,
+    shown,
+    stream_text,
+    whole_number,
+)
+from dancing.model.limits import require_within
+from dancing.puzzles.kit.picture import BLACK, Cell, Picture
+from dancing.puzzles.kit.svg import Pictured
+
+__all__ = [
+    "BLACK", "Cell", "Line", "Named", "Picture", "Pictured", "Row", "Source", "Text",
+    "cell_name", "plain_number", "read_rows", "read_text", "require_rectangle", "require_within",
+    "shown", "stream_text", "whole_number", "without_margins",
+]  # fmt: skip
+
+
+def cell_name(cell: Sequence[int]) -> str:
+    """A cell in messages and as an item, counted from 1.
+
+    >>> cell_name((0, 1)), cell_name((2, 0, 1))
+    ('r1c2', 'l3r1c2')
+    """
+    return "".join(f"{axis}{k + 1}" for axis, k in zip("wlrc"[-len(cell) :], cell, strict=True))
