@@ -28,7 +28,7 @@ def answer(
     """Show, export, estimate or search a problem, and report.
 
     Args:
-        decode: Turns a solution into a board. A `Form` does that for whole blocks, and faster.
+        decode: Turns a solution into a board. A `Form` does that for whole batches, and faster.
         posed: Whether this is a puzzle to solve. Its solutions are then printed without -s, and
             said to be unique or not.
         reason: Why there is no solution, in the puzzle's own terms.

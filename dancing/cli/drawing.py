@@ -17,8 +17,8 @@ _SYMBOLS = _JUNCTIONS + "♛╲■·"
 _ASCII = str.maketrans(_SYMBOLS, " |-+||++-+-+++++" + "Q\\#.")
 _LAYER_GAP = "   "
 
-Run = tuple[str, str]  # text, and its style as rich spells it
-Drawing = list[list[Run]]
+Span = tuple[str, str]  # text, and its style as rich spells it
+Drawing = list[list[Span]]
 
 
 class Terminal:
@@ -41,7 +41,7 @@ class Terminal:
         room = 0
         for layer in picture.layers:
             if self._colors and not picture.ruled and _told_by_color(layer):
-                drawing = _blocks(layer)
+                drawing = _squares(layer)
             else:
                 drawing = _lattice(layer, picture.ruled, colored=bool(self._colors))
             if (width := _width(drawing)) > self.width:
@@ -57,7 +57,7 @@ class Terminal:
         blanks = [[(" " * _width(drawing), "")] for drawing in shelf]
         for parts in zip_longest(*shelf):
             yield _LAYER_GAP.join(
-                "".join(self.paint(*run) for run in part or blank)
+                "".join(self.paint(*span) for span in part or blank)
                 for part, blank in zip(parts, blanks, strict=True)
             ).rstrip()
 
@@ -77,12 +77,12 @@ def _told_by_color(layer: Layer) -> bool:
     return True
 
 
-def _blocks(layer: Layer) -> Drawing:
+def _squares(layer: Layer) -> Drawing:
     """Coloured squares with no lines between them."""
     rows, columns = extent(layer)
     width = max(2, _widest(layer))
     return [
-        [_run(cell_at(layer, row, column), width) for column in range(columns)]
+        [_span(cell_at(layer, row, column), width) for column in range(columns)]
         for row in range(rows)
     ]
 
@@ -99,12 +99,12 @@ def _lattice(layer: Layer, ruled: bool, colored: bool) -> Drawing:
     boxed &= ruled or len({cell.region for cell in cells}) == 1
     width = _widest(layer) + (0 if clued else 1 if boxed else 2)
 
-    def place(y: int, x: int) -> Run:
+    def place(y: int, x: int) -> Span:
         """A place on a grid twice as fine as the board's: lines at even numbers, cells at odd."""
         row, column = y // 2, x // 2
         cell = cell_at(layer, row, column)
         if y % 2 and x % 2:
-            return _run(cell, width, colored, ">" if boxed else "^")
+            return _span(cell, width, colored, ">" if boxed else "^")
         up = (row - (y + 1) % 2, column, True) in lines and not x % 2
         left = (row, column - (x + 1) % 2, False) in lines and not y % 2
         below = (row, column, True) in lines and not x % 2
@@ -130,7 +130,7 @@ def _widest(layer: Layer) -> int:
     return max([1, *(cell_len(_text(cell)) for line in layer for cell in line if cell)])
 
 
-def _run(cell: Cell | None, width: int, colored: bool = True, align: str = "^") -> Run:
+def _span(cell: Cell | None, width: int, colored: bool = True, align: str = "^") -> Span:
     text = _text(cell) if cell else ""
     if cell and not text and not colored:
         text = "#" * width if cell.fill == BLACK else "·"

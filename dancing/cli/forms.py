@@ -20,7 +20,7 @@ Decode = Callable[[Solution], Any]
 class Form:
     """The solutions of a bare problem: a line for each option, with its number and its items.
 
-    Each method gives a block of solutions. In text, a blank line follows each solution.
+    Each method gives a batch of solutions. In text, a blank line follows each solution.
     """
 
     def __init__(self, problem: Problem) -> None:
@@ -29,24 +29,24 @@ class Form:
         self.numbers = Phrases(problem, str, ", ")
         self._lines = Phrases(problem, lambda k: f"{k}: {spell_option(problem, k)}", "\n")
 
-    def as_text(self, block: Ints) -> str:
-        lines = self._lines if block.shape[1] else "(no options)"
-        return weave(block, self._costs(block, f"cost {{}}{self.cost_remark}\n"), lines, "\n\n")
+    def as_text(self, batch: Ints) -> str:
+        lines = self._lines if batch.shape[1] else "(no options)"
+        return weave(batch, self._costs(batch, f"cost {{}}{self.cost_remark}\n"), lines, "\n\n")
 
-    def as_json(self, block: Ints) -> str:
-        costs = self._costs(block, ', "cost": {}')
-        return weave(block, '{"options": [', self.numbers, "]", costs, "}\n")
+    def as_json(self, batch: Ints) -> str:
+        costs = self._costs(batch, ', "cost": {}')
+        return weave(batch, '{"options": [', self.numbers, "]", costs, "}\n")
 
-    def for_terminal(self, block: Ints) -> str:
-        return self.as_text(block)
+    def for_terminal(self, batch: Ints) -> str:
+        return self.as_text(batch)
 
-    def boards(self, block: Ints) -> Iterator[Any]:
+    def boards(self, batch: Ints) -> Iterator[Any]:
         return iter(())
 
-    def _costs(self, block: Ints, template: str) -> str | list[str]:
+    def _costs(self, batch: Ints, template: str) -> str | list[str]:
         if (costs := self.problem._matrix.costs) is None:
             return ""
-        return list(map(template.format, costs[block].sum(axis=1).tolist()))
+        return list(map(template.format, costs[batch].sum(axis=1).tolist()))
 
 
 class BoardForm(Form):
@@ -56,18 +56,18 @@ class BoardForm(Form):
         super().__init__(problem)
         self.decode = decode
 
-    def boards(self, block: Ints) -> Iterator[Any]:
-        return map(self.decode, unpack(self.problem, block))
+    def boards(self, batch: Ints) -> Iterator[Any]:
+        return map(self.decode, unpack(self.problem, batch))
 
-    def as_text(self, block: Ints) -> str:
-        return "".join([f"{board}\n\n" for board in self.boards(block)])
+    def as_text(self, batch: Ints) -> str:
+        return "".join([f"{board}\n\n" for board in self.boards(batch)])
 
-    def as_json(self, block: Ints) -> str:
-        solutions = unpack(self.problem, block)
+    def as_json(self, batch: Ints) -> str:
+        solutions = unpack(self.problem, batch)
         return "".join([json_line(self.decode(each), options=each.options) for each in solutions])
 
-    def for_terminal(self, block: Ints) -> str:
-        return "".join([f"{self._screen.text(board)}\n\n" for board in self.boards(block)])
+    def for_terminal(self, batch: Ints) -> str:
+        return "".join([f"{self._screen.text(board)}\n\n" for board in self.boards(batch)])
 
     @cached_property
     def _screen(self) -> "Screen":

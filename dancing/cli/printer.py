@@ -18,7 +18,7 @@ from dancing.puzzles.kit import Picture
 from dancing.puzzles.kit.svg import sheet
 from dancing.search.output import Mark, Output, Style
 
-_BLOCK_ROWS = 256
+_BATCH_ROWS = 256
 _SHEET_CELLS = 600_000  # viewers balk at more; it is room for 10,000 pentomino boards
 
 
@@ -34,26 +34,26 @@ class Printer:
         self._cells = 0
         self._left_out = False
 
-    def spell(self, form: Form, block: Ints) -> str:
-        """Take a block of solutions, and return the text for `emit`."""
+    def spell(self, form: Form, batch: Ints) -> str:
+        """Take a batch of solutions, and return the text for `emit`."""
         if self._options.svg:
-            self._draw(form.boards(block))
+            self._draw(form.boards(batch))
         if not self.printing:
             return ""
         if self._options.json:
-            return form.as_json(block)
-        return form.for_terminal(block) if sys.stdout.isatty() else form.as_text(block)
+            return form.as_json(batch)
+        return form.for_terminal(batch) if sys.stdout.isatty() else form.as_text(batch)
 
     def take_all(self, form: Form, solutions: Iterable[Solution]) -> None:
         """Take the whole answer of a search that picks its solutions at the end."""
-        blocks = list(_blocks(solutions))
+        batches = list(_batches(solutions))
         if self._options.output:
             style = self.style(form)
             with closing(Output(Path(self._options.output), style, Mark(style.name))) as output:
-                for earlier, block in enumerate(blocks):
-                    output.write(block, earlier)
-        for block in blocks:
-            self.emit(self.spell(form, block))
+                for earlier, batch in enumerate(batches):
+                    output.write(batch, earlier)
+        for batch in batches:
+            self.emit(self.spell(form, batch))
 
     def take_board(self, board: Any, screen: Screen) -> None:
         """Take a solution that did not come from an exact cover."""
@@ -70,9 +70,9 @@ class Printer:
     def style(self, form: Form) -> Style:
         """How --output writes solutions: as they would go down a pipe."""
         if self._options.json:
-            return Style("json", lambda block, _: form.as_json(block).encode())
+            return Style("json", lambda batch, _: form.as_json(batch).encode())
         return Style(
-            "text", lambda block, before: _parted(form.as_text(block), before > 0).encode()
+            "text", lambda batch, before: _parted(form.as_text(batch), before > 0).encode()
         )
 
     def save_sheet(self) -> None:
@@ -99,11 +99,11 @@ class Printer:
             self._cells += 1 + sum(len(row) for layer in picture.layers for row in layer)
 
 
-def _blocks(solutions: Iterable[Solution]) -> Iterator[Ints]:
-    """Solutions in their order, as blocks of a modest size."""
+def _batches(solutions: Iterable[Solution]) -> Iterator[Ints]:
+    """Solutions in their order, as batches of a modest size."""
     for _, rows in groupby((solution.options for solution in solutions), key=len):
-        while block := list(islice(rows, _BLOCK_ROWS)):
-            yield np.array(block, dtype=np.int32)
+        while batch := list(islice(rows, _BATCH_ROWS)):
+            yield np.array(batch, dtype=np.int32)
 
 
 def _parted(text: str, begun: bool) -> str:

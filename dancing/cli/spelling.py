@@ -1,6 +1,6 @@
-"""Whole blocks of solutions as text. Python code runs once for each option, not each solution.
+"""Whole batches of solutions as text. Python code runs once for each option, not each solution.
 
-A *block* is an array with a row for each solution, holding its option numbers in order.
+A *batch* is an array with a row for each solution, holding its option numbers in order.
 """
 
 from collections.abc import Callable
@@ -23,22 +23,22 @@ class Phrases:
         self._known = np.zeros(problem.option_count, dtype=np.bool_)
         self._inner, self._last = np.empty((2, problem.option_count), dtype=object)
 
-    def of(self, block: Ints) -> Strings:
-        for option in set(block[~self._known[block]].tolist()):
+    def of(self, batch: Ints) -> Strings:
+        for option in set(batch[~self._known[batch]].tolist()):
             self._last[option] = phrase = self._phrase(option)
             self._inner[option] = phrase + self._between
             self._known[option] = True
-        phrases = self._inner[block]
-        phrases[:, -1:] = self._last[block[:, -1:]]
+        phrases = self._inner[batch]
+        phrases[:, -1:] = self._last[batch[:, -1:]]
         return phrases
 
 
-def weave(block: Ints, *parts: str | Phrases | list[str]) -> str:
+def weave(batch: Ints, *parts: str | Phrases | list[str]) -> str:
     """For each solution in turn, these parts: a constant, its options' phrases, or its own text."""
     columns = [
-        part.of(block)
+        part.of(batch)
         if isinstance(part, Phrases)
-        else np.broadcast_to(np.array(part, dtype=object).reshape(-1, 1), (len(block), 1))
+        else np.broadcast_to(np.array(part, dtype=object).reshape(-1, 1), (len(batch), 1))
         for part in parts
     ]
     return "".join(np.hstack(columns).ravel().tolist())

@@ -3,8 +3,6 @@
 Text is written as it is, with colour as escape codes. Nothing here reads markup.
 """
 
-from __future__ import annotations
-
 import io
 import os
 import select

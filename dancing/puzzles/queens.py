@@ -33,12 +33,12 @@ from dancing.puzzles.kit import (
 
 __all__ = ["Board", "Queens", "read"]
 
-LARGEST = 1000
+LONGEST_SIDE = 1000
 _QUEENS, _BLANKS = "Qq♛♕Xx*1", ".-_+0"
 _LIGHT, _DARK = "#f0d9b5", "#b58863"
 _IGNORED = re.compile(r'#.*|[\s"|]')
 
-Square = tuple[int, int]  # row and column, from 0
+Place = tuple[int, int]  # row and column, from 0
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Board(Pictured):
     """
 
     columns: tuple[int, ...]
-    placed: tuple[Square, ...] = ()
+    placed: tuple[Place, ...] = ()
 
     @property
     def grid(self) -> list[list[int]]:
@@ -80,7 +80,7 @@ class Queens:
     dancing.model.errors.InputError: the queens on r1c1 and r3c3 attack each other along a diagonal
     """
 
-    def __init__(self, n: int, placed: Iterable[Square] = ()) -> None:
+    def __init__(self, n: int, placed: Iterable[Place] = ()) -> None:
         try:
             self.n = operator.index(n)
             squares = {(operator.index(row), operator.index(column)) for row, column in placed}
@@ -88,7 +88,7 @@ class Queens:
             raise dancing.InputError("expected a whole size, and (row, column) pairs") from None
         if self.n < 1:
             raise dancing.InputError(f"a board needs at least 1 row, not {n}")
-        require_within(self.n, LARGEST, "queens")
+        require_within(self.n, LONGEST_SIDE, "queens")
         self.placed = tuple(sorted(squares))
         self._require_peace()
 
@@ -109,7 +109,7 @@ class Queens:
         """The board that a solution of `problem` stands for."""
         return Board(tuple([square % self.n for square in solution.options]), self.placed)
 
-    def _lines(self, square: Square) -> tuple[str, str, str, str]:
+    def _lines(self, square: Place) -> tuple[str, str, str, str]:
         """The items of a square: its row, its column and its two diagonals."""
         row, column = square
         return f"r{row + 1}", f"c{column + 1}", f"a{row + column + 1}", f"b{row - column + self.n}"
@@ -154,8 +154,8 @@ def read(source: Source) -> Queens:
     for line in text.lines():
         if marks := _marks(text, line):
             rows.append((line, marks))
-        if max(len(rows), len(marks)) > LARGEST:
-            raise text.error(line, f"the board is larger than the limit of {LARGEST:,} a side")
+        if max(len(rows), len(marks)) > LONGEST_SIDE:
+            raise text.error(line, f"the board is larger than the limit of {LONGEST_SIDE:,} a side")
     if not rows:
         raise text.error(None, "expected a board, with Q for a queen and . for an empty square")
     n = len(rows[0][1])

@@ -42,7 +42,7 @@ def queens(
 
 
 class _Rows(BoardForm):
-    """Each option is a row of the board, so blocks of boards need no decoding."""
+    """Each option is a row of the board, so batches of boards need no decoding."""
 
     def __init__(self, puzzle: Queens) -> None:
         super().__init__(puzzle.problem, puzzle.decode)
@@ -53,8 +53,8 @@ class _Rows(BoardForm):
         self._text = Phrases(self.problem, lambda k: " ".join(row(k, ".", "Q")), "\n")
         self._grid = Phrases(self.problem, lambda k: f"[{', '.join(row(k, '0', '1'))}]", ", ")
 
-    def as_text(self, block: Ints) -> str:
-        return weave(block, self._text, "\n\n")
+    def as_text(self, batch: Ints) -> str:
+        return weave(batch, self._text, "\n\n")
 
-    def as_json(self, block: Ints) -> str:
-        return weave(block, '{"options": [', self.numbers, '], "grid": [', self._grid, "]}\n")
+    def as_json(self, batch: Ints) -> str:
+        return weave(batch, '{"options": [', self.numbers, '], "grid": [', self._grid, "]}\n")

@@ -1,7 +1,5 @@
 """A kakuro board as a hypergraph: white cells are its vertices, and runs are its edges."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple

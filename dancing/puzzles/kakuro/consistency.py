@@ -5,8 +5,6 @@ a *family* of them is an integer too, in which bit s stands for set s. Adding di
 of a family is then one shift, and a run is revised without listing any permutation.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from functools import cache

@@ -1,14 +1,12 @@
 """A board that is being typed in, a row at a time."""
 
-from __future__ import annotations
-
 import re
 
 from dancing import InputError
 from dancing.puzzles.kakuro.board import Clue, Square, find_runs, stray_clues
 from dancing.puzzles.kakuro.consistency import impossibility
 from dancing.puzzles.kakuro.drawing import as_picture, as_text
-from dancing.puzzles.kakuro.reading import form_of, parse_row
+from dancing.puzzles.kakuro.reading import notation_of, parse_row
 from dancing.puzzles.kit import Picture, Pictured
 
 LONGEST_SIDE = 100
@@ -36,7 +34,7 @@ class Draft(Pictured):
         tokens = re.findall(r"[^\s,;]+", typed)
         if len(tokens) != self.width:
             raise InputError(f"expected {self.width} cells, but found {len(tokens)}")
-        row = parse_row(tokens, form_of(tokens))
+        row = parse_row(tokens, notation_of(tokens))
         for column, square in enumerate(row, 1):
             if not isinstance(square, Clue) and square:
                 raise InputError(

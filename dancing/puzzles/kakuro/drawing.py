@@ -1,7 +1,5 @@
 """A board as text, as a picture and as CSV."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from dancing import InputError

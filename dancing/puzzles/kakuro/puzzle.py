@@ -6,8 +6,6 @@ other picks the set of digits for a run, and covers the digits that the set *lac
 must supply exactly the set, in any order: no permutation is listed, and a solution has one cover.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The four ways in which kakuro boards are written, told apart by their content."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -36,7 +34,7 @@ _KAK_CLUE = re.compile(r"(?:C([0-9]{1,3}))?(?:F([0-9]{1,3}))?", re.IGNORECASE)
 _DIGITS = {str(digit): digit for digit in range(10)}
 
 
-class Form(NamedTuple):
+class Notation(NamedTuple):
     square: Callable[[str], Square | None]  # None for a token that is no cell
     expected: str
 
@@ -76,10 +74,12 @@ def _clue(pattern: re.Pattern[str], token: str) -> Clue | None:
     return Clue(int(match[1] or 0), int(match[2] or 0)) if match else None
 
 
-CSV = Form(_csv_square, "0, -1, or 100 times the sum down plus the sum across")
-PASTED = Form(_pasted_square, "0, -1, or 1000 times the sum across plus 10 times the sum down")
-BACKSLASH = Form(_backslash_square, "a clue such as 17\\4, - for black, . for white, or a digit")
-KAK = Form(_kak_square, "a clue such as C17F4, * for black, ? for white, or a digit")
+CSV = Notation(_csv_square, "0, -1, or 100 times the sum down plus the sum across")
+PASTED = Notation(_pasted_square, "0, -1, or 1000 times the sum across plus 10 times the sum down")
+BACKSLASH = Notation(
+    _backslash_square, "a clue such as 17\\4, - for black, . for white, or a digit"
+)
+KAK = Notation(_kak_square, "a clue such as C17F4, * for black, ? for white, or a digit")
 
 
 def read(source: Source, *, propagate: bool = True) -> Kakuro:
@@ -100,7 +100,7 @@ def parse(text: Text, *, propagate: bool = True) -> Kakuro:
     if max(separators, tokens) > 2 * MOST_CELLS:  # with room for comments and margins
         raise text.error(None, f"more cells than the limit of {MOST_CELLS:,}")
     lines = [line for line in text.lines() if _TOKEN.search(line.text) and not _is_comment(line)]
-    form, rows = _table(text, lines)
+    notation, rows = _table(text, lines)
     if not rows:
         raise text.error(None, "expected a kakuro board, but found no cells")
     if kit.require_rectangle(text, rows) * len(rows) > MOST_CELLS:
@@ -108,29 +108,31 @@ def parse(text: Text, *, propagate: bool = True) -> Kakuro:
     board = []
     for row in rows:
         with text.at(row.number):
-            board.append(parse_row(row.cells, form))
+            board.append(parse_row(row.cells, notation))
     for r, fault in stray_clues(board):
         raise text.error(rows[r].number, fault)
     with text.at(None):
         return Kakuro(board, propagate=propagate)
 
 
-def parse_row(tokens: Sequence[str], form: Form) -> list[Square]:
+def parse_row(tokens: Sequence[str], notation: Notation) -> list[Square]:
     squares = []
     for column, token in enumerate(tokens, 1):
-        if (square := form.square(token)) is None:
+        if (square := notation.square(token)) is None:
             found = shown(token) if token else "nothing"
-            raise InputError(f"column {column}: expected {form.expected}, but found {found}")
+            raise InputError(f"column {column}: expected {notation.expected}, but found {found}")
         squares.append(square)
     return squares
 
 
-def form_of(tokens: Sequence[str]) -> Form:
-    """The form that most of the tokens belong to. Whole numbers alone are CSV."""
+def notation_of(tokens: Sequence[str]) -> Notation:
+    """The notation that most of the tokens belong to. Whole numbers alone are CSV."""
     tally = Counter(tokens).items()
     return max(
         (CSV, BACKSLASH, KAK),
-        key=lambda form: sum(times for token, times in tally if form.square(token) is not None),
+        key=lambda notation: sum(
+            times for token, times in tally if notation.square(token) is not None
+        ),
     )
 
 
@@ -145,11 +147,11 @@ def _is_comment(line: Line) -> bool:
 
 
 def _is_cell(token: str) -> bool:
-    return any(form.square(token) is not None for form in (CSV, BACKSLASH, KAK))
+    return any(notation.square(token) is not None for notation in (CSV, BACKSLASH, KAK))
 
 
-def _table(text: Text, lines: list[Line]) -> tuple[Form, list[Row]]:
-    """The form of a board and its rows, without the title and the size above them."""
+def _table(text: Text, lines: list[Line]) -> tuple[Notation, list[Row]]:
+    """The notation of a board and its rows, without the title and the size above them."""
     first = next((k for k, line in enumerate(lines) if _PASTED_ROW.fullmatch(line.text)), None)
     if first is not None:
         title = [line for line in lines[:first] if "," not in line.text or _WORD.search(line.text)]
@@ -162,7 +164,7 @@ def _table(text: Text, lines: list[Line]) -> tuple[Form, list[Row]]:
     if size and body and size != (len(body), kit.require_rectangle(text, body)):
         found = f"{len(body)} rows of {len(body[0].cells)}"
         raise text.error(rows[0].number, f"expected {size[0]} rows of {size[1]}, but found {found}")
-    return form_of([cell for row in body for cell in row.cells]), body
+    return notation_of([cell for row in body for cell in row.cells]), body
 
 
 def _pasted_row(text: Text, line: Line, index: int) -> Row:
@@ -189,6 +191,8 @@ def _size(rows: list[Row]) -> tuple[int, int] | None:
         height, width = map(whole_number, " ".join(rows[0].cells).replace(",", " ").split())
         below = [cell for cell in rows[1].cells if cell]
         if height and width and min(height, width) > 0:
-            is_csv_row = len(below) == 2 and form_of([c for r in rows[1:] for c in r.cells]) is CSV
+            is_csv_row = (
+                len(below) == 2 and notation_of([c for r in rows[1:] for c in r.cells]) is CSV
+            )
             return None if is_csv_row else (height, width)
     return None

@@ -6,8 +6,6 @@ difference is that cell's digit. Such cells are the bridges of the graph that ha
 run and an edge for each open cell, and one depth-first walk finds them all.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 

@@ -27,7 +27,7 @@ from dancing.puzzles.logic.blocks import Block, find_blocks, most_entangled_firs
 from dancing.puzzles.logic.cases import Case, Fact, Rule, estimate_entries, rules
 from dancing.puzzles.logic.clues import Clue
 
-ENTRIES = 5_000_000
+MOST_ENTRIES = 5_000_000
 
 
 class Placement(NamedTuple):
@@ -50,7 +50,7 @@ class Encoding:
     def __init__(self, lines: Sequence[Sequence[str]], clues: Sequence[Clue]) -> None:
         self._width = len(lines[0])
         entries = sum(estimate_entries(clue, self._width) for clue in clues)
-        require_within(entries, ENTRIES, "entries in the encoding of these clues")
+        require_within(entries, MOST_ENTRIES, "entries in the encoding of these clues")
         blocks = most_entangled_first(list(find_blocks(lines, clues)), lines, clues)
         self._placements = [Placement(block, k) for block in blocks for k in block.positions]
         self._making = {fact: k for k, made in enumerate(self._placements) for fact in made.facts}

@@ -12,9 +12,9 @@ from dancing.puzzles.logic.clash import minimal_clash
 from dancing.puzzles.logic.clues import Clue, spelled
 from dancing.puzzles.logic.encoding import Encoding
 
-LINES = 100
-COLUMNS = 100
-CLUES = 100_000
+MOST_LINES = 100
+MOST_COLUMNS = 100
+MOST_CLUES = 100_000
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Logic:
             raise dancing.InputError("expected at least one line of symbols")
         self.lines = tuple(symbols.lines)
         self.clues = tuple(clues)
-        require_within(len(self.clues), CLUES, "clues")
+        require_within(len(self.clues), MOST_CLUES, "clues")
         for clue in self.clues:
             symbols.require_known(clue)
 
@@ -108,8 +108,8 @@ class Symbols:
         self._known: set[str] = set()
 
     def add_line(self, line: tuple[str, ...]) -> None:
-        require_within(len(self.lines) + 1, LINES, "lines of symbols")
-        require_within(len(line), COLUMNS, "symbols in a line")
+        require_within(len(self.lines) + 1, MOST_LINES, "lines of symbols")
+        require_within(len(line), MOST_COLUMNS, "symbols in a line")
         if not line or not all(isinstance(symbol, str) and symbol for symbol in line):
             raise dancing.InputError("expected a line of symbols, each a text that is not empty")
         if self.lines and len(line) != len(self.lines[0]):

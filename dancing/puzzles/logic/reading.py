@@ -5,7 +5,7 @@ import re
 from dancing import InputError
 from dancing.puzzles.kit import Source, read_text, require_within, shown
 from dancing.puzzles.logic.clues import Clue
-from dancing.puzzles.logic.puzzle import CLUES, Logic, Symbols
+from dancing.puzzles.logic.puzzle import MOST_CLUES, Logic, Symbols
 
 _WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|“([^“”]*)”(?!\S)|(\S+)')
 
@@ -26,7 +26,7 @@ def read(source: Source) -> Logic:
             operator, *named = _words(line.text)
             clues.append(Clue(operator, named, line.number))
             symbols.require_known(clues[-1])
-            require_within(len(clues), CLUES, "clues")
+            require_within(len(clues), MOST_CLUES, "clues")
     return Logic(symbols.lines, clues)
 
 

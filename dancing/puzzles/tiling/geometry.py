@@ -4,8 +4,6 @@ A *cell* is (row, column) or (layer, row, column), a *shape* is a set of cells, 
 rotation or reflection that maps the grid to itself.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable, Iterator
 from functools import cache

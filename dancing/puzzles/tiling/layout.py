@@ -1,7 +1,5 @@
 """Pieces lying on a board, as a grid, as text and as a picture."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +24,7 @@ class Placement(NamedTuple):
     cells: tuple[Cell, ...]
 
 
-class Style(NamedTuple):
+class Look(NamedTuple):
     """How a piece looks in every solution."""
 
     letter: str
@@ -46,7 +44,7 @@ class Layout(Pictured):
     board: Shape
     placements: tuple[Placement, ...]
     laid: tuple[Shape, ...]
-    _styles: dict[str, Style] | None  # by name; None if pieces have copies, or are too many
+    _fixed_looks: dict[str, Look] | None  # by name; None if pieces have copies, or are too many
 
     @property
     def grid(self) -> list[Any]:
@@ -86,18 +84,18 @@ class Layout(Pictured):
         return {cell: k for k, (_, cells) in enumerate(self.placements) for cell in cells}
 
     @cached_property
-    def _looks(self) -> list[Style]:
+    def _looks(self) -> list[Look]:
         """By placement. Copies take letters in turn, so that those that touch are told apart."""
-        if self._styles is not None:
-            return [self._styles[name] for name, _ in self.placements]
-        looks: list[Style] = []
+        if self._fixed_looks is not None:
+            return [self._fixed_looks[name] for name, _ in self.placements]
+        looks: list[Look] = []
         for k, (_, cells) in enumerate(self.placements):
             beside = {self._owners.get(near, k) for cell in cells for near in neighbours(cell)}
             taken = {mark for other in beside if other < k for mark in looks[other]}
             letters = _LETTERS[k % 52 :] + _LETTERS
             letter = next((letter for letter in letters if letter not in taken), letters[0])
             fill = next((n % 16 for n in range(k, k + 16) if n % 16 not in taken), k)
-            looks.append(Style(letter, fill))
+            looks.append(Look(letter, fill))
         return looks
 
     def _letter(self, cell: Cell) -> str:
@@ -111,7 +109,7 @@ class Layout(Pictured):
         return [rows[k : k + height] for k in range(0, len(rows), height)]
 
 
-def fixed_styles(names: list[str]) -> dict[str, Style] | None:
+def fixed_looks(names: list[str]) -> dict[str, Look] | None:
     """A letter and a colour for each piece: its initial if that is free. None for too many."""
     if len(names) > len(_LETTERS):
         return None
@@ -119,4 +117,4 @@ def fixed_styles(names: list[str]) -> dict[str, Style] | None:
     for name in sorted(names, key=len):
         choices = [*name[:1], *name[:1].swapcase(), *_LETTERS]
         letters[name] = next(c for c in choices if c in _LETTERS and c not in letters.values())
-    return {name: Style(letters[name], k) for k, name in enumerate(names)}
+    return {name: Look(letters[name], k) for k, name in enumerate(names)}

@@ -1,7 +1,5 @@
 """Boards and pieces by name: `6x10`, `pentominoes`, `L4:4`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

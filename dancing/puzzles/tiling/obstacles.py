@@ -1,7 +1,5 @@
 """Arguments by area and by colour that rule a tiling out at once, where a search takes long."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from dancing.puzzles.tiling.geometry import Shape, imbalance
@@ -29,7 +27,7 @@ def by_area(kinds: Sequence[Kind], area: int, gaps: bool) -> str | None:
     return None
 
 
-def by_colour(kinds: Sequence[Kind], board: Shape) -> str | None:
+def by_color(kinds: Sequence[Kind], board: Shape) -> str | None:
     """On a chessboard, each copy covers its imbalance more of one colour or of the other."""
     lowest, steps = 0, []
     for kind in kinds:
@@ -55,11 +53,11 @@ def _adds_up(total: int, steps: Iterable[tuple[int, int]]) -> bool:
     """Whether `total` is a sum of the steps, each a size and the most times that it is taken."""
     sums, wanted = 1, (2 << total) - 1  # as sets of bits
     for size, times in steps:
-        batch = 1
-        while times:  # batches of 1, 2, 4, ... steps add up to any number of them
-            batch = min(batch, times)
-            sums = (sums | sums << size * batch) & wanted
-            times, batch = times - batch, 2 * batch
+        bundle = 1
+        while times:  # bundles of 1, 2, 4, ... steps add up to any number of them
+            bundle = min(bundle, times)
+            sums = (sums | sums << size * bundle) & wanted
+            times, bundle = times - bundle, 2 * bundle
     return bool(sums >> total)
 
 

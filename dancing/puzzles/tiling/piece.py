@@ -1,7 +1,5 @@
 """Pieces, their numbers of copies, and the merging of those that are alike."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass

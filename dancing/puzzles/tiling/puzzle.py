@@ -1,7 +1,5 @@
 """A tiling as exact cover."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
@@ -15,7 +13,7 @@ import dancing
 from dancing.puzzles.kit import Picture, Pictured, cell_name, require_within
 from dancing.puzzles.tiling import geometry, obstacles
 from dancing.puzzles.tiling.geometry import Cell, Ints, Shape
-from dancing.puzzles.tiling.layout import Layout, Placement, Style, fixed_styles
+from dancing.puzzles.tiling.layout import Layout, Look, Placement, fixed_looks
 from dancing.puzzles.tiling.names import named_box, named_pieces
 from dancing.puzzles.tiling.piece import Kind, Piece, require_few_cells, sort_into_kinds
 
@@ -117,7 +115,7 @@ class Tiling(Pictured):
             reached[placements] = True
         if not reached.all():
             return f"no piece can cover {cell_name(self._cells[reached.argmin()])}"
-        return obstacles.by_colour(self._kinds, self.board)
+        return obstacles.by_color(self._kinds, self.board)
 
     def picture(self) -> Picture:
         names = [self._kinds[k].name for k in self._laid_kinds]
@@ -126,12 +124,12 @@ class Tiling(Pictured):
 
     def _layout(self, placements: Iterable[Placement]) -> Layout:
         ordered = tuple(sorted(placements, key=lambda placement: placement.cells))
-        return Layout(self.board, ordered, self.laid, self._styles)
+        return Layout(self.board, ordered, self.laid, self._fixed_looks)
 
     @cached_property
-    def _styles(self) -> dict[str, Style] | None:
+    def _fixed_looks(self) -> dict[str, Look] | None:
         single = all(kind.most in (0, 1) for kind in self._kinds)
-        return fixed_styles([kind.name for kind in self._kinds]) if single else None
+        return fixed_looks([kind.name for kind in self._kinds]) if single else None
 
     @cached_property
     def _placements(self) -> list[Ints]:

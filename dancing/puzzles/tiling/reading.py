@@ -1,7 +1,5 @@
 """Pictures of boards and pieces, and of pieces already laid."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator
