@@ -6,6 +6,7 @@ import pytest
 import dancing
 from dancing.kernels import ordering, planner
 from dancing.kernels.plan import Plan
+from dancing.kernels.rating import Rating
 from dancing.kernels.task import as_path
 from dancing.puzzles.queens import Queens
 from tests.bench import problems
@@ -17,7 +18,9 @@ def matrix_of(lines):
     return problems.as_problem(lines)._matrix
 
 
-def test_colours_are_not_left_to_a_kernel_that_never_looks_ahead():
+def test_colours_are_not_left_to_a_kernel_that_never_looks_ahead(monkeypatch):
+    monkeypatch.setattr(planner, "clock", lambda: 0.0)  # so there is time to rate every plan
+    monkeypatch.setattr(Rating, "_time_a_node", lambda _: 1e-7)  # about what both take here
     plan, _ = planner.choose(matrix_of(problems.word_rectangle(5, 5, 300, seed=3)), [ROOT])
     assert plan.kernel == "bitset"
 
