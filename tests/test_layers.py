@@ -1,6 +1,9 @@
-"""Each part of the package imports only from those beneath it."""
+"""What may import what. Imports inside functions and under TYPE_CHECKING count like any other."""
 
 import ast
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -8,55 +11,107 @@ import pytest
 import dancing
 
 PACKAGE = Path(dancing.__file__).parent
+# From the top down. `__init__` gathers the public names, on which puzzles and commands are built.
 LAYERS = [
-    "version",
-    "model",
-    "runtime",
-    "formats",
-    "kernels",
-    "search",
-    "api",
-    "__init__",
-    "puzzles",
-    "cli",
+    *("version", "runtime", "model", "formats", "kernels", "symmetry", "planning", "parallel"),
+    *("methods", "search", "api", "__init__", "puzzles", "cli", "__main__"),
 ]
-SOURCES = [path for path in sorted(PACKAGE.rglob("*.py")) if path.name != "__main__.py"]
+STILL_CIRCULAR = {"search", "model", "formats"}
+KIT = "dancing.puzzles.kit"
 
 
-def layer_of(path):
-    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+def name_of(path):
+    return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+TREES = {
+    name_of(path).removesuffix(".__init__"): ast.parse(path.read_text(encoding="utf-8"))
+    for path in sorted(PACKAGE.rglob("*.py"))
+}
+
+
+def layer_of(module):
+    return [*module.split("."), "__init__"][1]
+
+
+def imports(module):
+    """Each module that this one imports, with the name taken from it or else None."""
+    for node in ast.walk(TREES[module]):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            yield from ((alias.name, None) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+            assert not node.level, f"{module} has a relative import"
+            for alias in node.names:
+                whole = f"{node.module}.{alias.name}"
+                yield (whole, None) if whole in TREES else (node.module, alias.name)
 
 
-def layers_used(path):
-    ours = [[*parts, ""][1] for parts in imports(path) if parts[0] == "dancing"]
-    return {name if name in LAYERS else "__init__" for name in ours}
+@cache
+def ours(module):
+    return {source for source, _ in imports(module) if source.split(".")[0] == "dancing"}
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_from_those_beneath_it(layer):
-    sources = [path for path in SOURCES if layer_of(path) == layer]
-    assert sources
-    for path in sources:
-        assert layers_used(path) <= set(LAYERS[: LAYERS.index(layer) + 1]), path
+def test_a_layer_imports_only_from_those_above_it():
+    def depth(module):
+        return LAYERS.index(layer_of(module))
+
+    assert [
+        (user, used) for user in TREES for used in ours(user) if depth(used) > depth(user)
+    ] == []
 
 
-def test_puzzles_reach_the_engine_through_the_public_api():
-    for path in SOURCES:
-        if layer_of(path) == "puzzles":
-            assert not layers_used(path) & {"kernels", "search", "api"}, path
+def test_no_files_import_each_other_in_a_circle():
+    graph = {module: ours(module) for module in TREES if layer_of(module) not in STILL_CIRCULAR}
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        pytest.fail(" imports ".join(reversed(error.args[1])))
+
+
+def names_used(module):
+    """What a module takes from others: by `from a import b`, or by `import a` and then `a.b`."""
+    taken = list(imports(module))
+    yield from ((source, name) for source, name in taken if name)
+    whole = {source.rpartition(".")[2]: source for source, name in taken if not name}
+    for node in ast.walk(TREES[module]):
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in whole:
+            yield whole[node.value.id], node.attr
+
+
+def private_members(module):
+    """The private attributes that a module reads, and those that it defines."""
+    read, defined = set(), set()
+    for node in ast.walk(TREES[module]):
+        if isinstance(node, ast.Attribute):
+            (read if isinstance(node.ctx, ast.Load) else defined).add(node.attr)
+        elif isinstance(node, ast.FunctionDef):
+            defined.add(node.name)
+        elif isinstance(node, ast.AnnAssign):
+            defined.add(getattr(node.target, "id", None))
+    return {name for name in read if name[0] == "_" and name[1] != "_"}, defined
+
+
+PUZZLES = {
+    ".".join(module.split(".")[:3]) for module in TREES if module.startswith("dancing.puzzles.")
+}
+
+
+@pytest.mark.parametrize("puzzle", sorted(PUZZLES - {KIT}))
+def test_a_puzzle_uses_public_names_alone(puzzle):
+    own = [module for module in TREES if f"{module}.".startswith(f"{puzzle}.")]
+    public = {source: import_module(source).__all__ for source in ("dancing", KIT)}
+    for module in own:
+        assert ours(module) <= {*own, *public}, module
+        for source, name in names_used(module):
+            assert source not in public or name in public[source], module
+
+    read, defined = (set().union(*sets) for sets in zip(*map(private_members, own), strict=True))
+    assert read <= defined | {"_replace"}  # which every NamedTuple has
 
 
 @pytest.mark.parametrize(
     ("libraries", "layer"), [({"typer", "rich"}, "cli"), ({"numba", "llvmlite"}, "runtime")]
 )
 def test_one_layer_alone_imports_these_libraries(libraries, layer):
-    users = {layer_of(path) for path in SOURCES for parts in imports(path) if parts[0] in libraries}
-    assert users == {layer}
+    used = {module: {source.split(".")[0] for source, _ in imports(module)} for module in TREES}
+    assert {layer_of(module) for module in TREES if used[module] & libraries} == {layer}
