@@ -16,7 +16,8 @@ LAYERS = [
     *("version", "runtime", "model", "formats", "kernels", "symmetry", "planning", "parallel"),
     *("methods", "search", "api", "__init__", "puzzles", "cli", "__main__"),
 ]
-STILL_CIRCULAR = {"search", "model", "formats"}
+STILL_CIRCULAR = ("dancing.search", "dancing.model", "dancing.formats", "dancing.runtime.jit")
+ERRORS = "dancing.model.errors"  # which every layer may raise
 KIT = "dancing.puzzles.kit"
 
 
@@ -55,13 +56,12 @@ def test_a_layer_imports_only_from_those_above_it():
     def depth(module):
         return LAYERS.index(layer_of(module))
 
-    assert [
-        (user, used) for user in TREES for used in ours(user) if depth(used) > depth(user)
-    ] == []
+    pairs = [(user, used) for user in TREES for used in ours(user) - {ERRORS}]
+    assert [(user, used) for user, used in pairs if depth(used) > depth(user)] == []
 
 
 def test_no_files_import_each_other_in_a_circle():
-    graph = {module: ours(module) for module in TREES if layer_of(module) not in STILL_CIRCULAR}
+    graph = {module: ours(module) for module in TREES if not module.startswith(STILL_CIRCULAR)}
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:

@@ -36,6 +36,15 @@ class Command(NamedTuple):
     without: Collection[str]
 
     def add_to(self, application: typer.Typer) -> None:
+        name, about = self.function.__name__, inspect.getdoc(self.function)
+        add = application.command(name, cls=CommandPage, help=about, epilog=epilog(*self.examples))
+        add(
+            self._with_common_options()
+            if "options" in self.function.__annotations__
+            else self.function
+        )
+
+    def _with_common_options(self) -> Callable[..., None]:
         _, *specific = inspect.signature(self.function, eval_str=True).parameters.values()
         common = [
             parameter
@@ -60,14 +69,13 @@ class Command(NamedTuple):
             ]
         )
         run.__annotations__ = {}
-        name, about = self.function.__name__, inspect.getdoc(self.function)
-        application.command(name, cls=CommandPage, help=about, epilog=epilog(*self.examples))(run)
+        return run
 
 
 def command(
     *examples: Row, without: Collection[str] = ()
 ) -> Callable[[Callable[..., None]], Command]:
-    """Make a command of a function that takes `Options`, and then options of its own.
+    """Make a command of a function that takes `options` if it solves, and then flags of its own.
 
     The function's name is the command's, and its docstring the help. Each example is a command line
     and its purpose. `without` names the fields of `Options` that do not apply.

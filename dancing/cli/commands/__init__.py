@@ -1,1 +1,1 @@
-"""A module for each command: it reads its input, and hands the problem to `answer`."""
+"""A module for each command. As a rule it reads its input, and hands the problem to `answer`."""
