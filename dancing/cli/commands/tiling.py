@@ -90,7 +90,7 @@ def tiling(
         placed = [] if laid is None else laid_pieces(read_text(laid), shape)
         supply = named_pieces(pieces, copies)
         puzzle = Tiling(shape, supply, flips=flips, spare=spare, gaps=gaps, laid=placed)
-    _answer(options, puzzle)
+    answer(options, puzzle.problem, puzzle.decode, reason=lambda: _reason(puzzle))
 
 
 @command(
@@ -131,7 +131,8 @@ def pentominoes(
     else:
         shape = _USUAL_BOARD
     placed = [] if text is None else laid_pieces(text, shape)
-    _answer(options, Tiling(shape, "pentominoes", flips=flips, spare=spare, gaps=gaps, laid=placed))
+    puzzle = Tiling(shape, "pentominoes", flips=flips, spare=spare, gaps=gaps, laid=placed)
+    answer(options, puzzle.problem, puzzle.decode, reason=lambda: _reason(puzzle))
 
 
 def _board(name: str, heights: bool) -> Shape:
@@ -146,10 +147,6 @@ def _protect_inputs(options: Options, *files: str | None) -> None:
     """Check the outputs against these inputs too, as making `Options` does against its file."""
     for file in filter(None, files):
         replace(options, file=file)
-
-
-def _answer(options: Options, puzzle: Tiling) -> None:
-    answer(options, puzzle.problem, puzzle.decode, reason=lambda: _reason(puzzle))
 
 
 def _reason(puzzle: Tiling) -> str | None:

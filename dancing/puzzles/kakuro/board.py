@@ -8,8 +8,6 @@ from dancing.puzzles.kit import cell_name
 
 Place = tuple[int, int]  # (row, column), from 0
 
-MOST_CELLS = 250_000
-
 
 class Clue(NamedTuple):
     """A black cell, with the sums of the runs below it and to its right, or 0 for none."""

@@ -14,20 +14,13 @@ from typing import NamedTuple
 
 import dancing
 from dancing.puzzles.kakuro import consistency
-from dancing.puzzles.kakuro.board import (
-    MOST_CELLS,
-    Clue,
-    Run,
-    Square,
-    find_runs,
-    stray_clues,
-    white_cells,
-)
+from dancing.puzzles.kakuro.board import Clue, Run, Square, find_runs, stray_clues, white_cells
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, DIGITS, Contradiction, Domains, only
 from dancing.puzzles.kakuro.drawing import as_picture, as_text
 from dancing.puzzles.kakuro.regions import balance_regions
 from dancing.puzzles.kit import Picture, Pictured, cell_name, require_within
 
+MOST_CELLS = 250_000
 _SETTLED = "settled"  # an item for the work of propagation, which has no option if that failed
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from dancing import InputError
 from dancing.puzzles import kit
-from dancing.puzzles.kakuro.board import MOST_CELLS, Clue, Square, stray_clues
-from dancing.puzzles.kakuro.puzzle import Kakuro
+from dancing.puzzles.kakuro.board import Clue, Square, stray_clues
+from dancing.puzzles.kakuro.puzzle import MOST_CELLS, Kakuro
 from dancing.puzzles.kit import Line, Row, Source, Text, read_text, shown, whole_number
 
 MOST_CHARACTERS = 32 * MOST_CELLS
