@@ -5,9 +5,13 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
+import time
+from collections.abc import Iterable
 from multiprocessing import connection
 from pathlib import Path
 from typing import Any
+
+_MOST_HANDLES = 60 if sys.platform == "win32" else sys.maxsize  # that one call can wait for
 
 
 def start_python(
@@ -40,3 +44,17 @@ def start_python(
 def connection_to_parent(handle: int) -> Any:
     """In a child, its end of a `multiprocessing.Pipe`, whose handle was kept."""
     return getattr(connection, "PipeConnection", connection.Connection)(handle)
+
+
+def readable(connections: Iterable[Any], timeout: float) -> list[Any]:
+    """Those that have a message or have ended, after waiting that long at most for one."""
+    every = list(connections)
+    if len(every) <= _MOST_HANDLES:
+        return connection.wait(every, timeout)
+    groups = [every[k : k + _MOST_HANDLES] for k in range(0, len(every), _MOST_HANDLES)]
+    deadline = time.monotonic() + timeout
+    while True:
+        found = [each for group in groups for each in connection.wait(group, 0)]
+        if found or time.monotonic() >= deadline:
+            return found
+        time.sleep(0.001)

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import os
 from contextlib import nullcontext, suppress
-from multiprocessing.connection import wait
 from typing import Any
 
 from dancing.model.errors import Error
+from dancing.runtime.children import readable
 from dancing.runtime.clock import off_the_clock
 from dancing.search import interrupts
 from dancing.search.settings import usable_cores
@@ -60,7 +60,7 @@ class Pool(Transport):
             if len(self._workers) < self.slots:
                 self._hire()
                 return None
-            self._readable = self._readable or wait(self._workers, timeout)
+            self._readable = self._readable or readable(self._workers, timeout)
             return self._hear(self._workers[self._readable.pop()]) if self._readable else None
 
     def close(self) -> None:

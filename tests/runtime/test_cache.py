@@ -1,6 +1,7 @@
 """The cache and the compiler's child, tried on a tiny compiled module."""
 
 import os
+import platform
 import signal
 import sys
 import time
@@ -33,6 +34,8 @@ while "dancing.runtime.compilation" in sys.orig_argv[2] and os.path.exists("hold
 """
 USE = "import sys, tiny; print(tiny.double(21), tiny.negate(1), 'numba' in sys.modules)"
 POLL = "from dancing.runtime.loading import ready; print(ready('tiny'))"
+ON_X86_LINUX = (sys.platform, platform.machine()) == ("linux", "x86_64")
+HEAVY = "llvmlite.binding" if ON_X86_LINUX else "numba"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and permissions")
 
 
@@ -132,7 +135,7 @@ def test_code_that_cannot_be_compiled_is_an_error_that_says_why(installation):
 def test_after_dancing_compile_a_search_needs_no_compiler():
     folder, _ = python("-m", "dancing", "compile", cwd=ROOT).communicate()
     assert folder == f"{cache.writable_folder()}\n"
-    code = "import sys, dancing.cli as c; sys.exit(c.main() or 'numba' in sys.modules)"
+    code = f"import sys, dancing.cli as c; sys.exit(c.main() or {HEAVY!r} in sys.modules)"
     search = python("-c", code, "queens", "-n", "10", "--kernel", "bitset")
     answer, said = search.communicate()
     assert ("724" in answer, "compiling" in said, search.returncode) == (True, False, 0)
