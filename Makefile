@@ -3,9 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_TESTS := tests/kernels/test_kernels.py tests/kernels/test_links.py \
 	tests/search/counting tests/search/test_cheapest.py
+WINDOWS := $(CURDIR)/.venv/windows
 FUZZ_TESTS = $(shell find tests -name 'test_fuzz*.py')
 
-.PHONY: run test lint test-checked test-generic fuzz faults bench bench-all clean
+.PHONY: run test lint test-checked test-generic test-wine fuzz faults bench bench-all clean
 
 run: .venv/.core  ## solve a puzzle
 	$(BIN)/dancing pentominoes -s -z --limit 1
@@ -23,6 +24,15 @@ test-checked: .venv/.dev  ## test the kernels with every index checked
 
 test-generic: .venv/.dev  ## test the kernels as compiled for a CPU with no extensions
 	NUMBA_CPU_NAME=generic $(BIN)/pytest -q -n auto $(KERNEL_TESTS)
+
+ifeq ($(shell command -v wine >/dev/null && command -v micromamba),)
+test-wine:
+	@echo "skipped: test-wine needs wine, and micromamba to install Python for Windows"
+else
+test-wine: .venv/.dev $(WINDOWS)/.ready  ## test with Python for Windows, under Wine
+	WINEPREFIX=$(WINDOWS)/wine WINDOWS_PYTHON=$(WINDOWS)/python/python.exe \
+		$(BIN)/pytest -q tests/test_windows.py
+endif
 
 fuzz: .venv/.dev  ## fuzz every reader at length
 	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n auto $(FUZZ_TESTS)
@@ -50,4 +60,14 @@ $(BIN)/python:
 
 .venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[$*]'
+	touch $@
+
+# Wine 8 cannot run a later Python or typer.
+$(WINDOWS)/.ready: pyproject.toml | $(BIN)/python
+	rm -rf $(WINDOWS)
+	micromamba create -q -y -p $(WINDOWS)/python --platform win-64 -c conda-forge python=3.11
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --only-binary=:all: \
+		--target $(WINDOWS)/python/Lib/site-packages --platform win_amd64 --python-version 3.11 \
+		. typer==0.16.0 colorama
+	WINEPREFIX=$(WINDOWS)/wine WINEDEBUG=-all wine winecfg -v win10
 	touch $@
