@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import islice
 
-from dancing.formats.binary import NPY_MAGIC, read_npy, read_table, resembles_table
 from dancing.formats.dlx import has_cover_marks, read_cover, read_dlx
+from dancing.formats.matrices import NPY_MAGIC, read_npy, read_table, resembles_table
 from dancing.formats.orlib import read_orlib
 from dancing.formats.text import Named, Source, Text, decode, name_of, read_content, whole_number
 from dancing.model.builder import warn_of_idle_options

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from dancing.formats import notes
-from dancing.formats.rows import Rows, repeaters
+from dancing.formats.options import Options, with_repeats
 from dancing.formats.text import Block, Text, shown, whole_number
-from dancing.formats.words import HUGE, Lexicon, Words
+from dancing.formats.tokens import HUGE, Lexicon, Tokens
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.matrix import Flags, Ints, Longs
@@ -69,7 +69,7 @@ def _without_cover_marks(text: Text) -> Iterator[Block]:
 
 
 class _Reader:
-    """Reads a block of options at a time, as arrays with an element for each word."""
+    """Reads a block of options at a time, as arrays with an element for each token."""
 
     def __init__(self, text: Text) -> None:
         self._text = text
@@ -77,7 +77,7 @@ class _Reader:
         self._numbers: dict[str, int] = {}
         self._color_numbers: dict[str, int] = {}
         self._colors, self._unlisted_colors = Lexicon({}), 0
-        self._rows = Rows()
+        self._options = Options()
         self._priced = False
         self._included: list[int] = []
 
@@ -102,11 +102,11 @@ class _Reader:
         raise self._text.error(None, "expected a line that names the items, but found none")
 
     def _read_items(self, line: str) -> None:
-        words = line.split(maxsplit=limits.ITEMS + 1)
-        limits.require_within(len(words) - ("|" in words), limits.ITEMS, "items")
+        tokens = line.split(maxsplit=limits.ITEMS + 1)
+        limits.require_within(len(tokens) - ("|" in tokens), limits.ITEMS, "items")
         numbers, helpers = self._numbers, self._notes.helpers
-        table, primary_count = np.ones((len(words), 2), np.int32), None
-        for name in words:
+        table, primary_count = np.ones((len(tokens), 2), np.int32), None
+        for name in tokens:
             bounds = None
             if "|" in name or ":" in name:
                 if name.startswith("|"):
@@ -125,52 +125,52 @@ class _Reader:
         self._bounds = table[: len(numbers) if primary_count is None else primary_count]
 
     def _read_options(self, block: Block) -> None:
-        """Here `lines` gives the line of each word, counted from 0 within the block."""
-        words = Words.split(block.text)
-        lines = words.lines()
+        """Here `lines` gives the line of each token, counted from 0 within the block."""
+        tokens = Tokens.split(block.text)
+        lines = tokens.lines()
         is_option = np.bincount(lines) > 0  # by line
         costs, faulty = np.zeros(len(is_option), np.int64), np.zeros_like(is_option)
         bad_note = None
         if "|" in block.text:
-            kept, bad_note = self._read_comments(block, words, lines, is_option)
-            words, lines = (words, lines) if kept.all() else (words[kept], lines[kept])
-        all_words, all_lines = words, lines
+            kept, bad_note = self._read_comments(block, tokens, lines, is_option)
+            tokens, lines = (tokens, lines) if kept.all() else (tokens[kept], lines[kept])
+        all_tokens, all_lines = tokens, lines
         if "|" in block.text:
-            is_cost = words.codes[words.starts] == ord("|")
-            costs = self._costs(words[is_cost], lines[is_cost], len(is_option))
+            is_cost = tokens.codes[tokens.starts] == ord("|")
+            costs = self._costs(tokens[is_cost], lines[is_cost], len(is_option))
             faulty |= abs(costs) > limits.COST
-            words, lines = words[~is_cost], lines[~is_cost]
-        counts = self._rows.option_count + is_option.cumsum()  # by line: the options so far
+            tokens, lines = tokens[~is_cost], lines[~is_cost]
+        counts = self._options.option_count + is_option.cumsum()  # by line: the options so far
         if self._notes.helpers:
-            is_helper = self._helpers.find(words) >= 0
+            is_helper = self._helpers.find(tokens) >= 0
             self._included += (counts[lines[is_helper]] - 1).tolist()
-            words, lines = words[~is_helper], lines[~is_helper]
+            tokens, lines = tokens[~is_helper], lines[~is_helper]
 
-        items, colors, wrong = self._entries(words)
+        items, colors, wrong = self._entries(tokens)
         lengths = np.bincount(lines, minlength=len(is_option))
-        entry_counts = self._rows.entry_count + lengths.cumsum()
-        faulty[lines[wrong]] = faulty[repeaters(lines, items + 1, lengths.max(initial=0))] = True
+        entry_counts = self._options.entry_count + lengths.cumsum()
+        faulty[lines[wrong]] = faulty[with_repeats(lines, items + 1, lengths.max(initial=0))] = True
         faulty |= (counts > limits.OPTIONS) | (entry_counts > limits.ENTRIES)
         for line in np.flatnonzero(faulty)[:1].tolist():
             with self._text.at(block.first + line):
-                self._name_fault(all_words[all_lines == line].strings())
+                self._name_fault(all_tokens[all_lines == line].strings())
                 limits.require_within(counts[line], limits.OPTIONS, "options")
                 limits.require_within(entry_counts[line], limits.ENTRIES, "entries")
         if bad_note:
             raise bad_note
-        self._rows.extend(lengths[is_option], items, colors, costs[is_option])
+        self._options.extend(lengths[is_option], items, colors, costs[is_option])
 
     def _read_comments(
-        self, block: Block, words: Words, lines: Longs, is_option: Flags
+        self, block: Block, tokens: Tokens, lines: Longs, is_option: Flags
     ) -> tuple[Flags, InputError | None]:
-        """Strike comments from `is_option`. Return which words stay, as far as any bad note."""
+        """Strike comments from `is_option`. Return which tokens stay, as far as any bad note."""
         firsts = np.flatnonzero(np.diff(lines, prepend=-1))
-        comments = firsts[words.codes[words.starts[firsts]] == ord("|")]
+        comments = firsts[tokens.codes[tokens.starts[firsts]] == ord("|")]
         is_option[lines[comments]] = False
         kept = is_option[lines]
-        noted = comments[words.codes[words.starts[comments] + 1] == ord("@")]
+        noted = comments[tokens.codes[tokens.starts[comments] + 1] == ord("@")]
         texts = block.text.split("\n") if len(noted) else []
-        counts, held = self._rows.option_count + is_option.cumsum(), 0
+        counts, held = self._options.option_count + is_option.cumsum(), 0
         for line in lines[noted].tolist():
             try:
                 option = self._notes.take(texts[line].strip(), int(counts[line]) + held, True)
@@ -183,26 +183,26 @@ class _Reader:
                 held += 1
         return kept, None
 
-    def _costs(self, words: Words, lines: Longs, line_count: int) -> Longs:
+    def _costs(self, tokens: Tokens, lines: Longs, line_count: int) -> Longs:
         """By line: its cost, or `HUGE`."""
-        self._priced |= len(words) > 0
+        self._priced |= len(tokens) > 0
         costs = np.zeros(line_count, np.int64)
-        costs[lines] = Words(words.data, words.starts + 1, words.ends).integers()
+        costs[lines] = Tokens(tokens.data, tokens.starts + 1, tokens.ends).integers()
         for line in np.flatnonzero((costs == HUGE) | (np.bincount(lines, None, line_count) > 1)):
             try:
                 own = np.arange(*np.searchsorted(lines, [line, line + 1]))
-                costs[line] = _total_cost(words[own].strings())
+                costs[line] = _total_cost(tokens[own].strings())
             except InputError:
                 costs[line] = HUGE
         return costs
 
-    def _entries(self, words: Words) -> tuple[Ints, Ints, Flags]:
-        """By word: its item, its colour, and whether either is wrong."""
-        colors = np.zeros(len(words), np.int32)
-        if b":" not in words.data:
-            items = self._items.find(words)
+    def _entries(self, tokens: Tokens) -> tuple[Ints, Ints, Flags]:
+        """By token: its item, its colour, and whether either is wrong."""
+        colors = np.zeros(len(tokens), np.int32)
+        if b":" not in tokens.data:
+            items = self._items.find(tokens)
             return items, colors, items < 0
-        names, colored, color_names = words.partition(":")
+        names, colored, color_names = tokens.partition(":")
         items, found = self._items.find(names), self._colors.find(color_names)
         wrong, empty = items < 0, color_names.starts == color_names.ends
         wrong[colored] = empty | (items[colored] < len(self._bounds))
@@ -215,10 +215,10 @@ class _Reader:
         colors[colored] = found + 1
         return items, colors, wrong
 
-    def _name_fault(self, words: list[str]) -> None:
+    def _name_fault(self, tokens: list[str]) -> None:
         """The arrays show which option is wrong. This says why."""
-        _total_cost([word for word in words if word[0] == "|"])
-        entries = [w.partition(":") for w in words if w[0] != "|" and w not in self._notes.helpers]
+        _total_cost([token for token in tokens if token[0] == "|"])
+        entries = [t.partition(":") for t in tokens if t[0] != "|" and t not in self._notes.helpers]
         for name, colon, color in sorted(entries, key=lambda entry: not entry[1]):
             if name not in self._numbers:
                 raise InputError(f"item {shown(name)} was never declared")
@@ -232,7 +232,9 @@ class _Reader:
 
     def _build(self) -> Problem:
         item_count, colored = len(self._numbers), bool(self._color_numbers)
-        matrix = self._rows.matrix(item_count, self._bounds, colored=colored, priced=self._priced)
+        matrix = self._options.matrix(
+            item_count, self._bounds, colored=colored, priced=self._priced
+        )
         names = _restored(self._numbers, self._notes.items)
         colors = _restored(self._color_numbers, self._notes.colors)
         labels: Any = self._notes.labels

@@ -7,9 +7,9 @@ from itertools import islice
 
 import numpy as np
 
-from dancing.formats.rows import Rows, repeaters
+from dancing.formats.options import Options, with_repeats
 from dancing.formats.text import Text, shown, whole_number
-from dancing.formats.words import Words
+from dancing.formats.tokens import Tokens
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.matrix import Longs
@@ -25,35 +25,37 @@ def read_orlib(text: Text) -> Problem:
             raise InputError("the numbers of items and options cannot be negative")
         limits.require_within(item_count, limits.ITEMS, "items")
         limits.require_within(option_count, limits.OPTIONS, "options")
-        rows, finished = _sound_options(text, item_count, option_count)
+        options, finished = _sound_options(text, item_count, option_count)
         if not finished:
-            cursor.skip(2 * rows.option_count + rows.entry_count)
-            raise InputError(_fault(cursor, rows, item_count, option_count))
+            cursor.skip(2 * options.option_count + options.entry_count)
+            raise InputError(_fault(cursor, options, item_count, option_count))
     except InputError as error:
         raise text.error(cursor.line, str(error)) from None
-    return Problem(tuple(range(1, item_count + 1)), (), rows.matrix(item_count, priced=True))
+    return Problem(tuple(range(1, item_count + 1)), (), options.matrix(item_count, priced=True))
 
 
-def _sound_options(text: Text, item_count: int, option_count: int) -> tuple[Rows, bool]:
+def _sound_options(text: Text, item_count: int, option_count: int) -> tuple[Options, bool]:
     """The options before the first fault, and whether there is no fault."""
-    rows, numbers, start = Rows(), np.empty(0, np.int64), 2
+    options, numbers, start = Options(), np.empty(0, np.int64), 2
     for block in text.blocks():
-        numbers = np.concatenate([numbers, Words.split(block.text).integers()])
+        numbers = np.concatenate([numbers, Tokens.split(block.text).integers()])
         if len(numbers) < start:
             continue
-        heads = _heads(numbers, start, item_count)[: option_count - rows.option_count + 1]
+        heads = _heads(numbers, start, item_count)[: option_count - options.option_count + 1]
         costs, lengths = numbers[heads[:-1]], np.diff(heads) - 2
-        options = np.repeat(np.arange(len(lengths)), lengths)
-        items = numbers[np.arange(len(options)) + 2 * options + start + 2] - 1
-        faulty = (abs(costs) > limits.COST) | (rows.entry_count + lengths.cumsum() > limits.ENTRIES)
-        faulty[options[(items < 0) | (items >= item_count)]] = True
-        faulty[repeaters(options, items.clip(0, item_count), lengths.max(initial=0))] = True
+        owners = np.repeat(np.arange(len(lengths)), lengths)
+        items = numbers[np.arange(len(owners)) + 2 * owners + start + 2] - 1
+        faulty = (abs(costs) > limits.COST) | (
+            options.entry_count + lengths.cumsum() > limits.ENTRIES
+        )
+        faulty[owners[(items < 0) | (items >= item_count)]] = True
+        faulty[with_repeats(owners, items.clip(0, item_count), lengths.max(initial=0))] = True
         sound = faulty.argmax() if faulty.any() else len(faulty)
-        rows.extend(lengths[:sound], items[options < sound], costs=costs[:sound])
+        options.extend(lengths[:sound], items[owners < sound], costs=costs[:sound])
         numbers, start = numbers[heads[sound] :], 0
         if faulty.any() or len(numbers) > item_count + 2:  # more than part of an option is left
             break
-    return rows, rows.option_count == option_count and not len(numbers)
+    return options, options.option_count == option_count and not len(numbers)
 
 
 def _heads(numbers: Longs, head: int, item_count: int) -> Longs:
@@ -70,33 +72,33 @@ class _Cursor:
 
     def __init__(self, text: Text) -> None:
         self.line: int | None = None
-        self._words = ((number, word) for number, line in text.lines() for word in line.split())
+        self._tokens = ((number, token) for number, line in text.lines() for token in line.split())
 
     def skip(self, amount: int) -> None:
-        for self.line, _ in islice(self._words, amount):  # noqa: B020
+        for self.line, _ in islice(self._tokens, amount):  # noqa: B020
             pass
 
     def take(self, amount: int, what: str) -> list[int]:
         numbers = []
-        for self.line, word in islice(self._words, amount):  # noqa: B020
-            if (number := whole_number(word)) is None:
-                raise InputError(f"expected a whole number, but found {shown(word)}")
+        for self.line, token in islice(self._tokens, amount):  # noqa: B020
+            if (number := whole_number(token)) is None:
+                raise InputError(f"expected a whole number, but found {shown(token)}")
             numbers.append(number)
         if len(numbers) < amount:
             raise InputError(f"expected {what}, but the file ends")
         return numbers
 
 
-def _fault(cursor: _Cursor, rows: Rows, item_count: int, option_count: int) -> str:
+def _fault(cursor: _Cursor, options: Options, item_count: int, option_count: int) -> str:
     """What is wrong with that which follows the sound options."""
-    if rows.option_count == option_count:
+    if options.option_count == option_count:
         cursor.take(1, "")
         return f"expected the end of the file after {option_count:,} options"
-    cost, length = cursor.take(2, f"option {rows.option_count + 1} of {option_count}")
+    cost, length = cursor.take(2, f"option {options.option_count + 1} of {option_count}")
     limits.require_cost(cost)
     if not 0 <= length <= item_count:
         return f"expected an option's length, 0 to {item_count}, but found {length}"
-    limits.require_within(rows.entry_count + length, limits.ENTRIES, "entries")
+    limits.require_within(options.entry_count + length, limits.ENTRIES, "entries")
     items = cursor.take(length, "more items in the last option")
     for item in items:
         if not 1 <= item <= item_count:

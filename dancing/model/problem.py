@@ -171,7 +171,7 @@ class Problem:
     def _require_compatible(self, options: Iterable[int]) -> None:
         matrix = self._matrix
         users: dict[int, list[int]] = {}
-        painted: dict[int, int] = {}
+        colors: dict[int, int] = {}
         for option in options:
             entries = matrix.entries(option)
             if all(item >= matrix.primary_count for item, _ in entries):
@@ -180,7 +180,7 @@ class Problem:
                 sharing = users.setdefault(item, [])
                 sharing.append(option)
                 room = matrix.upper[item] if item < matrix.primary_count else 1
-                agreed = painted.setdefault(item, color) == color != 0
+                agreed = colors.setdefault(item, color) == color != 0
                 if len(sharing) > room and not agreed:
                     *others, last = map(self._describe, sharing)
                     name = self._item_name(item)

@@ -24,7 +24,7 @@ def explain(problem: Problem) -> str | None:
     """
     require_problem(problem)
     position = _Position(problem)
-    return position.shortage() or position.miscount() or position.forced_dead_end()
+    return position.shortage() or position.indivisibility() or position.propagate()
 
 
 class _Position:
@@ -43,10 +43,10 @@ class _Position:
         self._size: list[int] = sizes.tolist()
         self._need: list[int] = matrix.lower.tolist()
         self._room: list[int] = matrix.upper.tolist() + [1] * len(problem.secondary)
-        self._tight = deque(range(matrix.primary_count))  # items that may have nothing to spare
-        self._forcer: dict[int, int] = {}  # by forced option, in the order chosen: its item
-        self._coverers: defaultdict[int, list[int]] = defaultdict(list)  # by item
-        self._closer: dict[int, int] = {}  # by option: the item whose filling ruled it out
+        self._queue = deque(range(matrix.primary_count))  # items that may have nothing to spare
+        self._reason: dict[int, int] = {}  # by forced option, in the order chosen: its item
+        self._chosen_for: defaultdict[int, list[int]] = defaultdict(list)  # by item
+        self._hidden_by: dict[int, int] = {}  # by option: the item whose filling ruled it out
         for option in problem.included:
             self._choose(option)
 
@@ -54,13 +54,13 @@ class _Position:
         short = (item for item, need in enumerate(self._need) if self._size[item] < need)
         return next(map(self._describe_shortage, short), None)
 
-    def miscount(self) -> str | None:
+    def indivisibility(self) -> str | None:
         """Can the sizes of the options add up to what the items with exact bounds still need?"""
         matrix = self._matrix
         exact = np.flatnonzero(matrix.lower == matrix.upper)
         needs = np.array(self._need, dtype=np.int64)[exact]
-        holders = matrix.owners[np.isin(matrix.items, exact)]
-        sizes = np.bincount(holders, minlength=matrix.option_count)[np.flatnonzero(self._live)]
+        owners = matrix.owners[np.isin(matrix.items, exact)]
+        sizes = np.bincount(owners, minlength=matrix.option_count)[np.flatnonzero(self._live)]
         total, unit = int(needs.sum()), int(np.gcd.reduce(sizes))
         if unit == 0 or total % unit == 0:
             return None
@@ -71,19 +71,19 @@ class _Position:
         amount = f"{unit:,}" if (sizes == unit).all() else f"a multiple of {unit:,}"
         return f"{left}, but each remaining option covers {amount} of them"
 
-    def forced_dead_end(self) -> str | None:
-        while self._tight:
-            item = self._tight.popleft()
+    def propagate(self) -> str | None:
+        while self._queue:
+            item = self._queue.popleft()
             if self._size[item] < self._need[item]:
                 return f"{self._describe_moves(item)}, and then {self._describe_shortage(item)}"
             if self._size[item] == self._need[item] > 0:
-                for option, _ in self._holders(item):
+                for option, _ in self._options_of(item):
                     if self._live[option]:
-                        self._forcer[option] = item
+                        self._reason[option] = item
                         self._choose(option)
         return None
 
-    def _holders(self, item: int) -> list[tuple[int, int]]:
+    def _options_of(self, item: int) -> list[tuple[int, int]]:
         """The options that held an item at first, each with its colour there."""
         entries = self._by_item[slice(*self._spans[item])]
         options, colors = self._matrix.owners[entries], self._matrix.colors[entries]
@@ -94,46 +94,48 @@ class _Position:
         for item, _ in entries:
             if item < len(self._need):
                 self._need[item] -= 1
-        self._remove(option)
+        self._hide(option)
         for item, color in entries:
             self._room[item] -= 1
             if self._room[item] >= 0:
-                self._coverers[item].append(option)
+                self._chosen_for[item].append(option)
             if self._room[item] == 0:
-                for rival, rival_color in self._holders(item):
+                for rival, rival_color in self._options_of(item):
                     if self._live[rival] and not 0 != color == rival_color:
-                        self._closer[rival] = item
-                        self._remove(rival)
+                        self._hidden_by[rival] = item
+                        self._hide(rival)
 
-    def _remove(self, option: int) -> None:
+    def _hide(self, option: int) -> None:
         self._live[option] = False
         for item, _ in self._matrix.entries(option):
             self._size[item] -= 1
             if item < len(self._need) and self._size[item] <= self._need[item]:
                 # A dead end goes first, so that the story is as short as it can be.
                 dead = self._size[item] < self._need[item]
-                (self._tight.appendleft if dead else self._tight.append)(item)
+                (self._queue.appendleft if dead else self._queue.append)(item)
 
     def _moves_behind(self, dead_end: int) -> list[int]:
         """The forced options that took part in leaving an item short, in the order chosen."""
         moves: set[int] = set()
-        starved, closers = {dead_end}, set[int]()
+        traced, hiders = {dead_end}, set[int]()
         waiting = [dead_end]
         while waiting:
-            rivals = (option for option, _ in self._holders(waiting.pop()))
-            fresh = {self._closer[option] for option in rivals if option in self._closer} - closers
-            closers |= fresh
-            causes = {move for item in fresh for move in self._coverers[item]}
-            forcers = {self._forcer[move] for move in causes if move in self._forcer} - starved
+            rivals = (option for option, _ in self._options_of(waiting.pop()))
+            fresh = {
+                self._hidden_by[option] for option in rivals if option in self._hidden_by
+            } - hiders
+            hiders |= fresh
+            causes = {move for item in fresh for move in self._chosen_for[item]}
+            reasons = {self._reason[move] for move in causes if move in self._reason} - traced
             moves |= causes
-            starved |= forcers
-            waiting += forcers
-        return [option for option in self._forcer if option in moves]
+            traced |= reasons
+            waiting += reasons
+        return [option for option in self._reason if option in moves]
 
     def _describe_moves(self, dead_end: int) -> str:
         problem, moves = self._problem, self._moves_behind(dead_end)
         steps = [
-            f"item {problem.primary[self._forcer[move]]!r} forces option {problem._describe(move)}"
+            f"item {problem.primary[self._reason[move]]!r} forces option {problem._describe(move)}"
             for move in moves[-_MOVES_SHOWN:]
         ]
         if earlier := len(moves) - len(steps):
@@ -146,6 +148,6 @@ class _Position:
         option = "option" if untouched else "remaining option"
         if size == 0:
             return f"no {option} covers item {name!r}"
-        more = " more" if item in self._coverers else ""
+        more = " more" if item in self._chosen_for else ""
         cover = f"{option} covers" if size == 1 else f"{option}s cover"
         return f"item {name!r} must be covered {need:,}{more} times, but only {size:,} {cover} it"

@@ -13,7 +13,7 @@ from itertools import compress, islice
 
 import numpy as np
 
-from dancing.formats.rows import Rows
+from dancing.formats.options import Options
 from dancing.formats.table import (
     SPACES,
     Row,
@@ -99,23 +99,23 @@ def read_table(text: Text) -> Problem:
     first = left + labelled
     names = _names(text, header, first) if header else tuple(range(width - first))
 
-    options = _Options(text, left, first, width)
-    options.add(body)
+    table = _Body(text, left, first, width)
+    table.add(body)
     if len(head) == _HEAD:
         for block in (block.after(head[-1].number) for block in text.blocks()):
-            if not options.add_alike(block, separator, body[-1].cells[-1]):
-                options.add(_rows(text, block, separator))
+            if not table.add_alike(block, separator, body[-1].cells[-1]):
+                table.add(_rows(text, block, separator))
     if above and not header:
-        _require_size(text, above[-1], options.rows.option_count, len(names))
-    return Problem(names, (), options.rows.matrix(len(names)), (), tuple(options.labels) or None)
+        _require_size(text, above[-1], table.options.option_count, len(names))
+    return Problem(names, (), table.options.matrix(len(names)), (), tuple(table.labels) or None)
 
 
-class _Options:
+class _Body:
     """The body of a table, whose rows have a margin up to `left`, and bits from `first`."""
 
     def __init__(self, text: Text, left: int, first: int, width: int) -> None:
         self._text, self._left, self._first, self._width = text, left, first, width
-        self.rows = Rows()
+        self.options = Options()
         self.labels: list[str] = []
 
     def add(self, rows: Iterable[Row]) -> None:
@@ -130,7 +130,7 @@ class _Options:
             if None in bits:
                 column = first + bits.index(None)
                 found = shown(cells[column]) if cells[column] else "an empty cell"
-                row = self.rows.option_count + len(lengths) + 1
+                row = self.options.option_count + len(lengths) + 1
                 place = f"row {row}, column {column - first + 1}"
                 raise self._text.error(number, f"expected 0 or 1 in {place}, but found {found}")
             items += compress(range(len(bits)), bits)
@@ -140,7 +140,7 @@ class _Options:
                 self._require_room(len(lengths), len(items))
             except InputError as error:
                 raise self._text.error(number, str(error)) from None
-        self.rows.extend(lengths, items)
+        self.options.extend(lengths, items)
 
     def add_alike(self, block: Block, separator: str, sample: str) -> bool:
         """Add a block at once if, labels apart, its rows differ only in digits that are bits."""
@@ -160,7 +160,7 @@ class _Options:
         if excess or not block.text.endswith("\n") or len(labels) != height * self._first:
             return False
         changes = codes ^ np.tile(zeros, height)
-        options, places = np.divmod(np.flatnonzero(changes != 0).astype(np.int32), len(zeros))
+        owners, places = np.divmod(np.flatnonzero(changes != 0).astype(np.int32), len(zeros))
         items, strays = np.divmod(places, len(zero.encode()) + 1)
         if changes.max() > 1 or strays.any() or items.max(initial=0) >= count:
             return False
@@ -168,14 +168,14 @@ class _Options:
             self._require_room(height, len(items))
         except InputError:
             return False
-        self.rows.extend(np.bincount(options, minlength=height), items)
+        self.options.extend(np.bincount(owners, minlength=height), items)
         self.labels += labels
         return True
 
     def _require_room(self, options: int, entries: int) -> None:
         limits.require_within(self._width - self._first, limits.ITEMS, "items")
-        limits.require_within(self.rows.option_count + options, limits.OPTIONS, "options")
-        limits.require_within(self.rows.entry_count + entries, limits.ENTRIES, "entries")
+        limits.require_within(self.options.option_count + options, limits.OPTIONS, "options")
+        limits.require_within(self.options.entry_count + entries, limits.ENTRIES, "entries")
 
 
 def _header(text: Text, above: list[Row], width: int) -> Row | None:

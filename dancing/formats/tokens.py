@@ -1,4 +1,4 @@
-"""`str.split`, `int` and a dict, each for all the words of a block of text at once."""
+"""`str.split`, `int` and a dict, each for all the tokens of a block of text at once."""
 
 from __future__ import annotations
 
@@ -10,47 +10,47 @@ from numpy.typing import NDArray
 from dancing.formats.text import whole_number
 from dancing.model.matrix import Ints, Longs
 
-HUGE = 10**18  # stands for a number beyond every limit, and for a word that is no number
+HUGE = 10**18  # stands for a number beyond every limit, and for a token that is no number
 
 _KEY_BYTES = 64  # a longer name is looked up by Python
 _LOW_BYTES = np.array([256**count - 1 for count in range(9)], dtype=np.uint64)
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
-class Words:
-    """Word k is `codes[starts[k]:ends[k]]`, of the text's bytes in UTF-8."""
+class Tokens:
+    """Token k is `codes[starts[k]:ends[k]]`, of the text's bytes in UTF-8."""
 
     def __init__(self, data: bytes, starts: Longs, ends: Longs) -> None:
         self.data, self.starts, self.ends = data, starts, ends
         self.codes = np.frombuffer(data, np.uint8)
 
     @staticmethod
-    def split(string: str) -> Words:
+    def split(string: str) -> Tokens:
         for space in "\x85\u1680\u2028\u2029\u205f":  # the others are plain spaces in a `Text`
             string = string.replace(space, " ")
         data = f" {string}{' ' * _KEY_BYTES}".encode(errors="surrogatepass")
         inside = np.frombuffer(data, np.uint8) > ord(" ")
         starts, ends = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T
-        return Words(data, starts + 1, ends + 1)
+        return Tokens(data, starts + 1, ends + 1)
 
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, chosen: NDArray[np.int64 | np.bool_]) -> Words:
+    def __getitem__(self, chosen: NDArray[np.int64 | np.bool_]) -> Tokens:
         chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
-        return Words(self.data, self.starts[chosen], self.ends[chosen])
+        return Tokens(self.data, self.starts[chosen], self.ends[chosen])
 
     def strings(self) -> list[str]:
         spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
         return [self.data[start:end].decode(errors="surrogatepass") for start, end in spans]
 
     def lines(self) -> Longs:
-        """By word: how many lines come before its own."""
+        """By token: how many lines come before its own."""
         following = np.searchsorted(self.starts, np.flatnonzero(self.codes == ord("\n")))
         return np.bincount(following, minlength=len(self))[: len(self)].cumsum()
 
-    def partition(self, mark: str) -> tuple[Words, Longs, Words]:
-        """Each word up to its first `mark`; which words have one; and what follows it in those."""
+    def partition(self, mark: str) -> tuple[Tokens, Longs, Tokens]:
+        """Each token up to its first `mark`; which tokens have one; and what follows it in those."""
         places = np.flatnonzero(self.codes == ord(mark))
         holders = np.searchsorted(self.ends, places, "right")
         inside = np.append(self.starts, len(self.data))[holders] <= places
@@ -58,11 +58,11 @@ class Words:
         first = np.diff(holders, prepend=-1) > 0
         places, holders, ends = places[first], holders[first], self.ends.copy()
         ends[holders] = places
-        tails = Words(self.data, places + 1, self.ends[holders])
-        return Words(self.data, self.starts, ends), holders, tails
+        tails = Tokens(self.data, places + 1, self.ends[holders])
+        return Tokens(self.data, self.starts, ends), holders, tails
 
     def integers(self) -> Longs:
-        """By word: its `whole_number`, or `HUGE`."""
+        """By token: its `whole_number`, or `HUGE`."""
         negative = self.codes[self.starts] == ord("-")
         lengths = self.ends - self.starts - negative
         numbers, unusual = np.zeros(len(self), np.int64), (lengths < 1) | (lengths > 18)
@@ -77,7 +77,7 @@ class Words:
         return numbers
 
     def keys(self, width: int) -> list[NDArray[np.uint64]]:
-        """The first `width` bytes of each word, eight at a time, with zeros past its end."""
+        """The first `width` bytes of each token, eight at a time, with zeros past its end."""
         eights = np.ndarray(len(self.data) - 7, "<u8", self.data, strides=1)
         lengths = self.ends - self.starts
         return [
@@ -91,9 +91,9 @@ class Lexicon:
 
     def __init__(self, numbers: dict[str, int]) -> None:
         self._numbers = numbers
-        names = Words.split(" ".join(numbers))
+        names = Tokens.split(" ".join(numbers))
         lengths = names.ends - names.starts
-        # A key takes in the zero after a name, and so differs from that of any longer word.
+        # A key takes in the zero after a name, and so differs from that of any longer token.
         self._width = min(_KEY_BYTES, lengths.max(initial=0) + 1)
         self._keys = [np.append(key, np.uint64(0)) for key in names.keys(self._width)]
         self._bits = max(12, (4 * len(names)).bit_length())
@@ -106,13 +106,13 @@ class Lexicon:
             lost = self._table[slots] != waiting
             waiting, slots = waiting[lost], slots[lost] + 1
 
-    def find(self, words: Words) -> Ints:
-        """By word: its number, or -1."""
-        keys = words.keys(self._width)
+    def find(self, tokens: Tokens) -> Ints:
+        """By token: its number, or -1."""
+        keys = tokens.keys(self._width)
         numbers = self._probe(keys, self._slots(keys))
         if self._width == _KEY_BYTES:
-            long = words.ends - words.starts >= _KEY_BYTES
-            numbers[long] = [self._numbers.get(name, -1) for name in words[long].strings()]
+            long = tokens.ends - tokens.starts >= _KEY_BYTES
+            numbers[long] = [self._numbers.get(name, -1) for name in tokens[long].strings()]
         return numbers
 
     def _probe(self, keys: list[NDArray[np.uint64]], slots: Longs) -> Ints:

@@ -10,7 +10,7 @@ from dancing.model.matrix import Ints, Longs, Matrix
 _SHORT = 24  # entries, up to which comparing each with each is quicker than sorting
 
 
-class Rows:
+class Options:
     def __init__(self) -> None:
         self.option_count = self.entry_count = 0
         none = np.zeros(0, np.int32)
@@ -43,9 +43,9 @@ class Rows:
         return Matrix.of(item_count, starts, items, bounds=bounds, colors=colors, costs=costs)
 
 
-def repeaters(options: Longs, items: Ints | Longs, longest: int) -> Longs:
+def with_repeats(owners: Longs, items: Ints | Longs, longest: int) -> Longs:
     """Given both by entry, the options that hold an item twice. No item may be negative."""
-    pairs = options << 32 | items
+    pairs = owners << 32 | items
     if longest > _SHORT:
         pairs, longest = np.sort(pairs), 2
     repeats = [pairs[gap:][pairs[gap:] == pairs[:-gap]] for gap in range(1, max(2, longest))]
