@@ -45,7 +45,8 @@ if TYPE_CHECKING:
     from dancing.kernels.tracing import Event, trace
     from dancing.model.builder import Builder
     from dancing.model.check import check
-    from dancing.model.errors import Error, Incomplete, InputError
+    from dancing.model.errors import Error, InputError
+    from dancing.model.incomplete import Incomplete
     from dancing.model.problem import Option, Problem
     from dancing.model.reasons import explain
     from dancing.model.solution import Solution
@@ -60,7 +61,8 @@ else:
         "kernels.tracing": "Event trace",
         "model.builder": "Builder",
         "model.check": "check",
-        "model.errors": "Error Incomplete InputError",
+        "model.errors": "Error InputError",
+        "model.incomplete": "Incomplete",
         "model.problem": "Option Problem",
         "model.reasons": "explain",
         "model.solution": "Solution",

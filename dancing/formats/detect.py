@@ -9,9 +9,8 @@ from dancing.formats.dlx import has_cover_marks, read_cover, read_dlx
 from dancing.formats.matrices import NPY_MAGIC, read_npy, read_table, resembles_table
 from dancing.formats.orlib import read_orlib
 from dancing.formats.text import Named, Source, Text, decode, name_of, read_content, whole_number
-from dancing.model.builder import warn_of_idle_options
 from dancing.model.errors import InputError
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, with_warning
 
 _READERS: dict[str, Callable[[Text], Problem]] = {
     "dlx": read_dlx,
@@ -40,8 +39,7 @@ def read(source: Source, *, format: str | None = None) -> Problem:
         text = decode(content, name)
         del content
         problem = _read_any(text) if format is None else _READERS[format](text)
-    warn_of_idle_options(problem._matrix)
-    return problem
+    return with_warning(problem)
 
 
 def _read_any(text: Text) -> Problem:

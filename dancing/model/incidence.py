@@ -12,18 +12,16 @@ from typing import Any
 import numpy as np
 
 from dancing.model import limits
-from dancing.model.builder import warn_of_idle_options
+from dancing.model.draft import Fields
 from dancing.model.errors import InputError
 from dancing.model.matrix import Longs, Matrix
-from dancing.model.problem import Problem
 
 _BAND = 1 << 22  # cells of a dense matrix that are looked at together
 
 Ones = tuple[Longs, Longs, tuple[int, int]]  # rows in rising order, their columns, and the shape
 
 
-def build_from_matrix(matrix: Any, secondary: Iterable[int]) -> Problem:
-    """The body of `Problem.from_matrix`."""
+def fields_from_matrix(matrix: Any, secondary: Iterable[int]) -> Fields:
     if hasattr(matrix, "tocoo"):
         ones = _sparse_ones(matrix)
     elif hasattr(matrix, "__array__"):
@@ -33,8 +31,7 @@ def build_from_matrix(matrix: Any, secondary: Iterable[int]) -> Problem:
     return _assemble(ones, _columns(secondary))
 
 
-def build_from_entries(entries: Iterable[tuple[int, int]], secondary: Iterable[int]) -> Problem:
-    """The body of `Problem.from_entries`."""
+def fields_from_entries(entries: Iterable[tuple[int, int]], secondary: Iterable[int]) -> Fields:
     optional = _columns(secondary)
     places = array("q")
     for number, pair in enumerate(_iterable(entries, "the entries")):
@@ -109,27 +106,20 @@ def _listed_ones(matrix: Any) -> Ones:
     return np.frombuffer(rows, np.int64), np.frombuffer(columns, np.int64), (height, width)
 
 
-def _assemble(ones: Ones, optional: list[int]) -> Problem:
+def _assemble(ones: Ones, optional: list[int]) -> Fields:
     rows, columns, (height, width) = ones
     if max(optional, default=-1) >= width:
         raise InputError(f"there is no column {max(optional)}: the matrix has {width:,}")
     is_primary = np.ones(width, dtype=np.bool_)
     is_primary[optional] = False
     primary, secondary = np.flatnonzero(is_primary), np.flatnonzero(~is_primary)
-    items = np.empty(width, dtype=np.int32)
-    items[np.concatenate([primary, secondary])] = np.arange(width)
-    once = np.ones(len(primary), dtype=np.int32)
-    matrix = Matrix(
-        item_count=width,
-        lower=once,
-        upper=once,
-        starts=np.searchsorted(rows, np.arange(height + 1)).astype(np.int32),
-        items=items[columns],
-        colors=np.zeros(len(columns), dtype=np.int32),
-        costs=None,
+    items = np.argsort(np.concatenate([primary, secondary])).astype(np.int32)
+    starts, once = (
+        np.searchsorted(rows, np.arange(height + 1)),
+        np.ones((len(primary), 2), np.int32),
     )
-    warn_of_idle_options(matrix, stacklevel=5)
-    return Problem(tuple(primary.tolist()), tuple(secondary.tolist()), matrix)
+    matrix = Matrix.of(width, starts, items[columns], bounds=once)
+    return tuple(primary.tolist()), tuple(secondary.tolist()), matrix, (), None
 
 
 def _columns(secondary: Iterable[int]) -> list[int]:

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import operator
+import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from dancing.model.errors import InputError
 from dancing.model.matrix import Matrix
-from dancing.model.symmetry import Group, declare
+
+if TYPE_CHECKING:
+    from dancing.model.symmetry import Symmetries
 
 
 class Option(NamedTuple):
@@ -40,7 +45,7 @@ class Problem:
     _labels: Sequence[Any] | None = None
     included: tuple[int, ...] = field(default=(), kw_only=True)
     excluded: tuple[int, ...] = field(default=(), kw_only=True)
-    _symmetries: Group | None = field(default=None, kw_only=True)  # read it through `group_of`
+    _symmetries: Symmetries | None = field(default=None, kw_only=True)  # read through `group_of`
 
     @staticmethod
     def from_options(
@@ -56,9 +61,9 @@ class Problem:
         >>> Problem.from_options({"A": [1, 4], "B": [2, 3]})
         <Problem: 4 primary items, 0 secondary items, 2 options>
         """
-        from dancing.model.builder import build_from_options
+        from dancing.model.draft import fields_from_options
 
-        return build_from_options(options, primary, secondary)
+        return with_warning(Problem(*fields_from_options(options, primary, secondary)))
 
     @staticmethod
     def from_matrix(matrix: Any, *, secondary: Iterable[int] = ()) -> Problem:
@@ -70,9 +75,9 @@ class Problem:
         Traceback (most recent call last):
         dancing.model.errors.InputError: row 1, column 1 (from 0): expected 0 or 1, but found 2
         """
-        from dancing.model.incidence import build_from_matrix
+        from dancing.model.incidence import fields_from_matrix
 
-        return build_from_matrix(matrix, secondary)
+        return with_warning(Problem(*fields_from_matrix(matrix, secondary)))
 
     @staticmethod
     def from_entries(
@@ -85,9 +90,9 @@ class Problem:
         >>> Problem.from_entries([(1, 0), (0, 2), (0, 1)], secondary=[2])
         <Problem: 2 primary items, 1 secondary items, 2 options>
         """
-        from dancing.model.incidence import build_from_entries
+        from dancing.model.incidence import fields_from_entries
 
-        return build_from_entries(entries, secondary)
+        return with_warning(Problem(*fields_from_entries(entries, secondary)))
 
     @property
     def option_count(self) -> int:
@@ -138,7 +143,11 @@ class Problem:
         Traceback (most recent call last):
         dancing.model.errors.InputError: symmetry 0: items 'a' and 'b' both go to 'b'
         """
-        return replace(self, _symmetries=declare(self, permutations))
+        from dancing.model.symmetry import declare
+
+        names = (*self.primary, *self.secondary)
+        joined = declare(self._matrix, names, self._describe, self._symmetries, permutations)
+        return replace(self, _symmetries=joined)
 
     def __repr__(self) -> str:
         return (
@@ -189,6 +198,19 @@ class Problem:
                     raise InputError(
                         f"options {', '.join(others)} and {last} clash on item {name!r}"
                     )
+
+
+def with_warning(problem: Problem) -> Problem:
+    """Warn once about the options that are never chosen because they have no primary item."""
+    matrix = problem._matrix
+    primaries = np.zeros(len(matrix.items) + 1, np.int32)  # before each entry
+    np.cumsum(matrix.items < matrix.primary_count, out=primaries[1:])
+    unusable = np.flatnonzero(np.diff(primaries[matrix.starts]) == 0)
+    if len(unusable):
+        others = f" (nor are {len(unusable) - 1:,} more like it)" if len(unusable) > 1 else ""
+        message = f"option {unusable[0]} has no primary item, so it is never chosen{others}"
+        warnings.warn(message, stacklevel=3)
+    return problem
 
 
 def require_problem(problem: object) -> None:

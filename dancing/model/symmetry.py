@@ -1,20 +1,15 @@
-"""The symmetries that a problem declares: checking them, and the group that they generate."""
+"""The symmetries that a problem declares: checking them, and listing all that they generate."""
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dancing.model.errors import InputError
-from dancing.model.matrix import Flags, Ints, Matrix
-
-if TYPE_CHECKING:
-    from dancing.model.problem import Problem
+from dancing.model.matrix import Ints, Matrix
 
 GROUP_ORDER = 50_000
 GROUP_CELLS = 200_000_000  # the order of the group, times the number of items and options
@@ -22,75 +17,42 @@ GROUP_CELLS = 200_000_000  # the order of the group, times the number of items a
 Words = NDArray[np.uint64]
 
 
-@dataclass(frozen=True, eq=False)
-class Group:
-    """A group of symmetries, with a row for each of its elements. Row 0 is the identity.
+class Symmetries(NamedTuple):
+    """A row for each symmetry, from the identity on.
 
     Of several identical options, the k-th goes to the k-th of their images.
     """
 
-    items: Ints  # by element and item: its image
-    options: Ints  # by element and option: its image
-    generators: tuple[tuple[Ints, Ints], ...] = ()  # of a declared group: such pairs of rows
-
-    def __len__(self) -> int:
-        return len(self.items)
-
-    def subgroup(self, kept: Flags) -> Group:
-        return self if kept.all() else Group(self.items[kept], self.options[kept])
-
-    def preserving(self, options: Sequence[int] | Ints) -> Group:
-        """The subgroup that maps this set of options to itself."""
-        chosen = np.sort(np.asarray(options, dtype=np.int32))
-        return self.subgroup((np.sort(self.options[:, chosen], axis=1) == chosen).all(axis=1))
-
-    def fingerprint(self) -> str:
-        """A short hash of what the group does to options, whatever the order of its rows."""
-        rows = sorted(hashlib.sha256(row.astype("<i4").data).digest() for row in self.options)
-        return hashlib.sha256(b"".join(rows)).hexdigest()[:16]
-
-    def classes(self) -> Iterator[tuple[int, int]]:
-        """The first element of each conjugacy class, with the size of the class."""
-        numbers = {row.tobytes(): k for k, row in enumerate(self.items)}
-        inverses = np.argsort(self.items, axis=1)
-        unseen = np.ones(len(self), dtype=np.bool_)
-        for element, images in enumerate(self.items):
-            if unseen[element]:
-                conjugates = np.take_along_axis(self.items, images[inverses], axis=1)
-                members = list({numbers[row.tobytes()] for row in conjugates})
-                unseen[members] = False
-                yield element, len(members)
+    items: Ints  # by symmetry and item: its image
+    options: Ints  # by symmetry and option: its image
+    generators: tuple[tuple[Ints, Ints], ...] = ()  # such pairs of rows
 
 
-def group_of(problem: Problem) -> Group | None:
-    """The declared symmetries that preserve the problem's restriction, unless none is left."""
-    if problem._symmetries is None:
-        return None
-    group = problem._symmetries.preserving(problem.included).preserving(problem.excluded)
-    return group if len(group) > 1 else None
-
-
-def declare(problem: Problem, permutations: Iterable[Mapping[Any, Hashable]]) -> Group:
-    """Check the permutations, and join them to the problem's group."""
-    matrix = problem._matrix
-    numbers = {name: k for k, name in enumerate((*problem.primary, *problem.secondary))}
+def declare(
+    matrix: Matrix,
+    names: Sequence[Hashable],
+    describe: Callable[[int], str],
+    known: Symmetries | None,
+    permutations: Iterable[Mapping[Any, Hashable]],
+) -> Symmetries:
+    """Check the permutations, and join them to those `known`. Messages `describe` an option."""
+    numbers = {name: k for k, name in enumerate(names)}
     identity = np.arange(matrix.item_count, dtype=np.int32)[None]
     unmoved = np.arange(matrix.option_count, dtype=np.int32)[None]
-    group = problem._symmetries or Group(identity, unmoved)
+    group = known or Symmetries(identity, unmoved)
     for place, permutation in enumerate(permutations):
         try:
-            images = _item_images(problem, numbers, permutation)
+            images = _item_images(matrix, names, numbers, permutation)
             if not (group.items == images).all(axis=1).any():
-                group = _joined(group, images, _option_images(problem, images))
+                group = _joined(group, images, _option_images(matrix, names, describe, images))
         except InputError as error:
             raise InputError(f"symmetry {place}: {error}") from None
     return group
 
 
 def _item_images(
-    problem: Problem, numbers: dict[Any, int], permutation: Mapping[Any, Hashable]
+    matrix: Matrix, names: Sequence[Hashable], numbers: dict[Any, int], permutation: object
 ) -> Ints:
-    matrix = problem._matrix
     if not isinstance(permutation, Mapping):
         raise InputError(f"expected a mapping from item to item, not {type(permutation).__name__}")
     images = np.arange(matrix.item_count, dtype=np.int32)
@@ -101,22 +63,22 @@ def _item_images(
     except TypeError as error:
         raise InputError(f"items must be hashable ({error})") from None
 
-    name = problem._item_name
     for image in np.flatnonzero(np.bincount(images) > 1)[:1]:
         one, other = np.flatnonzero(images == image)[:2]
-        raise InputError(f"items {name(one)!r} and {name(other)!r} both go to {name(image)!r}")
+        raise InputError(f"items {names[one]!r} and {names[other]!r} both go to {names[image]!r}")
     bounds = np.full((matrix.item_count, 2), -1)  # -1 for secondary items
     bounds[: matrix.primary_count] = np.column_stack([matrix.lower, matrix.upper])
     for item in np.flatnonzero((bounds != bounds[images]).any(axis=1))[:1]:
         mixed = -1 in (bounds[item, 0], bounds[images[item], 0])
         cause = "only one of them is primary" if mixed else "their bounds differ"
-        raise InputError(f"item {name(item)!r} goes to {name(images[item])!r}, but {cause}")
+        raise InputError(f"item {names[item]!r} goes to {names[images[item]]!r}, but {cause}")
     return images
 
 
-def _option_images(problem: Problem, item_images: Ints) -> Ints:
+def _option_images(
+    matrix: Matrix, names: Sequence[Hashable], describe: Callable[[int], str], item_images: Ints
+) -> Ints:
     """Pair options with their images by hash, and then confirm the pairing entry by entry."""
-    matrix = problem._matrix
     moved = item_images[matrix.items]
     before, after = _hashes(matrix, matrix.items), _hashes(matrix, moved)
     targets, sources = np.argsort(before, kind="stable"), np.argsort(after, kind="stable")
@@ -130,11 +92,11 @@ def _option_images(problem: Problem, item_images: Ints) -> Ints:
 
     offered = copies(before[targets])
     stray = int(np.argmax(offered < copies(after[sources])))
-    image = [problem._item_name(item_images[item]) for item, _ in matrix.entries(stray)]
+    image = [names[item_images[item]] for item, _ in matrix.entries(stray)]
     traits = ["colours"] * matrix.has_colors + ["cost"] * (matrix.costs is not None)
     alike = f" with the same {' and '.join(traits)}" if traits else ""
     lack = "there are too few such options" if offered[stray] else "there is no such option"
-    raise InputError(f"option {problem._describe(stray)} goes to {image}, but {lack}{alike}")
+    raise InputError(f"option {describe(stray)} goes to {image}, but {lack}{alike}")
 
 
 def _hashes(matrix: Matrix, items: Ints) -> Words:
@@ -170,7 +132,7 @@ def _confirmed(matrix: Matrix, moved: Ints, images: Ints) -> bool:
     )
 
 
-def _joined(group: Group, item_images: Ints, option_images: Ints) -> Group:
+def _joined(group: Symmetries, item_images: Ints, option_images: Ints) -> Symmetries:
     """The group generated by `group` and one more symmetry, built a coset at a time (Dimino)."""
     generators = (*group.generators, (item_images, option_images))
     most = min(GROUP_ORDER, GROUP_CELLS // (len(item_images) + len(option_images)))
@@ -179,11 +141,11 @@ def _joined(group: Group, item_images: Ints, option_images: Ints) -> Group:
     for coset in cosets:
         for items, options in generators:
             if items[coset.items[0]].tobytes() not in known:
-                if len(known) + len(group) > most:
+                if len(known) + len(group.items) > most:
                     raise InputError(f"the group grows past the limit of {most:,} symmetries")
-                cosets.append(Group(items[coset.items], options[coset.options]))
+                cosets.append(Symmetries(items[coset.items], options[coset.options]))
                 known.update(row.tobytes() for row in cosets[-1].items)
-    return Group(
+    return Symmetries(
         np.concatenate([coset.items for coset in cosets]),
         np.concatenate([coset.options for coset in cosets]),
         generators,

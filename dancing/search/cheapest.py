@@ -20,7 +20,8 @@ from dancing.kernels.priced.tolled import Tolled
 from dancing.kernels.priced.tree import APPRAISAL, MOST_ROWS, Tree
 from dancing.kernels.task import Task
 from dancing.model.check import check
-from dancing.model.errors import Incomplete, InputError
+from dancing.model.errors import InputError
+from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution

@@ -17,7 +17,8 @@ from dancing.kernels.cases import Answers, Cases, answer_all
 from dancing.kernels.kernel import BATCH_ENTRIES, UNLIMITED, Kernel
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import as_path
-from dancing.model.errors import Incomplete, InputError
+from dancing.model.errors import InputError
+from dancing.model.incomplete import Incomplete
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
 from dancing.model.stats import Stats

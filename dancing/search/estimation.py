@@ -10,7 +10,7 @@ from contextlib import closing
 import numpy as np
 
 from dancing.kernels.task import Task
-from dancing.model.errors import Incomplete
+from dancing.model.incomplete import Incomplete
 from dancing.model.problem import Problem, require_problem
 from dancing.model.stats import Estimate, Stats
 from dancing.runtime.clock import clock

@@ -9,7 +9,7 @@ from dancing.kernels import planner
 from dancing.kernels.kernel import Kernel
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task, as_path
-from dancing.model.errors import Incomplete
+from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem
 from dancing.model.stats import Stats

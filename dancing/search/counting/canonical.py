@@ -10,9 +10,9 @@ from dancing.kernels.kernel import Harvest, Kernel, Probe
 from dancing.kernels.task import Branching, Task
 from dancing.model.matrix import Ints, Longs, Matrix
 from dancing.model.problem import Problem, require_problem
-from dancing.model.symmetry import Group, group_of
 from dancing.search.counting import orbits
 from dancing.search.goals import Goal, Listing, root_path
+from dancing.symmetry.groups import Group, group_of
 
 _CELLS = 1 << 18  # ranks compared at once
 

@@ -10,9 +10,8 @@ from typing import Any
 from dancing.kernels.plain import Plain
 from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task
-from dancing.model.errors import Incomplete
+from dancing.model.incomplete import Incomplete
 from dancing.model.problem import Problem, require_problem
-from dancing.model.symmetry import Group, group_of
 from dancing.search.counting import orbits
 from dancing.search.counting.forecast import Forecast, Stopwatch
 from dancing.search.counting.quotient import quotient
@@ -22,6 +21,7 @@ from dancing.search.ledger import Ledger
 from dancing.search.run import Search
 from dancing.search.settings import Settings
 from dancing.search.stages import Stage
+from dancing.symmetry.groups import Group, group_of
 
 _FEW = 1_000_000  # a count that may stop this soon has no use for merging
 _FEWEST_OPTIONS, _MOST_ENTRIES = 100, 4000  # where a look ahead on `plain` is worth its time

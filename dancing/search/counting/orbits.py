@@ -15,7 +15,7 @@ import numpy as np
 from dancing.kernels.merge.residue import follow
 from dancing.kernels.task import Task, as_path
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
-from dancing.model.symmetry import Group
+from dancing.symmetry.groups import Group
 
 _MOST_TASKS = 1000
 _MOST_SETS = 400  # of compatible options in one orbit

@@ -19,7 +19,8 @@ from dancing.kernels.merge.steps import setting_up_seconds
 from dancing.kernels.merge.unrank import Unranker
 from dancing.kernels.plain import Plain
 from dancing.model import limits
-from dancing.model.errors import Incomplete, InputError
+from dancing.model.errors import InputError
+from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Ints, Longs
 from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dancing
-from dancing.model.symmetry import group_of
+from dancing.symmetry.groups import group_of
 from tests.search.counting.boards import DOMINO, classes, symmetric_problem, tiling
 from tests.support import brute_force
 

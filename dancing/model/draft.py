@@ -1,0 +1,162 @@
+"""Checking and numbering items and options, for `Builder` and `Problem.from_options`."""
+
+from __future__ import annotations
+
+import operator
+from array import array
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from dancing.model import limits
+from dancing.model.errors import InputError
+from dancing.model.matrix import Matrix
+
+Names = tuple[Any, ...]
+Fields = tuple[Names, Names, Matrix, Names, Names | None]  # of a `Problem`, in order
+
+
+class Draft:
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}  # in order of declaration
+        self._bounds: list[tuple[int, int] | None] = []  # None for a secondary item
+        self._color_numbers: dict[Hashable, int] = {}
+        self._starts = array("i", [0])
+        self._items = array("i")
+        self._colors = array("i")
+        self._costs = array("q")
+        self._priced = False
+        self._labels: dict[int, Any] = {}
+
+    def primary(self, *items: Hashable, times: int | tuple[int, int] = 1) -> None:
+        """Declare items that are covered exactly `times` times, or from a to b times."""
+        self._declare(items, _checked_bounds(times))
+
+    def secondary(self, *items: Hashable) -> None:
+        """Declare items that are covered at most once, or by options that agree on a colour."""
+        self._declare(items, None)
+
+    def option(
+        self,
+        items: Iterable[Hashable],
+        *,
+        colors: Mapping[Any, Hashable] | None = None,
+        cost: int | None = None,
+        label: Any = None,
+    ) -> int:
+        """Add an option and return its number. Items in `colors` need not be in `items` too."""
+        number = len(self._costs)
+        try:
+            entries = self._entries(items, colors or {})
+            price = 0 if cost is None else _checked_cost(cost)
+            limits.require_within(number + 1, limits.OPTIONS, "options")
+            limits.require_within(len(self._items) + len(entries), limits.ENTRIES, "entries")
+        except InputError as error:
+            name = f"option {number}" if label is None else f"option {number} ({label!r})"
+            raise InputError(f"{name}: {error}") from None
+        self._items.extend(entries)
+        self._colors.extend(entries.values())
+        self._starts.append(len(self._items))
+        self._costs.append(price)
+        self._priced |= cost is not None
+        if label is not None:
+            self._labels[number] = label
+        return number
+
+    def _fields(self) -> Fields:
+        names = list(self._numbers)
+        primary = [k for k, bounds in enumerate(self._bounds) if bounds]
+        secondary = [k for k, bounds in enumerate(self._bounds) if not bounds]
+        matrix = Matrix.of(
+            len(names),
+            self._starts[:],  # copies, since the draft may grow
+            np.argsort(primary + secondary).astype(np.int32)[self._items],
+            bounds=[bounds for bounds in self._bounds if bounds],
+            colors=self._colors[:],
+            costs=self._costs[:] if self._priced else None,
+        )
+        numbers = range(matrix.option_count)
+        return (
+            tuple(names[k] for k in primary),
+            tuple(names[k] for k in secondary),
+            matrix,
+            tuple(self._color_numbers),
+            tuple(self._labels.get(k, k) for k in numbers) if self._labels else None,
+        )
+
+    def _declare(self, items: tuple[Hashable, ...], bounds: tuple[int, int] | None) -> None:
+        limits.require_within(len(self._bounds) + len(items), limits.ITEMS, "items")
+        for item, times in _tally(items).items():
+            if times > 1 or item in self._numbers:
+                raise InputError(f"item {item!r} is declared twice")
+        for item in items:
+            self._numbers[item] = len(self._bounds)
+            self._bounds.append(bounds)
+
+    def _entries(self, items: Iterable[Hashable], colors: Mapping[Any, Hashable]) -> dict[int, int]:
+        """Map the numbers of an option's items to those of their colours."""
+        try:
+            names = list(items)
+            entries = {self._numbers[name]: 0 for name in names}
+            if len(entries) < len(names):
+                raise InputError(f"item {_tally(names).most_common(1)[0][0]!r} appears twice")
+            for name, color in colors.items():
+                if self._bounds[self._numbers[name]]:
+                    raise InputError(f"item {name!r} is primary, so it cannot have a colour")
+                fresh = len(self._color_numbers) + 1
+                entries[self._numbers[name]] = self._color_numbers.setdefault(color, fresh)
+        except KeyError as error:
+            raise InputError(f"item {error.args[0]!r} was never declared") from None
+        except TypeError as error:
+            raise InputError(f"expected an iterable of hashable items ({error})") from None
+        return entries
+
+
+def fields_from_options(
+    options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]],
+    primary: Iterable[Hashable] | None,
+    secondary: Iterable[Hashable],
+) -> Fields:
+    draft = Draft()
+    draft.primary(*(() if primary is None else primary))
+    draft.secondary(*secondary)
+    labelled = options.items() if isinstance(options, Mapping) else ((None, o) for o in options)
+    for number, (label, option) in enumerate(labelled):
+        try:
+            items = list(option)
+            new = [item for item in items if item not in draft._numbers]
+        except TypeError as error:
+            raise InputError(
+                f"option {number}: expected an iterable of hashable items ({error})"
+            ) from None
+        if new and primary is None:
+            draft.primary(*dict.fromkeys(new))
+        draft.option(items, label=label)
+    return draft._fields()
+
+
+def _tally(items: Iterable[Hashable]) -> Counter[Hashable]:
+    try:
+        return Counter(items)
+    except TypeError as error:
+        raise InputError(f"items must be hashable ({error})") from None
+
+
+def _checked_bounds(times: int | tuple[int, int]) -> tuple[int, int]:
+    try:
+        lower, upper = map(operator.index, times if isinstance(times, Iterable) else (times, times))
+    except (TypeError, ValueError):
+        raise InputError(f"times must be a whole number or a pair of them, not {times!r}") from None
+    limits.require_bounds(lower, upper)
+    return lower, upper
+
+
+def _checked_cost(cost: int) -> int:
+    try:
+        whole = operator.index(cost)
+    except TypeError:
+        raise InputError(f"a cost must be a whole number, not {cost!r}") from None
+    limits.require_cost(whole)
+    return whole

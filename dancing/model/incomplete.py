@@ -1,0 +1,26 @@
+"""The outcome of a search that stopped early."""
+
+from dancing.model.errors import Error
+from dancing.model.solution import Solution
+from dancing.model.stats import Stats
+
+
+class Incomplete(Error):
+    """A search gave up before it had proved its answer.
+
+    Attributes:
+        stats: The work done so far; `stats.solutions` is a partial count.
+        best: For `cheapest`, the cheapest covers found so far, not proved to be the cheapest.
+        bound: For `cheapest`, a cost that no cover goes below, if one is known.
+    """
+
+    def __init__(
+        self, message: str, stats: Stats, best: tuple[Solution, ...] = (), bound: int | None = None
+    ) -> None:
+        super().__init__(message, stats, best, bound)
+        self.stats = stats
+        self.best = best
+        self.bound = bound
+
+    def __str__(self) -> str:
+        return str(self.args[0])
