@@ -10,7 +10,6 @@ import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
@@ -24,12 +23,7 @@ Source: TypeAlias = str | os.PathLike[str] | IO[Any]  # "-" is standard input
 _CHUNK = 1 << 16
 _FIRST_BLOCK, _BLOCK = 1 << 13, 1 << 17
 _LONGEST_STREAMED_LINE = 1 << 24
-_MARKS = {  # UTF-32 comes first: its mark begins with that of UTF-16
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _CONTROLS = [chr(code) for code in [*range(9), *range(14, 32), 127]]
 _SPOILT = "\N{REPLACEMENT CHARACTER}"
 _PLAIN = {
@@ -63,11 +57,11 @@ class Block(NamedTuple):
         return Block(self.first + skipped, "".join(self.text.split("\n", skipped)[skipped:]))
 
 
-@dataclass(frozen=True)
 class Named:
     """Input with a name to give in messages."""
 
-    name: str
+    def __init__(self, name: str) -> None:
+        self.name = name
 
     def error(self, line: Line | int | None, message: str) -> InputError:
         """An error to raise, that names the input and, unless it is None, the line."""
@@ -84,7 +78,6 @@ class Named:
             raise self.error(line, str(error)) from None
 
 
-@dataclass(frozen=True)
 class Text(Named):
     """A whole input, decoded, with LF for every line ending and no invisible characters.
 
@@ -92,7 +85,8 @@ class Text(Named):
     [Line(number=1, text='a b'), Line(number=3, text=' c')]
     """
 
-    string: str
+    def __init__(self, name: str, string: str) -> None:
+        self.name, self.string = name, string
 
     @staticmethod
     def from_string(string: str, name: str = "the text") -> Text:
@@ -103,13 +97,9 @@ class Text(Named):
             if found := [control for control in _CONTROLS if control in piece]:
                 place = start + min(map(piece.index, found))
                 code, line = ord(text.string[place]), 1 + text.string.count("\n", 0, place)
-                hint = "" if code else " (UTF-16 needs a byte order mark)"
+                hint = "" if code else " (UTF-16 needs a byte order mark, and must be whole)"
                 raise text.error(line, f"expected text, but found the byte {code:#04x}{hint}")
         return text
-
-    @staticmethod
-    def from_bytes(data: bytes, name: str = "the text") -> Text:
-        return Text.from_string(_decoded(data, Named(name)), name)
 
     def blocks(self) -> Iterator[Block]:
         """The text in pieces that fit a cache. They start small, for a look at the first lines."""
@@ -123,11 +113,11 @@ class Text(Named):
         return chain.from_iterable(map(Block.lines, self.blocks()))
 
 
-@dataclass(frozen=True)
 class Stream(Named):
     """An input of any length, decoded as it arrives. Its lines can be read only once."""
 
-    source: Source
+    def __init__(self, name: str, source: Source) -> None:
+        self.name, self.source = name, source
 
     def lines(self) -> Iterator[Line]:
         """Every line, untrimmed, as soon as it has been received.
@@ -138,7 +128,7 @@ class Stream(Named):
         first = 1
         with _opened(self.source) as file:
             for block in self._blocks(_chunks(file)):
-                texts = _salvaged(block).removesuffix("\n").split("\n")
+                texts = _with_faults_marked(block).removesuffix("\n").split("\n")
                 if first == 1 and 2 * sum(_SPOILT in text for text in texts) > len(texts):
                     decode(block, self.name)  # raises, and names the cause
                 yield from map(Line, count(first), texts)
@@ -147,7 +137,7 @@ class Stream(Named):
     def _blocks(self, chunks: Iterator[Any]) -> Iterator[Any]:
         """Regroup chunks of bytes or of characters so that each ends with a line."""
         rest: Any = None
-        for chunk in _without_mark(chunks):
+        for chunk in _divisible(chunks):
             rest = rest + chunk if rest else chunk
             lf, cr = ("\n", "\r") if isinstance(chunk, str) else (b"\n", b"\r")
             # A CR at the very end may be half of a CRLF.
@@ -166,9 +156,10 @@ def read_text(source: Source) -> Text:
 
 
 def decode(content: bytes | str, name: str) -> Text:
-    if isinstance(content, str):
-        return Text.from_string(content, name)
-    return Text.from_bytes(content, name)
+    if (string := _decoded(content)) is None:
+        fault = "expected text in UTF-8, UTF-16 or Windows-1252, but found binary data"
+        raise Named(name).error(None, fault)
+    return Text.from_string(string, name)
 
 
 def stream_text(source: Source) -> Stream:
@@ -257,40 +248,40 @@ def _require_small(size: int, name: str) -> None:
         raise Named(name).error(None, f"larger than the limit of {limits.FILE_BYTES:,} bytes")
 
 
-def _marked_encoding(data: bytes) -> str | None:
-    return next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None)
+def _decoded(content: bytes | str) -> str | None:
+    if isinstance(content, str):
+        return content
+    from charset_normalizer import from_bytes
+
+    # Judging no sample, it takes what decodes. Names and grids look like no language.
+    matches = from_bytes(
+        content, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    return str(matches[0]) if matches else None
 
 
-def _without_mark(chunks: Iterator[Any]) -> Iterator[Any]:
-    """The same chunks; but decoded, if they begin with the mark of UTF-16 or UTF-32."""
-    head: Any = next(chunks, b"")
-    while len(head) < 4 and head[:1] in (b"\xff", b"\xfe", b"\0") and (more := next(chunks, b"")):
+def _divisible(chunks: Iterator[Any]) -> Iterator[Any]:
+    """Chunks that can be cut after any line, which the bytes of UTF-16 and UTF-32 cannot."""
+    head: Any = next(chunks, "")
+    if isinstance(head, str):
+        return chain([head], chunks)
+    from charset_normalizer.utils import identify_sig_or_bom
+
+    while len(head) < 4 and b"\n" not in head and (more := next(chunks, b"")):
         head += more
-    encoding = _marked_encoding(head) if isinstance(head, bytes) else None
-    chunks = chain([head], chunks)
-    return codecs.iterdecode(chunks, encoding) if encoding else chunks
+    marked, chunks = identify_sig_or_bom(head)[0], chain([head], chunks)
+    return codecs.iterdecode(chunks, marked) if marked in ("utf_16", "utf_32") else chunks
 
 
-def _decoded(data: bytes, named: Named) -> str:
-    marked = _marked_encoding(data)
-    for encoding in [marked] if marked else ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            data = data.removeprefix(codecs.BOM_UTF8)
-    raise named.error(None, "expected text in UTF-8, UTF-16 or Windows-1252, but found binary data")
-
-
-def _salvaged(block: bytes | str) -> str:
-    data = block.removeprefix(codecs.BOM_UTF8) if isinstance(block, bytes) else b""
-    try:
-        string = block if isinstance(block, str) else data.decode()
-    except UnicodeDecodeError:
-        string = data.decode("cp1252", "replace")
+def _with_faults_marked(block: Any) -> str:
+    if (string := _decoded(block)) is None:
+        lines = block.splitlines(keepends=True)
+        string = "".join(_decoded(line) or line.decode("ascii", "replace") for line in lines)
     return _replaced(_cleaned(string), dict.fromkeys(_CONTROLS, _SPOILT))
 
 
 def _cleaned(string: str) -> str:
+    string = string.removeprefix("ï»¿")  # a byte order mark, in a file saved again as Windows-1252
     string = string.removesuffix("\x1a")  # the end of a file under DOS
     if "\r" in string:
         string = string.replace("\r\n", "\n").replace("\r", "\n")

@@ -50,7 +50,7 @@ class Tokens:
         return np.bincount(following, minlength=len(self))[: len(self)].cumsum()
 
     def partition(self, mark: str) -> tuple[Tokens, Longs, Tokens]:
-        """Each token up to its first `mark`; which tokens have one; and what follows it in those."""
+        """Each token up to its first `mark`; which have one; and what follows it in those."""
         places = np.flatnonzero(self.codes == ord(mark))
         holders = np.searchsorted(self.ends, places, "right")
         inside = np.append(self.starts, len(self.data))[holders] <= places

@@ -2,6 +2,8 @@ import io
 import os
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from dancing import InputError
 from dancing.formats.table import Row, read_rows, without_margins
@@ -23,6 +25,24 @@ def test_encodings_and_line_endings(file, ending, encoding):
     data = ending.join(["éa\xa0€ ", "", "\tb"]).encode(encoding)
     assert list(read_text(file(data)).lines()) == [(1, "éa €"), (3, "\tb")]
     assert list(stream_text(file(data)).lines()) == [(1, "éa € "), (2, ""), (3, "\tb")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@given(st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1))
+@example("# coding: cp1252 é")
+@example("♛·■□·♛")
+def test_unicode_is_never_mistaken_however_unlike_a_language(encoding, line):
+    data = (line if encoding == "utf-8" else "\ufeff" + line).encode(encoding)
+    for opener in read_text, stream_text:
+        assert list(opener(io.BytesIO(data)).lines()) == [(1, line)]
+
+
+@both_ways
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("before", [0, 50_000])
+def test_windows_1252_may_show_itself_late(opener, mark, before):
+    lines = opener(io.BytesIO(mark + b"a\n" * before + b"\x80\xe9")).lines()
+    assert [line.text for line in lines] == ["a"] * before + ["€é"]
 
 
 @both_ways
