@@ -32,6 +32,7 @@ from dancing.model.problem import Problem
 NPY_MAGIC = b"\x93NUMPY"
 
 _HEAD = 30  # rows that settle the layout of a table
+_TRUTH_VALUES = ("FALSE", "TRUE"), ("False", "True"), ("false", "true")
 
 
 def read_npy(data: bytes, named: Named) -> Problem:
@@ -145,12 +146,15 @@ class _Body:
     def add_alike(self, block: Block, separator: str, sample: str) -> bool:
         """Add a block at once if, labels apart, its rows differ only in digits that are bits."""
         string, labels, count = block.text, [], self._width - self._first
+        if self._first:
+            parts = re.split(rf"\n([\w.-]+){separator}", "\n" + string)
+            string, labels = "\n".join(parts[::2])[1:], parts[1::2]
+        for false, true in _TRUTH_VALUES:
+            if sample in (false, true):
+                string, sample = string.replace(false, "0").replace(true, "1"), "0"
         zero, one = "0" + sample[1:], "1" + sample[1:]  # such as 1, 1.0 or 1.00e+00
         if self._left or separator in zero or (_bit(zero), _bit(one)) != (False, True):
             return False
-        if self._first:
-            parts = re.split(rf"(?m)^([\w.-]+){separator}", string)
-            string, labels = "".join(parts[::2]), parts[1::2]
         line = string[: string.find("\n") + 1]
         gap = "\t" if separator == SPACES and "\t" in line else separator
         ending = line[len(line.rstrip(f" \n{gap}")) :]

@@ -121,9 +121,8 @@ class _Position:
         waiting = [dead_end]
         while waiting:
             rivals = (option for option, _ in self._options_of(waiting.pop()))
-            fresh = {
-                self._hidden_by[option] for option in rivals if option in self._hidden_by
-            } - hiders
+            fresh = {self._hidden_by[rival] for rival in rivals if rival in self._hidden_by}
+            fresh -= hiders
             hiders |= fresh
             causes = {move for item in fresh for move in self._chosen_for[item]}
             reasons = {self._reason[move] for move in causes if move in self._reason} - traced

@@ -76,7 +76,7 @@ def compare_reading(path, runs=5):
     files["OR-Library"] = write_orlib
     files["Matrix, spaces"] = partial(write_matrix, " ")
     files["Matrix, commas"] = partial(write_matrix, ",")
-    print("| A million options | MB | Read (s) | `read().split()` (s) | Ratio |")
+    print("\n| A million options | MB | Read (s) | `read().split()` (s) | Ratio |")
     print("|---|--:|--:|--:|--:|")
     actions = partial(dancing.read, path), lambda: path.read_text().split()
     for name, make in files.items():
@@ -106,8 +106,7 @@ def measure(path):
 def main(runs=3):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "large.dlx")
-        compare_reading(path)
-        print("\n| Shape | Options | Read (s) | Solve (s) | Peak (MB) | Against a tenth |")
+        print("| Shape | Options | Read (s) | Solve (s) | Peak (MB) | Against a tenth |")
         print("|---|---:|---:|---:|---:|---:|")
         for shape in (forced, free, giant):
             before = None
@@ -120,6 +119,7 @@ def main(runs=3):
                 figures = f"{10 * items:,} | {read:.2f} | {solve:.2f} | {peak:.0f} | {growth}"
                 print(f"| {shape.__name__} | {figures} |", flush=True)
                 before = read + solve
+        compare_reading(path)  # last, since a child starts with its parent's peak of memory
 
 
 if __name__ == "__main__":

@@ -66,7 +66,9 @@ def test_an_option_of_orlib_may_span_blocks():
 
 
 @pytest.mark.parametrize("labelled", [False, True])
-@pytest.mark.parametrize(("separator", "cell"), [(" ", "d"), (",", ".1f"), ("\t", ".2e")])
+@pytest.mark.parametrize(
+    ("separator", "cell"), [(" ", "d"), (",", ".1f"), ("\t", ".2e"), (";", "")]
+)
 def test_long_tables(separator, cell, labelled):
     rows = [tuple(sorted(row)) for row in subsets(range(6), 6)]
     labels = [f"r{k}" if labelled else k for k in range(len(rows))]
@@ -75,6 +77,6 @@ def test_long_tables(separator, cell, labelled):
         for label, row in zip(labels, rows, strict=True)
     ]
     assert options_in(lines) == [(row, {}, 0, k) for row, k in zip(rows, labels, strict=True)]
-    lines[50] = lines[50][: -len(format(0, cell))] + format(2, cell)
+    lines[50] = lines[50].rpartition(separator)[0] + separator + format(2, cell)
     with pytest.raises(dancing.InputError, match="line 51: expected 0 or 1 in row 51, column 6"):
         options_in(lines)
