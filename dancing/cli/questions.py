@@ -164,7 +164,7 @@ def _settings(options: Options, so_far: progress.SoFar = progress.found) -> Iter
         if options.scheduler is not None:
             from dancing.cli.cluster import dask_executor
 
-            executor = stack.enter_context(dask_executor(options.scheduler))
+            executor = stack.enter_context(dask_executor(options.scheduler, options.timeout))
         yield Settings(
             workers=options.workers,
             depth=Settings.depth if options.depth is None else options.depth,

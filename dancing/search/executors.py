@@ -6,12 +6,15 @@ and a large service is sent along only when a worker has answered that it lacks 
 
 from __future__ import annotations
 
+import asyncio
 import pickle
 import queue
 import threading
 import time
 import uuid
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
+from importlib import import_module
 from typing import Any
 
 from dancing.model.errors import Error
@@ -22,20 +25,33 @@ from dancing.search.transport import Outcome, Service, Transport, never
 _SMALL_SERVICE = 1 << 15  # bytes that are cheaper to send every time than to be asked for
 _SERVICES_KEPT = 2  # by each thread of a worker
 _CENSUS_SECONDS = 1.0
+_FIRST_CENSUS_PATIENCE = 0.25  # seconds
 
 
 class Futures(Transport):
+    """No call waits on a Dask scheduler for long, since one may stop answering at any time.
+
+    Attributes:
+        workers: How many requests run at once. On Dask it follows the workers that come and go.
+    """
+
     shortest_slice, longest_slice = 0.1, 1.0
 
     def __init__(self, service: Service, executor: Executor, workers: int) -> None:
+        if hasattr(executor, "get_executor"):  # a Dask Client, whose own futures block
+            executor = executor.get_executor(pure=False)
         self._executor = executor
-        self._workers = workers
+        self._workers_given = workers
         self._key = uuid.uuid4().hex
         self._service = pickle.dumps(service)
         self._out: dict[Future[Any], tuple[int, Any]] = {}
-        self._done: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+        # A SimpleQueue waits for ever if its timeout passes during a signal handler.
+        self._done: queue.Queue[Future[Any]] = queue.Queue()
         self._under_way = False
-        self._take_census()
+        client = getattr(executor, "_client", None)
+        self._census = _Census(client) if hasattr(client, "nthreads") else None
+        self._run: Callable[..., Any] = _portable_run_slice() if self._census else run_slice
+        self._resize()
 
     @property
     def idle(self) -> int:
@@ -45,8 +61,8 @@ class Futures(Transport):
         self._send(ticket, request, with_service=len(self._service) <= _SMALL_SERVICE)
 
     def collect(self, timeout: float) -> Outcome | None:
-        if time.monotonic() > self._next_census:
-            self._take_census()
+        if self._census:
+            self._resize()
         try:
             future = self._done.get(timeout=timeout)
         except queue.Empty:
@@ -56,6 +72,9 @@ class Futures(Transport):
             reply, start_up = future.result()
         except Error:
             raise
+        except ImportError as error:
+            advice = "install the same version of dancing on every worker"
+            raise Error(f"{_first_line(error)}; {advice}") from error
         except BrokenExecutor as error:
             raise Error(f"the executor is broken: {_first_line(error)}") from error
         except (Exception, CancelledError) as error:  # each executor has its word for a lost worker
@@ -69,6 +88,8 @@ class Futures(Transport):
         return Outcome(ticket, reply)
 
     def close(self) -> None:
+        if self._census:
+            self._census.close()
         for future in self._out:
             future.cancel()
 
@@ -76,31 +97,70 @@ class Futures(Transport):
         # As bytes, the request is safe from Dask's search for keys within lists and tuples.
         arguments = self._key, ticket, pickle.dumps(request), self._service * with_service
         try:
-            future = self._executor.submit(run_slice, *arguments)
+            future = self._executor.submit(self._run, *arguments)
         except Exception as error:
             raise Error(f"the executor takes no work: {_first_line(error)}") from error
         self._out[future] = ticket, request
         future.add_done_callback(self._done.put)
 
-    def _take_census(self) -> None:
-        # A second request for each worker hides the time that replies and requests travel.
-        self.slots = 2 * max(1, self._workers or _size(self._executor))
-        self._next_census = time.monotonic() + _CENSUS_SECONDS
+    def _resize(self) -> None:
+        found = self._census.threads() if self._census else _size(self._executor)
+        self.workers = max(1, self._workers_given or found)
+        self.slots = 2 * self.workers  # the second hides the time that replies and requests travel
 
 
-def _size(executor: Any) -> int:
+class _Census:
+    """Counts the threads of a Dask cluster in the background, and so notices a lost scheduler."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._threads = 0
+        self._answer = self._ask(after=0)
+        wait([self._answer], _FIRST_CENSUS_PATIENCE)
+
+    def threads(self) -> int:
+        if self._answer.done():
+            try:
+                self._threads = self._answer.result()
+            except (Exception, CancelledError) as error:
+                raise Error("lost the Dask scheduler") from error
+            self._answer = self._ask(after=_CENSUS_SECONDS)
+        return self._threads
+
+    def close(self) -> None:
+        self._answer.cancel()
+
+    def _ask(self, after: float) -> Future[int]:
+        async def count() -> int:
+            await asyncio.sleep(after)
+            return sum((await self._client.nthreads()).values())
+
+        if self._client.status == "closed":  # and its event loop with it
+            raise Error("lost the Dask scheduler: the client is closed")
+        return asyncio.run_coroutine_threadsafe(count(), self._client.loop.asyncio_loop)
+
+
+def _size(executor: Executor) -> int:
     """How many calls an executor runs at once. The standard interface does not say."""
-    if hasattr(getattr(executor, "_client", None), "nthreads"):  # Dask, whose workers come and go
-        try:
-            return int(sum(executor._client.nthreads().values()))
-        except Exception as error:
-            raise Error(f"lost the Dask scheduler: {_first_line(error)}") from error
     known = getattr(executor, "num_workers", None) or getattr(executor, "_max_workers", None)
     return int(known or usable_cores())
 
 
 def _first_line(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}".splitlines()[0].rstrip(": ")
+
+
+def _portable_run_slice() -> Callable[..., Any]:
+    """Dask shuts down a worker that cannot unpickle a function, but sends a local one by value."""
+
+    def dancing_slice(*arguments: Any) -> Any:
+        try:
+            return import_module(__name__).run_slice(*arguments)
+        except ImportError as error:
+            worker = import_module("distributed").get_worker().address
+            raise ImportError(f"{error} on the worker at {worker}") from error
+
+    return dancing_slice
 
 
 _thread = threading.local()

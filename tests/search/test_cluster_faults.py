@@ -1,0 +1,111 @@
+"""What goes wrong on a Dask cluster. Dask leaves threads behind, so clients are programs apart."""
+
+import signal
+from importlib.util import find_spec
+
+import pytest
+
+from tests.search.dask_cluster import local_cluster
+from tests.search.samples import python
+
+pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed")
+
+THREADS = 3
+CLIENT = """
+import os, sys
+from distributed import Client
+import dancing
+from tests.search.samples import queens
+
+client = Client(sys.argv[1])
+client.wait_for_workers(1)
+def search(**keywords):
+    dancing.count(queens(20), executor=client, kernel="plain", exhaustive=True, **keywords)
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The tests share it, and the last one kills its scheduler."""
+    with local_cluster(tmp_path_factory.mktemp("cluster"), workers=0) as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def worker(cluster):
+    return cluster.add_worker(threads=THREADS)
+
+
+def start(cluster, *arguments, **environment):
+    cluster.processes.append(python(*arguments, env=environment))
+    return cluster.processes[-1]
+
+
+def command(cluster, *flags, **environment):
+    endless = "queens", "-n", 20, "--kernel", "plain", "--scheduler", cluster.address
+    return start(cluster, "-m", "dancing", *endless, *flags, **environment)
+
+
+def program(cluster, text, *arguments):
+    return start(cluster, "-c", CLIENT + text, cluster.address, *arguments)
+
+
+def ending(process):
+    """The exit status, the output and the complaints."""
+    output, complaints = process.communicate(timeout=30)
+    return process.returncode, output, complaints
+
+
+def test_a_worker_without_dancing_is_named_and_spared(cluster):
+    bare = cluster.add_worker(has_dancing=False)
+    status, _, complaint = ending(command(cluster))
+    last_job = "print(client.submit(abs, -7).result(), *client.nthreads())"
+    answer, address = ending(program(cluster, last_job))[1].split()
+    bare.kill()
+    bare.wait()
+    assert (status, complaint.count("\n"), answer) == (1, 1, "7")
+    assert f"on the worker at {address}; install the same version of dancing" in complaint
+
+
+def test_a_client_is_sized_by_its_cluster(cluster, worker):
+    text = """
+os.cpu_count = lambda: 1
+def stop_when_all_are_busy(progress):
+    if sum(map(len, client.processing().values())) > int(sys.argv[2]):
+        sys.exit()
+search(progress=stop_when_all_are_busy, timeout=20)
+"""
+    status, _, complaint = ending(program(cluster, text, THREADS))
+    assert status == 0, complaint
+
+
+def test_time_limits_hold_when_the_scheduler_stops_answering(cluster, worker):
+    text = """
+print(flush=True)
+input()
+try:
+    search(timeout=0.5)
+except dancing.Incomplete as error:
+    print(error)
+"""
+    connected = program(cluster, text)
+    connected.stdout.readline()
+    under_way = command(cluster, "--timeout", 4, "--solutions")
+    under_way.stdout.readline()
+    cluster.scheduler.send_signal(signal.SIGSTOP)
+    try:
+        late = command(cluster, "--timeout", 0.5)
+        status, _, complaint = ending(under_way)
+        assert (status, complaint.count("\n")) == (3, 1)
+        assert "at the time limit" in connected.communicate("\n", timeout=30)[0]
+        assert ending(late) == (1, "", f"dancing: no Dask scheduler answers at {cluster.address}\n")
+    finally:
+        cluster.scheduler.send_signal(signal.SIGCONT)
+
+
+def test_a_lost_scheduler_is_one_line(cluster, worker):
+    running = command(cluster, "--solutions", DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT="2s")
+    assert running.stdout.readline()
+    cluster.scheduler.kill()
+    status, _, complaint = ending(running)
+    assert (status, complaint) == (1, "dancing: lost the Dask scheduler\n")
