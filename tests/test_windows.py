@@ -62,11 +62,10 @@ def test_two_workers(windows, kernel):
     assert summary(windows, line)["solutions"] == 14200
 
 
-def test_the_cheapest_cover(windows):
-    code = """import dancing
-problem = dancing.Problem.from_options(["a", "b", "ab"], costs=[2, 2, 3])
-print(dancing.cheapest(problem)[0].cost)"""
-    assert windows("-c", code).stdout == "3\n"
+def test_the_cheapest_cover(windows, tmp_path):
+    (tmp_path / "priced.dlx").write_text("a b\na |2\nb |2\na b |3\n")
+    done = windows("-m", "dancing", "solve", f"Z:{tmp_path}/priced.dlx")
+    assert "cost 3" in done.stdout, done.stderr
 
 
 def test_a_checkpoint_is_resumed(windows, tmp_path):

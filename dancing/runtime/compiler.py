@@ -9,6 +9,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numba
+from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 
 from dancing.model.errors import Error
 from dancing.runtime import instructions, lanes
@@ -27,6 +28,21 @@ _OPTIONS = {
 }
 
 
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    """Keeps its LLVM code as it was before Numba made machine code of it, which rewrites its loops.
+
+    Rewritten twice, some run a tenth slower.
+    """
+
+    def _finalize_specific(self) -> None:
+        self.optimised = self._final_module.clone()
+        super()._finalize_specific()
+
+
+JITCPUCodegen._library_class = _Library
+llvm.set_option("dancing", "--align-all-functions=6")  # on cache lines, for a steadier speed
+
+
 def compile_entry(entry: Entry) -> Code:
     _show_numba_our_functions()
     kinds = parameters(entry.function)
@@ -35,7 +51,7 @@ def compile_entry(entry: Entry) -> Code:
     dispatcher.compile(signature)
     compiled = dispatcher.overloads[signature]
 
-    body = llvm.parse_assembly(dispatcher.inspect_llvm(signature))
+    body = llvm.parse_assembly(str(compiled.library.optimised))
     _hide(body, but=compiled.fndesc.mangled_name)  # so that linking drops what is not called
     module = llvm.parse_assembly(str(wrap(compiled, entry.key, kinds)))
     module.link_in(body)
