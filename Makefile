@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_TESTS := tests/kernels/test_kernels.py tests/kernels/test_links.py \
-	tests/search/counting tests/search/test_cheapest.py
+	tests/methods/counting tests/methods/test_cheapest.py
 WINDOWS := $(CURDIR)/.venv/windows
 FUZZ_TESTS = $(shell find tests -name 'test_fuzz*.py')
 

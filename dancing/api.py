@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from dancing.model.problem import Problem, require_problem
+from dancing.model.incomplete import Incomplete
+from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
 from dancing.model.stats import Estimate, Progress
-from dancing.search.cheapest import Cheapest
-from dancing.search.counting.canonical import listing_goal
-from dancing.search.counting.count import count_goal
-from dancing.search.each import Effort, answer_each
-from dancing.search.estimation import estimate_search
-from dancing.search.goals import First
-from dancing.search.run import Search
-from dancing.search.settings import FilePath, Settings, Workers
+from dancing.search import questions
+from dancing.search.cases import as_pairs
+from dancing.search.loop import Search
+from dancing.search.settings import FilePath, Settings, WorkerCount
 from dancing.search.stream import Solutions
 
 if TYPE_CHECKING:
@@ -29,7 +26,7 @@ def solutions(
     distinct: bool = False,
     exhaustive: bool = False,
     output: FilePath | None = None,
-    workers: Workers = None,
+    workers: WorkerCount = None,
     depth: int = 3,
     kernel: str | None = None,
     timeout: float | None = None,
@@ -69,14 +66,13 @@ def solutions(
         executor=executor,
         progress=progress,
     )
-    goal = listing_goal(problem, distinct=distinct, exhaustive=exhaustive)
-    return Solutions(problem, Search(problem, goal, settings))
+    return Solutions(Search(questions.Listing(problem, distinct, exhaustive), settings))
 
 
 def solve(
     problem: Problem,
     *,
-    workers: Workers = None,
+    workers: WorkerCount = None,
     depth: int = 3,
     kernel: str | None = None,
     timeout: float | None = None,
@@ -99,9 +95,8 @@ def solve(
         executor=executor,
         progress=progress,
     )
-    with Search(problem, First(), settings) as search:
-        batch = next(search, None)  # never taken, so a checkpoint keeps it for the next to ask
-    return None if batch is None else next(unpack(problem, batch))
+    with Search(question := questions.First(problem), settings) as search:
+        return next(unpack(problem, question.held[0][:1])) if search.run() else None
 
 
 def count(
@@ -111,7 +106,7 @@ def count(
     distinct: bool = False,
     exhaustive: bool = False,
     memory: int | None = None,
-    workers: Workers = None,
+    workers: WorkerCount = None,
     depth: int = 3,
     kernel: str | None = None,
     timeout: float | None = None,
@@ -137,8 +132,8 @@ def count(
         executor=executor,
         progress=progress,
     )
-    goal = count_goal(problem, distinct=distinct, exhaustive=exhaustive, memory=memory)
-    found = Search(problem, goal, settings).finish().solutions  # with those of earlier runs
+    question = questions.Count(problem, distinct, exhaustive, memory)
+    found = Search(question, settings).finish().solutions  # with those of earlier runs
     return found if limit is None else min(found, int(limit))
 
 
@@ -146,7 +141,7 @@ def cheapest(
     problem: Problem,
     k: int = 1,
     *,
-    workers: Workers = None,
+    workers: WorkerCount = None,
     depth: int = 3,
     kernel: str | None = None,
     timeout: float | None = None,
@@ -175,9 +170,8 @@ def cheapest(
         executor=executor,
         progress=progress,
     )
-    goal = Cheapest(problem, k, settings)
-    Search(problem, goal, settings).finish()
-    return goal.best
+    Search(question := questions.Cheapest(problem, k), settings).finish()
+    return question.best
 
 
 def sample(
@@ -186,10 +180,11 @@ def sample(
     *,
     seed: int | None = None,
     memory: int | None = None,
-    workers: Workers = None,
+    workers: WorkerCount = None,
     depth: int = 3,
     kernel: str | None = None,
     timeout: float | None = None,
+    checkpoint: FilePath | None = None,
     executor: Executor | None = None,
     progress: Callable[[Progress], object] | None = None,
 ) -> list[Solution]:
@@ -200,24 +195,24 @@ def sample(
     >>> sample(Problem.from_options(["ab", "c", "bc"]), 2, seed=1)
     [Solution(options=(0, 1)), Solution(options=(0, 1))]
     """
-    from dancing.search.counting.sampling import Sampling
-
     settings = Settings(
         workers=workers,
         depth=depth,
         kernel=kernel,
         timeout=timeout,
+        checkpoint=checkpoint,
         executor=executor,
         progress=progress,
     )
-    return Sampling(problem, n, seed, memory, settings).draw()
+    Search(question := questions.Sample(problem, n, seed, memory), settings).finish()
+    return question.drawn
 
 
 def estimate(
     problem: Problem,
     *,
     seed: int | None = None,
-    workers: Workers = None,
+    workers: WorkerCount = None,
     kernel: str | None = None,
     timeout: float | None = None,
 ) -> Estimate:
@@ -229,7 +224,14 @@ def estimate(
     >>> estimate(Problem.from_options(["ab", "a", "b"])).solutions
     2.0
     """
-    return estimate_search(problem, Settings(workers=workers, kernel=kernel, timeout=timeout), seed)
+    question = questions.Prediction(problem, seed)
+    try:
+        Search(question, Settings(workers=workers, kernel=kernel, timeout=timeout)).finish()
+    except Incomplete:
+        if question.estimate is None:  # or else it merely rests on fewer probes
+            raise
+    assert question.estimate
+    return question.estimate
 
 
 def solve_each(
@@ -237,9 +239,11 @@ def solve_each(
     includes: Iterable[Sequence[int]],
     *,
     limit: int | None = 2,
-    workers: Workers = None,
+    workers: WorkerCount = None,
     kernel: str | None = None,
     timeout: float | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
 ) -> Iterator[tuple[int, Solution | None]]:
     """For each list of options to include: the number of solutions up to `limit`, and the first.
 
@@ -249,6 +253,14 @@ def solve_each(
     >>> list(solve_each(Problem.from_options(["ab", "a", "b"]), [[1], [0, 1]]))
     [(1, Solution(options=(1, 2))), (0, None)]
     """
-    require_problem(problem)
-    settings = Settings(limit=limit, workers=workers, kernel=kernel, timeout=timeout)
-    return answer_each(problem, includes, settings, Effort())
+    question = questions.Each(problem, includes, limit)
+    settings = Settings(
+        workers=workers, kernel=kernel, timeout=timeout, executor=executor, progress=progress
+    )
+
+    def pairs() -> Iterator[tuple[int, Solution | None]]:
+        with Search(question, settings) as search:
+            while search.run():
+                yield from as_pairs(problem, question.take())
+
+    return pairs()

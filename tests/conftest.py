@@ -1,7 +1,11 @@
+import itertools
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
+from dancing.parallel import runner
+from dancing.runtime import clock
 from dancing.runtime.loading import compile_all
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -13,3 +17,11 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 def pytest_sessionstart():
     """Tests expect compiled kernels, and no word about compiling them."""
     compile_all(compilers=min(os.cpu_count(), 4))
+
+
+@pytest.fixture
+def ticking(monkeypatch):
+    """A clock that moves only when it is looked at, by a millisecond, so a run is repeatable."""
+    looks = itertools.count(1)
+    monkeypatch.setattr(clock, "now", lambda: next(looks) / 1000)
+    monkeypatch.setattr(runner, "_LONGEST_CALL", 0.0005)  # so that each look buys a few nodes

@@ -16,7 +16,7 @@ LAYERS = [
     *("version", "runtime", "model", "formats", "kernels", "symmetry", "planning", "parallel"),
     *("methods", "search", "api", "__init__", "puzzles", "cli", "__main__"),
 ]
-STILL_CIRCULAR = ("dancing.search", "dancing.runtime.jit")
+STILL_CIRCULAR = ("dancing.runtime.jit",)
 ERRORS = "dancing.model.errors"  # which every layer may raise
 KIT = "dancing.puzzles.kit"
 

@@ -13,8 +13,8 @@ import typer
 
 from dancing import InputError
 from dancing.formats.text import shown, whole_number
-from dancing.kernels.plan import KERNELS
 from dancing.model import limits
+from dancing.planning.plan import KERNELS
 
 # The groups on a page of help.
 PROBLEM = "The problem"

@@ -16,7 +16,7 @@ from dancing.cli.options import Options
 from dancing.model.matrix import Ints
 from dancing.puzzles.kit import Picture
 from dancing.puzzles.kit.svg import sheet
-from dancing.search.output import Mark, Output, Style
+from dancing.search.output import Destination, Output
 
 _BATCH_ROWS = 256
 _SHEET_CELLS = 600_000  # viewers balk at more; it is room for 10,000 pentomino boards
@@ -47,9 +47,8 @@ class Printer:
     def take_all(self, form: Form, solutions: Iterable[Solution]) -> None:
         """Take the whole answer of a search that picks its solutions at the end."""
         batches = list(_batches(solutions))
-        if self._options.output:
-            style = self.style(form)
-            with closing(Output(Path(self._options.output), style, Mark(style.name))) as output:
+        if destination := self.destination(form):
+            with closing(Output(destination)) as output:
                 for earlier, batch in enumerate(batches):
                     output.write(batch, earlier)
         for batch in batches:
@@ -67,12 +66,14 @@ class Printer:
             streams.write(text if self._options.json else _parted(text, self._begun))
             self._begun = True
 
-    def style(self, form: Form) -> Style:
-        """How --output writes solutions: as they would go down a pipe."""
+    def destination(self, form: Form) -> Destination | None:
+        """Where --output writes solutions: as they would go down a pipe."""
+        if (file := self._options.output) is None:
+            return None
         if self._options.json:
-            return Style("json", lambda batch, _: form.as_json(batch).encode())
-        return Style(
-            "text", lambda batch, before: _parted(form.as_text(batch), before > 0).encode()
+            return Destination(Path(file), "json", lambda batch, _: form.as_json(batch).encode())
+        return Destination(
+            Path(file), "text", lambda batch, n: _parted(form.as_text(batch), n > 0).encode()
         )
 
     def save_sheet(self) -> None:

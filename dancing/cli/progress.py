@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from dancing import Progress, Stats
+from dancing import Progress
 from dancing.cli import streams
 from dancing.cli.report import counted, duration, rounded
 
@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 _QUIET_SECONDS = 1.0  # at the start, and after anything else is written to the terminal
 
 
-SoFar = Callable[[Stats], str]  # what a search has found, in a few words
+SoFar = Callable[[Progress], str]  # what a search has found, in a few words
 
 
-def found(stats: Stats) -> str:
+def found(progress: Progress) -> str:
+    stats = progress.stats
     digits = len(str(stats.solutions))
     return counted(stats.solutions, "solution") if digits < 20 else f"over 1e{digits - 1} solutions"
 
@@ -80,7 +81,7 @@ class _Line:
 def _describe(progress: Progress, so_far: SoFar) -> str:
     parts = [
         f"{math.floor(progress.share * 1000) / 10:4.1f}%",
-        so_far(progress.stats),
+        so_far(progress),
         f"{rounded(progress.nodes_per_second)} nodes/s",
     ]
     if progress.seconds_left is not None:

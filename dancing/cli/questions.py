@@ -1,24 +1,21 @@
-"""Putting to the engine the question that the options ask.
-
-Each question imports its own part of the engine, so that a short run pays for no other.
-"""
+"""Calling the verb that the options ask for."""
 
 import json
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from typing import Any
 
-from dancing import Incomplete, Problem, Stats
+import dancing
+from dancing import Problem, Progress
 from dancing.cli import progress, streams
 from dancing.cli.forms import Form
 from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, counted, matrix_size, rounded, time_unit
-from dancing.search.counting.canonical import listing_goal
-from dancing.search.run import Search
-from dancing.search.settings import Settings
+from dancing.search.progress import Observer
 
 # Text of this many options fits the cache, and is made twice as fast as a whole batch's.
 _PIECE_ENTRIES = 20_000
@@ -31,78 +28,65 @@ def selects(options: Options, problem: Problem) -> bool:
 
 def search(options: Options, form: Form, printer: Printer) -> Outcome:
     """Search, passing solutions to the printer."""
-    if options.sample:
-        question = _sample
+    if selects(options, form.problem):
+        question = _sample if options.sample else _cheapest
     else:
-        question = _cheapest if selects(options, form.problem) else _every
+        question = _list if printer.listing else _count
     outcome = Outcome()
     with outcome.noting_stops(), streams.watching_reader() if printer.printing else nullcontext():
         question(options, form, printer, outcome)
     return outcome
 
 
-def _every(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
-    """Count the solutions, or list them."""
-    problem, distinct, exhaustive = form.problem, options.distinct, options.exhaustive
-    if printer.listing:
-        options.refuse("listing solutions, which merges nothing", "memory")
-        goal = listing_goal(problem, distinct=distinct, exhaustive=exhaustive)
-    else:
-        from dancing.search.counting.count import count_goal
+def _count(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
+    with _keywords(options, outcome) as keywords:
+        dancing.count(form.problem, memory=options.memory_bytes, **_which(options), **keywords)
 
-        memory = options.memory_bytes
-        goal = count_goal(problem, distinct=distinct, exhaustive=exhaustive, memory=memory)
-    with _settings(options) as settings:
-        settings = replace(settings, output=options.output, style=printer.style(form))
-        search, listed = Search(problem, goal, settings), 0
-        try:
-            with search:
-                for batch in search:
-                    rows = 1 + _PIECE_ENTRIES // max(batch.shape[1], 1)
-                    for first in range(0, len(batch), rows):
-                        text = printer.spell(form, block := batch[first : first + rows])
-                        with streams.undisturbed():
-                            printer.emit(text)
-                            search.take(first + len(block))
-                            listed += len(block)
-        finally:
-            outcome.stats = search.stats
-            if options.checkpoint and printer.printing and outcome.stats.solutions > listed:
-                earlier = counted(outcome.stats.solutions - listed, "solution")
-                streams.note(f"Not printed again: {earlier} from earlier runs")
+
+def _list(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
+    options.refuse("listing solutions, which merges nothing", "memory")
+    output, listed = printer.destination(form), 0
+    try:
+        with (
+            _keywords(options, outcome) as keywords,
+            dancing.solutions(form.problem, output=output, **_which(options), **keywords) as found,
+        ):
+            while len(batch := found._batches.offer()):
+                rows = 1 + _PIECE_ENTRIES // max(batch.shape[1], 1)
+                for first in range(0, len(batch), rows):
+                    text = printer.spell(form, piece := batch[first : first + rows])
+                    with streams.undisturbed():
+                        printer.emit(text)
+                        found._batches.take(len(piece))
+                        listed += len(piece)
+    finally:
+        if options.checkpoint and printer.printing and outcome.stats.solutions > listed:
+            earlier = counted(outcome.stats.solutions - listed, "solution")
+            streams.note(f"Not printed again: {earlier} from earlier runs")
 
 
 def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
     """Find the cheapest solutions; if stopped early, the best so far and a bound."""
-    from dancing.search.cheapest import Cheapest
+    options.refuse("a search for the cheapest (--count ignores costs)", "limit", "memory")
 
-    mode = "a search for the cheapest (--count ignores costs)"
-    options.refuse(mode, "limit", "memory")
+    def so_far(report: Progress) -> str:
+        return "no solution yet" if report.cost is None else f"best cost {report.cost}"
 
-    def so_far(_: Stats) -> str:
-        return f"best cost {best[0].cost}" if (best := goal.best) else "no solution yet"
-
-    with _settings(options, so_far) as settings:
-        goal = Cheapest(form.problem, options.best or 1, settings)
-        search, bound = Search(form.problem, goal, settings), None
+    stop = None
+    with _keywords(options, outcome, so_far) as keywords:
         try:
-            search.finish()
-        except Incomplete as error:
-            outcome.status, bound = Status.TIMED_OUT, error.bound
+            best = dancing.cheapest(form.problem, options.best or 1, **keywords)
+        except dancing.Incomplete as error:
+            outcome.status, stop = Status.TIMED_OUT, error
         except KeyboardInterrupt:
-            outcome.status = Status.INTERRUPTED
-            if search.stats.nodes:
-                bound = goal.incomplete(outcome.stop, search.stats, search.tasks()).bound
-
-    best = goal.best
-    cost = best[0].cost if best else None
-    outcome.stats = replace(search.stats, solutions=len(best), complete=not outcome.status)
-    outcome.more["cost"] = cost
-    if outcome.status:
-        outcome.more["bound"] = bound
+            outcome.status, stop = Status.INTERRUPTED, keywords["progress"].incomplete("")
+    best = list(stop.best) if stop else best
+    cost = outcome.more["cost"] = best[0].cost if best else None
+    if stop:
+        outcome.more["bound"] = stop.bound
         form.cost_remark = " (unproved)"
         found = f"best cost so far {cost}" if best else "no solution so far"
-        floor = "" if bound is None else f"; lower bound {bound}"
+        floor = "" if stop.bound is None else f"; lower bound {stop.bound}"
         outcome.headline = f"{found} (unproved: {outcome.stop}{floor})"
     elif best:
         others = f" ({counted(len(best), 'solution')}, up to {best[-1].cost})" * (len(best) > 1)
@@ -111,16 +95,10 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
 
 
 def _sample(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
-    """Draw solutions at random."""
-    from dancing.search.counting.sampling import Sampling
-
     outcome.more["drawn"] = 0
-    with _settings(options) as settings:
+    with outcome.noting_stops(), _keywords(options, outcome) as keywords:
         size, memory = options.sample or 0, options.memory_bytes
-        sampling = Sampling(form.problem, size, options.seed, memory, settings)
-        with outcome.noting_stops():
-            drawn = sampling.draw()
-    outcome.stats = sampling.stats
+        drawn = dancing.sample(form.problem, size, seed=options.seed, memory=memory, **keywords)
     if outcome.status:
         outcome.headline = f"nothing drawn (partial: {outcome.stop})"
     elif drawn:
@@ -131,10 +109,10 @@ def _sample(options: Options, form: Form, printer: Printer, outcome: Outcome) ->
 
 def estimate(options: Options, problem: Problem) -> None:
     """Print a prediction of the search."""
-    from dancing.search.estimation import estimate_search
-
-    with _settings(options) as settings:
-        guess = estimate_search(problem, settings, options.seed)
+    workers, kernel, timeout = options.workers, options.kernel, options.timeout
+    guess = dancing.estimate(
+        problem, seed=options.seed, workers=workers, kernel=kernel, timeout=timeout
+    )
     if options.json:
         # JSON has no infinity. "complete" tells a script that "solutions" is no count.
         fields = {k: None if v == math.inf else v for k, v in asdict(guess).items()}
@@ -156,22 +134,26 @@ def estimate(options: Options, problem: Problem) -> None:
         streams.table(matrix=matrix_size(problem), kernel=guess.kernel, probes=guess.probes)
 
 
+def _which(options: Options) -> dict[str, Any]:
+    return {"limit": options.limit, "distinct": options.distinct, "exhaustive": options.exhaustive}
+
+
 @contextmanager
-def _settings(options: Options, so_far: progress.SoFar = progress.found) -> Iterator[Settings]:
-    """The settings of a search, with its cluster and its progress display open."""
+def _keywords(
+    options: Options, outcome: Outcome, so_far: progress.SoFar = progress.found
+) -> Iterator[dict[str, Any]]:
+    """Those that the verbs share, with cluster and display open. The totals go to `outcome`."""
+    names = "workers", "depth", "kernel", "timeout", "checkpoint"
+    keywords = {name: value for name in names if (value := getattr(options, name)) is not None}
     with ExitStack() as stack:
-        executor = None
         if options.scheduler is not None:
             from dancing.cli.cluster import dask_executor
 
-            executor = stack.enter_context(dask_executor(options.scheduler, options.timeout))
-        yield Settings(
-            workers=options.workers,
-            depth=Settings.depth if options.depth is None else options.depth,
-            kernel=options.kernel,
-            limit=options.limit,
-            timeout=options.timeout,
-            checkpoint=options.checkpoint,
-            executor=executor,
-            progress=stack.enter_context(progress.display(so_far)),
-        )
+            keywords["executor"] = stack.enter_context(
+                dask_executor(options.scheduler, options.timeout)
+            )
+        observer = keywords["progress"] = Observer(stack.enter_context(progress.display(so_far)))
+        try:
+            yield keywords
+        finally:
+            outcome.stats = observer.stats()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,13 @@ from dancing.model.matrix import Ints, Longs
 UNLIMITED = 2**62
 BATCH_ENTRIES = 1 << 18  # a kernel pauses when its batch holds about this many option numbers
 NO_SOLUTIONS: Ints = np.empty((0, 0), dtype=np.int32)
+
+
+def as_batch(solutions: Sequence[Sequence[int]]) -> Ints:
+    if not solutions:
+        return NO_SOLUTIONS
+    width = max(map(len, solutions))
+    return np.array([[*row, *[-1] * (width - len(row))] for row in solutions], dtype=np.int32)
 
 
 class Harvest(NamedTuple):

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, Harvest, Kernel, Probe
+from dancing.kernels.kernel import BATCH_ENTRIES, Harvest, Kernel, Probe, as_batch
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
 
@@ -153,7 +153,7 @@ class Plain(Kernel):
                 if listing:
                     rows.append(given + [level.current for level in levels])
                     entries += len(rows[-1])
-        return Harvest(nodes, found, _as_batch(rows), finished=not levels)
+        return Harvest(nodes, found, as_batch(rows), finished=not levels)
 
     def remaining(self) -> Task:
         steps: list[int] = self._path.tolist()
@@ -197,10 +197,3 @@ class Plain(Kernel):
         level.untried ^= 1 << option
         toll = 0 if self._tolls is None else self._tolls[option]
         return self._rules.include(level.node, option, tried, toll)
-
-
-def _as_batch(rows: list[list[int]]) -> Ints:
-    if not rows:
-        return NO_SOLUTIONS
-    width = max(map(len, rows))
-    return np.array([row + [-1] * (width - len(row)) for row in rows], dtype=np.int32)

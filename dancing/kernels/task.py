@@ -13,10 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from dancing.model.matrix import Ints
+from dancing.model.problem import Problem
 
 
 def as_path(steps: Iterable[int]) -> Ints:
     return np.fromiter(steps, dtype=np.int32)
+
+
+def root_path(problem: Problem) -> Ints:
+    """The path to the top of a problem's tree."""
+    return as_path([*problem.included, *(~option for option in problem.excluded)])
 
 
 class Task(NamedTuple):

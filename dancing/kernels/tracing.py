@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from dancing.kernels.plain import Node, Rules, members
-from dancing.kernels.task import as_path
+from dancing.kernels.task import root_path
 from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 
@@ -47,7 +47,7 @@ def trace(problem: Problem) -> Iterator[Event]:
     """
     require_problem(problem)
     rules = Rules(problem._matrix)
-    path = as_path([*problem.included, *(~option for option in problem.excluded)])
+    path = root_path(problem)
     chosen: list[int] = []
 
     def visit(node: Node) -> Iterator[Event | Node]:

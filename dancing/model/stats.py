@@ -37,12 +37,14 @@ class Progress:
         share: The estimated part of the tree that is done, from 0 to 1. It can go down.
         nodes_per_second: The recent pace, of all workers together.
         seconds_left: An estimate, or None while there is none.
+        cost: For `cheapest`, that of the cheapest cover so far, if there is one.
     """
 
     stats: Stats
     share: float
     nodes_per_second: float
     seconds_left: float | None
+    cost: int | None = None
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
-"""The time that a search takes, less that of starting up and compiling."""
+"""Every look at the time goes through `now`, which tests replace with a clock of their own."""
 
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+now = time.perf_counter
 
 
 class _Pauses(threading.local):
@@ -15,7 +17,7 @@ _pauses = _Pauses()
 
 def clock() -> float:
     """Wall time in seconds, less that which this thread has spent off the clock."""
-    return time.perf_counter() - _pauses.seconds
+    return now() - _pauses.seconds
 
 
 @contextmanager

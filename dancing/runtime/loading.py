@@ -27,18 +27,23 @@ _compilations: dict[str, Compilation] = {}  # by the key of each entry that is a
 _lock = threading.RLock()
 
 
-def ready(*modules: str) -> bool:
+def ready(*modules: str, within: float = 0.0) -> bool:
     """Whether the entries of these modules, and of those that they import, can be called at once.
 
-    A package stands for all the modules in it. This never waits: it sets a compiler to work on
-    what is missing, one for each name, and raises `Error` if that has failed.
+    A package stands for all the modules in it. This waits for `within` seconds at most. It sets a
+    compiler to work on what is missing, one for each name, and raises `Error` if that has failed.
     """
-    for module in modules:
-        if module not in _ready:
-            with off_the_clock():
-                if _load(_entries(module)):
-                    _ready.add(module)
-    return _ready.issuperset(modules)
+    if _ready.issuperset(modules):
+        return True
+    deadline = time.monotonic() + within
+    with off_the_clock():
+        while True:
+            _ready.update(
+                [name for name in modules if name not in _ready and _load(_entries(name))]
+            )
+            if _ready.issuperset(modules) or time.monotonic() >= deadline:
+                return _ready.issuperset(modules)
+            time.sleep(_POLLING_SECONDS)
 
 
 def await_entry(entry: Entry) -> Callable[[tuple[Any, ...]], Any]:

@@ -9,30 +9,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dancing.kernels.task import Task, as_path
+from dancing.methods import stored
 from dancing.model.errors import InputError
-from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
-from dancing.search.output import Mark
 
-VERSION = 1
+VERSION = 2
 MAGIC = b"dancing checkpoint "
 _HEADER = re.compile(re.escape(MAGIC) + rb"(\d{1,9}) (\S*)[ \t]*[\r\n]")
 
 
 class Snapshot(NamedTuple):
-    """All that a checkpoint holds."""
+    """All that a checkpoint holds, as data for JSON."""
 
     problem: str  # its fingerprint
-    goal: str
-    state: Any  # the goal's own
-    solutions: int
+    question: str  # its name
+    answer: Any  # the question's state
+    methods: Any  # by name: the state of each
     nodes: int
     seconds: float
     kernel: str
-    output: Mark | None
-    tasks: list[Task]
-    held: list[Ints]
+    output: Any  # the mark of the output file, if there is one
 
 
 def fingerprint(problem: Problem) -> str:
@@ -51,75 +47,39 @@ def fingerprint(problem: Problem) -> str:
 
 
 def encode(snapshot: Snapshot) -> bytes:
-    fields = snapshot._asdict() | {
-        "solutions": hex(snapshot.solutions),  # JSON's readers balk at integers of any size
-        "output": snapshot.output and snapshot.output._asdict(),
-        "tasks": [
-            {"path": task.path.tolist(), "forks": list(map(int, task.forks))}
-            | {"weight": hex(task.weight)}
-            for task in snapshot.tasks
-        ],
-        "held": [block.tolist() for block in snapshot.held],
-    }
-    body = json.dumps(fields, separators=(",", ":")).encode()
+    body = json.dumps(snapshot._asdict(), separators=(",", ":")).encode()
     return b"%s%d %s\n%s\n" % (MAGIC, VERSION, _checksum(body), body)
 
 
-def decode(data: bytes, problem: str, option_count: int) -> Snapshot:
-    """Read a checkpoint of the problem with this fingerprint, trusting nothing in it."""
+def decode(data: bytes) -> Snapshot:
     header = _HEADER.match(data)
     if not header:
         raise InputError("not a checkpoint of dancing's, or damaged in its first line")
-    if int(header[1]) != VERSION:
-        raise InputError(f"a checkpoint of version {int(header[1])}, and we read version {VERSION}")
+    if not 1 <= (version := int(header[1])) <= VERSION:
+        raise InputError(f"a checkpoint of version {version}, and we read up to version {VERSION}")
     body = data[header.end() :].strip()  # mail and editors change the ends of lines
     if _checksum(body) != header[2]:
         raise InputError("the checkpoint is damaged: its checksum does not match")
-    try:
+    with stored.trusting_nothing():
         fields = json.loads(body)
-        if fields["problem"] == problem:
-            return _snapshot(fields, option_count)
-    except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
-        raise InputError("the checkpoint is damaged: its contents make no sense") from None
-    raise InputError("the checkpoint belongs to another problem")
+        saved = _from_version_1(**fields) if version == 1 else Snapshot(**fields)
+        stored.require(isinstance(saved.kernel, str) and 0 <= saved.seconds < 1e18)
+        stored.require(stored.within([saved.nodes], 0, 2**256))
+    return saved
 
 
 def _checksum(body: bytes) -> bytes:
     return hashlib.sha256(body).hexdigest().encode()
 
 
-def _snapshot(fields: dict[str, Any], option_count: int) -> Snapshot:
-    saved = Snapshot(**fields)
-    mark = None if fields["output"] is None else Mark(**fields["output"])
-    _require(isinstance(saved.goal, str) and isinstance(saved.kernel, str))
-    _require(0 <= saved.seconds < 1e18 and _within([saved.nodes], 0, 2**256))
-    _require(mark is None or _within([mark.length, mark.crc32], 0, 2**63))
-    _require(all(_within(row, 0, option_count) for block in fields["held"] for row in block))
-    held = [np.array(block, dtype=np.int32) for block in fields["held"]]
-    _require(all(block.ndim == 2 for block in held))
-    tasks = [_task(option_count, **task) for task in fields["tasks"]]
-    return saved._replace(
-        solutions=_large(fields["solutions"]), output=mark, tasks=tasks, held=held
-    )
-
-
-def _task(option_count: int, path: list[int], forks: list[int], weight: str) -> Task:
-    _require(_within(path, -option_count, option_count) and _within(forks, 0, len(path)))
-    _require(forks == sorted(set(forks)) and all(path[fork] >= 0 for fork in forks))
-    return Task(as_path(path), tuple(forks), _large(weight))
-
-
-def _large(text: str) -> int:
-    _require(text[:2] == "0x")
-    return int(text, 16)
-
-
-def _within(numbers: list[int], least: int, beyond: int) -> bool:
-    return isinstance(numbers, list) and all(
-        type(n) is int and least <= n < beyond for n in numbers
-    )
-
-
-def _require(condition: bool) -> None:
-    if not condition:
-        raise ValueError
+def _from_version_1(
+    goal: str, state: Any, solutions: str, held: Any, tasks: Any, **same: Any
+) -> Snapshot:
+    """It had one tree search's tasks at its top, and all else in `state`."""
+    state = state or {}
+    tree = {"count": solutions, "nodes": same["nodes"], "tasks": tasks}
+    methods = {"tree": tree, "merging": state.get("merging")}
+    if "fixed" in state:
+        methods = {"burnside": {"fixed": state["fixed"], "identity": methods}}
+    answer = {"solutions": solutions, "held": held, "best": state.get("best")}
+    return Snapshot(question=goal, answer=answer, methods=methods, **same)

@@ -7,6 +7,7 @@ import stat
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,19 +15,27 @@ from dancing.model.errors import Error, InputError
 from dancing.model.matrix import Ints
 
 
-class Style(NamedTuple):
-    """A way to write solutions. A resumed search must use one of the same name."""
-
-    name: str
-    render: Callable[[Ints, int], bytes]  # given a batch, and how many solutions came before it
-
-
 def _json_lines(batch: Ints, _: int) -> bytes:
     line = '{"options": [' + ", ".join(["%d"] * batch.shape[1]) + "]}\n"
     return (line * len(batch) % tuple(batch.ravel().tolist())).encode()
 
 
-JSON_LINES = Style("options", _json_lines)
+@dataclass(frozen=True)
+class Destination:
+    """A path, with a way to write solutions to it. A resumed search must use the same `style`."""
+
+    path: Path
+    style: str = "options"
+    render: Callable[[Ints, int], bytes] = _json_lines  # given the number of solutions before it
+
+    @staticmethod
+    def of(file: str | os.PathLike[str]) -> Destination:
+        return file if isinstance(file, Destination) else Destination(Path(file))
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    __str__ = __fspath__
 
 
 class Mark(NamedTuple):
@@ -40,10 +49,10 @@ class Mark(NamedTuple):
 class Output:
     """An output file, cut back to `mark`. Writes are not buffered, so readers see them at once."""
 
-    def __init__(self, path: Path, style: Style, mark: Mark) -> None:
-        self._path = path
-        self._style = style
-        self.mark = mark
+    def __init__(self, destination: Destination, mark: Mark | None = None) -> None:
+        self._path = path = destination.path
+        self._render = destination.render
+        self.mark = mark = mark or Mark(destination.style)
         if mark.length:
             self._require_written()
         with self._failing_as(InputError):
@@ -53,7 +62,7 @@ class Output:
                 self._file.truncate(self._file.seek(mark.length))
 
     def write(self, batch: Ints, before: int) -> None:
-        text = self._style.render(batch, before)
+        text = self._render(batch, before)
         style, length, crc32 = self.mark
         with self._failing_as(Error):
             try:

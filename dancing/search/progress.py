@@ -1,112 +1,72 @@
-"""How far along a search is.
-
-The share of the top branches that are done says little: on a lopsided tree it sits at 99%. So we
-compare the nodes visited with an estimate, from random probes, of those in the tasks that are left.
-"""
+"""Telling the caller how far along a search is."""
 
 from __future__ import annotations
 
-import random
-import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-from dancing.kernels.kernel import Kernel
-from dancing.kernels.plan import Plan
-from dancing.kernels.task import Task
-from dancing.model.matrix import Ints, Matrix
+from dancing.methods.method import Method
+from dancing.model.incomplete import Incomplete
 from dancing.model.stats import Progress, Stats
-from dancing.search.goals import Goal
-from dancing.search.ledger import Ledger
+from dancing.runtime import clock
+from dancing.search.questions import Question
 
 _INTERVAL = 0.25  # seconds between reports
-_PROBING_SHARE = 0.015  # of the time
-_SMOOTHING = 0.2  # the least weight of the newest figure in a running mean
 _REPORTS_A_RATE = 40  # enough to even out the arrival of long slices
-_HUGE = 1e300
+_NEARLY_ALL = 0.9999
+
+
+class Observer:
+    """A `progress` function that can also say how a search stands, however it has ended.
+
+    The command line gives one to each verb, since a verb that is interrupted returns nothing.
+
+    Attributes:
+        show: Where reports go. Without it none is made, which saves their probes.
+        stats: Gives the totals so far.
+        incomplete: Gives what the verb would raise, with this message, if its time were up.
+    """
+
+    def __init__(self, show: Callable[[Progress], object] | None = None) -> None:
+        self.show = show
+        self.watch(Stats, lambda message: Incomplete(message, Stats()))
+
+    def watch(self, stats: Callable[[], Stats], incomplete: Callable[[str], Incomplete]) -> None:
+        self.stats, self.incomplete = stats, incomplete
+
+    def __call__(self, progress: Progress) -> None:
+        if self.show:
+            self.show(progress)
 
 
 class Reporter:
-    """Calls the caller's function with the progress, a few times a second."""
+    """Calls the caller's function, if there is one, a few times a second."""
 
-    def __init__(self, callback: Callable[[Progress], object], matrix: Matrix, goal: Goal) -> None:
-        self._callback = callback
-        self._matrix = matrix
-        self._goal = goal
-        self._random = random.Random(0)
-        self._plan: Plan | None = None
-        self._kernel: Kernel | None = None  # our own, since a probe drops the search in hand
-        self._credit = 0.0  # seconds that we may yet spend on probes
+    def __init__(self, callback: Callable[[Progress], object] | None) -> None:
+        self._callback = callback.show if isinstance(callback, Observer) else callback
         self._recent: deque[tuple[float, int]] = deque(maxlen=_REPORTS_A_RATE)  # times and nodes
-        self._left = 0.0  # nodes
-        self._surveys = 0
+        self._kernel = ""
 
-    def follow(self, plan: Plan) -> None:
-        """Start afresh, since another plan has another tree and another pace."""
-        self._plan, self._kernel = plan, None
-        self._surveys = 0
-        self._recent.clear()
-
-    def report_if_due(self, ledger: Ledger, stats: Callable[[], Stats]) -> None:
-        now, nodes, recent = time.monotonic(), ledger.all_nodes, self._recent
-        if not recent:
-            recent.append((now, nodes))
-        elapsed, visited = now - recent[-1][0], nodes - recent[-1][1]
-        if elapsed < _INTERVAL:
+    def report_if_due(
+        self, question: Question, method: Method, totals: Callable[[], Stats]
+    ) -> None:
+        if self._callback is None:
             return
-        rate = (nodes - recent[0][1]) / (now - recent[0][0])
-        recent.append((now, nodes))
-        if (share := ledger.share) is not None:
-            left = stats().seconds * (1 - share) / share if share > 0 else None
-            self._callback(Progress(stats(), share, rate, left))
+        now, recent = clock.now(), self._recent
+        if recent and now - recent[-1][0] < _INTERVAL:
             return
-        self._credit = min(self._credit + elapsed * _PROBING_SHARE, _INTERVAL / 10)
-        self._left -= min(visited, self._left / 2)
-        if self._credit > 0 and self._plan:
-            self._survey(self._plan, ledger.tasks())
-        known = self._surveys > 0
-        share = min(nodes / max(nodes + self._left, 1), 0.9999) if known else 0.0
-        left = self._left / rate if known and rate else None
-        self._callback(Progress(stats(), share, rate, left))
+        stats = totals()
+        if recent:
+            rate = (stats.nodes - recent[0][1]) / (now - recent[0][0])
+            share = min(question.share() or method.share(), _NEARLY_ALL)
+            left = stats.nodes * (1 - share) / share / rate if share and rate else None
+            self._callback(Progress(stats, share, rate, left, question.cost))
+        if stats.kernel != self._kernel:  # another kernel has another pace
+            self._kernel = stats.kernel
+            recent.clear()
+        recent.append((now, stats.nodes))
 
-    def conclude(self, stats: Stats) -> None:
-        if stats.complete:
-            self._callback(Progress(stats, 1.0, stats.nodes / max(stats.seconds, 1e-9), 0.0))
-
-    def _survey(self, plan: Plan, tasks: Sequence[Task]) -> None:
-        """Fold a new estimate of the nodes left into the running one."""
-        began = time.perf_counter()
-        if self._kernel is None:
-            bare, wrapper = plan.build(self._matrix), self._goal.wrapper
-            self._kernel = wrapper(bare, self._matrix) if wrapper else bare
-        kernel = self._kernel
-        if self._goal.cutoff is not None:
-            kernel.allowance = self._goal.cutoff
-        total, rounds = 0.0, 0
-        while not rounds or time.perf_counter() - began < self._credit:
-            for path, weight in self._sample(tasks):
-                total += weight * min(kernel.probe(path, self._random.getrandbits(31)).nodes, _HUGE)
-            rounds += 1
-        self._credit -= time.perf_counter() - began
-        self._surveys += 1
-        self._left += (min(total / rounds, _HUGE) - self._left) * max(1 / self._surveys, _SMOOTHING)
-
-    def _sample(self, tasks: Sequence[Task]) -> list[tuple[Ints, float]]:
-        """A few subtrees, each with the number that it stands for.
-
-        Subtrees are ranked from the shallowest, which hold most of the work, and one is drawn from
-        each group of 1, 1, 2, 4, 8... of them.
-        """
-        subtrees = []
-        for task in tasks:
-            depths = (task.path >= 0).cumsum().tolist()
-            subtrees += [(depths[fork] - 1, task, fork) for fork in task.forks]
-            subtrees.append((depths[-1] if depths else 0, task, -1))
-        subtrees.sort(key=lambda subtree: subtree[0])
-        sample: list[tuple[Ints, float]] = []
-        start = 0
-        while group := subtrees[start : max(1, 2 * start)]:
-            _, task, fork = self._random.choice(group)
-            sample.append((task.path if fork < 0 else task.other_side(fork), len(group)))
-            start += len(group)
-        return sample
+    def conclude(self, question: Question, stats: Stats) -> None:
+        if self._callback and stats.complete:
+            rate = stats.nodes / max(stats.seconds, 1e-9)
+            self._callback(Progress(stats, 1.0, rate, 0.0, question.cost))

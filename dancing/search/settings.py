@@ -10,31 +10,32 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from dancing.kernels.plan import KERNELS
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.stats import Progress
-from dancing.search.output import JSON_LINES, Style
+from dancing.planning.plan import KERNELS
+from dancing.runtime.cores import usable_cores
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-Workers = int | Literal["auto"] | None
+WorkerCount = int | Literal["auto"] | None
 FilePath = str | os.PathLike[str]
+
+_DEFAULT_MEMORY = 1 << 30
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """The keywords of the public verbs, checked. `dancing.solutions` says what they mean."""
 
-    workers: Workers = None
+    workers: WorkerCount = None
     depth: int = 3
     kernel: str | None = None
     limit: int | None = None
     timeout: float | None = None
     checkpoint: FilePath | None = None
     output: FilePath | None = None
-    style: Style = JSON_LINES  # of the output file
     executor: Executor | None = None
     progress: Callable[[Progress], object] | None = None
 
@@ -70,35 +71,18 @@ class Settings:
 
     @property
     def timeout_message(self) -> str:
-        return f"stopped early, at the time limit of {float(self.timeout or 0):g} s"
+        return f"stopped early, at the time limit of {self.seconds:g} s"
 
     @property
-    def parallel(self) -> bool:
-        return self.executor is not None or self.worker_count > 0
+    def seconds(self) -> float:
+        return math.inf if self.timeout is None else float(self.timeout)
 
 
-def usable_cores() -> int:
-    """The cores that this process can keep busy, given its affinity and its container's quota."""
-    cores = os.cpu_count() or 1
-    if hasattr(os, "sched_getaffinity"):
-        cores = min(cores, len(os.sched_getaffinity(0)))
-    return min([cores, *_quotas(Path("/sys/fs/cgroup"), Path("/proc/self/cgroup"))])
-
-
-def _quotas(root: Path, membership: Path) -> list[int]:
-    """The limits, in cores, of our control group and those above it, in either version's files."""
-    groups = [Path(word[4:]) for word in _words(membership) if word.startswith("0::/")] or [Path()]
-    pairs = [_words(root / folder / "cpu.max") for folder in (groups[0], *groups[0].parents)]
-    pairs.append(_words(root / "cpu/cpu.cfs_quota_us") + _words(root / "cpu/cpu.cfs_period_us"))
-    limited = [pair for pair in pairs if len(pair) == 2 and pair[0].isdigit()]
-    return [math.ceil(int(quota) / int(period)) for quota, period in limited]
-
-
-def _words(file: Path) -> list[str]:
-    try:
-        return file.read_text().split()
-    except OSError:
-        return []
+def checked_memory(memory: int | None) -> int:
+    if memory is None:
+        return _DEFAULT_MEMORY
+    require_whole(memory, "memory", ", in bytes")
+    return int(memory)
 
 
 def _is_duration(value: object) -> bool:
@@ -108,6 +92,8 @@ def _is_duration(value: object) -> bool:
         return False
 
 
-def require_whole(value: object, name: str, alternative: str = "") -> None:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 0:
-        raise InputError(f"{name} must be a whole number from 0 up{alternative}, not {value!r}")
+def require_whole(value: object, name: str, alternative: str = "", least: int = 0) -> None:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+        raise InputError(
+            f"{name} must be a whole number from {least} up{alternative}, not {value!r}"
+        )

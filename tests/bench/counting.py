@@ -19,7 +19,7 @@ import psutil
 
 import dancing
 from tests.cli.running import run, start
-from tests.search.counting.boards import DOMINO, tiling
+from tests.methods.counting.boards import DOMINO, tiling
 
 DOMINOES = "tiling --pieces dominoes --copies any --board"
 DOMINOES_14 = 112202208776036178000000

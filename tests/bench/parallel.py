@@ -16,15 +16,13 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import dancing
-from dancing.search import coordinator, records
-from dancing.search.executors import Futures
-from dancing.search.goals import Count
-from dancing.search.processes import Pool
-from dancing.search.run import Search
-from dancing.search.settings import Settings
+from dancing.parallel import coordinator
+from dancing.parallel.executors import Futures
+from dancing.parallel.processes import Pool
+from dancing.search import records
 from tests.bench.problems import EVERY, PROBLEMS, SPEED_SUITE
 from tests.search.dask_cluster import local_cluster
-from tests.search.samples import queens
+from tests.search.samples import queens, stats_of
 
 RUNS = 7
 COUNTS = {name: count for name, (_, count) in EVERY.items()} | {"queens-16": 14_772_512}
@@ -50,16 +48,16 @@ def problem(name):
 
 def visit(name, **settings):
     """Visit every solution once."""
-    search = Search(problem(name), Count(), Settings(**settings))
-    commit, moments, slices = coordinator.Coordinator._commit, [], []
+    collect, moments, slices = coordinator.Coordinator.collect, [], []
 
-    def noted_commit(self, outcome, *arguments):
-        moments.append(time.process_time())
-        slices.append(outcome.reply.seconds)
-        commit(self, outcome, *arguments)
+    def noted_collect(self, patience):
+        if reply := collect(self, patience):
+            moments.append(time.process_time())
+            slices.append(reply.seconds)
+        return reply
 
-    with patch.object(coordinator.Coordinator, "_commit", noted_commit):
-        stats = search.finish()
+    with patch.object(coordinator.Coordinator, "collect", noted_collect):
+        stats = stats_of(dancing.count, problem(name), exhaustive=True, **settings)
     assert stats.solutions == COUNTS[name], name
     return Run(stats, moments[-1] - moments[0], sum(slices))
 
@@ -119,7 +117,7 @@ def dask():
 
 def checkpoints():
     """The saves are timed one by one, since they cost less than the noise between two runs."""
-    save, spans = records.Records._save, []
+    save, spans = records.Records.save, []
 
     def timed_save(*arguments):
         began = time.perf_counter()
@@ -131,7 +129,7 @@ def checkpoints():
         spans.clear()
         with (
             tempfile.TemporaryDirectory(dir=".") as folder,  # a real disk, which /tmp may not be
-            patch.object(records.Records, "_save", timed_save),
+            patch.object(records.Records, "save", timed_save),
         ):
             files = [Path(folder, str(run)) for run in range(RUNS)]
             runs = [visit("queens-16", workers=workers, checkpoint=file) for file in files]

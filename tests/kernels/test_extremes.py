@@ -1,4 +1,4 @@
-"""Shapes of problem that strain a kernel's fields, or the planner."""
+"""Shapes of problem that strain a kernel's fields, or the choice."""
 
 import math
 
@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import dancing
-from dancing.kernels import planner
-from dancing.kernels.plan import KERNELS, Plan
 from dancing.kernels.task import as_path
 from dancing.kernels.waves import MOVE
 from dancing.model.matrix import Matrix
+from dancing.planning import choice
+from dancing.planning.plan import KERNELS, Plan
 
 
 def independent_choices(items, ways):
@@ -24,8 +24,8 @@ def test_an_estimate_that_overflows_is_infinite(name):
 
 
 def test_plain_is_spared_a_problem_on_which_one_descent_takes_seconds():
-    assert planner.suits_plain(independent_choices(100, 4))
-    assert not planner.suits_plain(independent_choices(4900, 4))
+    assert choice.suits_plain(independent_choices(100, 4))
+    assert not choice.suits_plain(independent_choices(4900, 4))
 
 
 def test_sweep_refuses_more_options_than_a_link_can_name():

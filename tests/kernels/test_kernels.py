@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dancing
-from dancing.kernels.plan import Plan
 from dancing.kernels.task import Task, as_path
+from dancing.planning.plan import Plan
 from tests.support import brute_force, problems
 
 KERNELS = ["plain", "links", "bitset", "sweep"]

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import dancing
-from dancing.kernels import ordering, planner
-from dancing.kernels.plan import Plan
-from dancing.kernels.rating import Rating
 from dancing.kernels.task import as_path
+from dancing.planning import choice, ordering
+from dancing.planning.candidate import Rating
+from dancing.planning.plan import Plan
 from dancing.puzzles.queens import Queens
 from tests.bench import problems
 
@@ -19,16 +19,16 @@ def matrix_of(lines):
 
 
 def test_colours_are_not_left_to_a_kernel_that_never_looks_ahead(monkeypatch):
-    monkeypatch.setattr(planner, "clock", lambda: 0.0)  # so there is time to rate every plan
+    monkeypatch.setattr(choice, "clock", lambda: 0.0)  # so there is time to rate every plan
     monkeypatch.setattr(Rating, "_time_a_node", lambda _: 1e-7)  # about what both take here
-    plan, _ = planner.choose(matrix_of(problems.word_rectangle(5, 5, 300, seed=3)), [ROOT])
+    plan, _ = choice.choose(matrix_of(problems.word_rectangle(5, 5, 300, seed=3)), [ROOT])
     assert plan.kernel == "bitset"
 
 
 def test_a_large_sparse_problem_needs_only_links():
     chain = dancing.Problem.from_options([k, k + 1] for k in range(5001))
-    assert planner.contenders(chain._matrix) == ("dancing.kernels.links",)
-    assert planner.choose(chain._matrix, [ROOT])[0].kernel == "links"
+    assert choice.modules(chain._matrix) == ("dancing.kernels.links",)
+    assert choice.choose(chain._matrix, [ROOT])[0].kernel == "links"
 
 
 @pytest.mark.parametrize("kernel", ["bitset", "sweep"])
@@ -53,5 +53,5 @@ def test_shuffling_a_tiling_hardly_changes_the_tree_of_a_sweep():
 
 def test_a_tree_that_can_never_be_finished_goes_to_links():
     problem = Queens(100).problem
-    assert planner.choose(problem._matrix, [ROOT])[0].kernel == "links"
+    assert choice.choose(problem._matrix, [ROOT])[0].kernel == "links"
     assert dancing.check(problem, dancing.solve(problem)) == []

@@ -4,13 +4,17 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
 from itertools import combinations, product
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 
 import dancing
-from dancing.kernels.plan import KERNELS
+from dancing.methods.tree import TreeSearch
+from dancing.search import planner
+from dancing.search.progress import Observer
 
 ROOT = Path(__file__).parents[2]
 QUEENS = {6: 4, 8: 92, 9: 352, 10: 724, 11: 2680, 12: 14200, 13: 73712, 14: 365596}
@@ -56,19 +60,6 @@ def is_gone(process):
         return True
 
 
-def usable_kernels(problem):
-    """The kernels that can be forced on a problem."""
-    return [name for name in KERNELS if _runs(problem, name)]
-
-
-def _runs(problem, name):
-    try:
-        dancing.solve(problem, kernel=name)
-    except (dancing.InputError, ModuleNotFoundError):
-        return False
-    return True
-
-
 class Throttled:
     """Around a kernel, so that a small search takes long enough to be split, stopped or killed."""
 
@@ -83,14 +74,16 @@ class Throttled:
         return self._kernel.advance(self._nodes, listing)
 
 
-def wrapped(goal, wrapper=Throttled):
-    goal.wrapper = wrapper
-    return goal
+def wrapped(wrapper=Throttled, **keywords):
+    """A context in which every tree search has this around its kernel."""
+    tree = partial(TreeSearch, wrapper=partial(wrapper, **keywords))
+    return patch.object(planner, "TreeSearch", tree)
 
 
-def rows(search):
-    with search:
-        return sorted(tuple(row) for batch in search for row in batch.tolist())
+def stats_of(verb, *arguments, **keywords):
+    observer = Observer(keywords.pop("progress", None))
+    verb(*arguments, progress=observer, **keywords)
+    return observer.stats()
 
 
 def python(*arguments, **options):

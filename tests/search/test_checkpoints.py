@@ -8,10 +8,8 @@ from pathlib import Path
 import pytest
 
 import dancing
-from dancing.search.goals import Count, Listing
-from dancing.search.run import Search
-from dancing.search.settings import Settings
-from tests.search.samples import dominoes, listed, queens, usable_kernels, wrapped
+from dancing.planning.plan import KERNELS
+from tests.search.samples import dominoes, listed, queens
 
 VERSION_1 = Path(__file__).with_name("queens-8.v1.checkpoint")  # of a listing, after 30 solutions
 SIX = dominoes(6)
@@ -26,7 +24,7 @@ def written(output):
     return sorted(tuple(json.loads(line)["options"]) for line in output.read_text().splitlines())
 
 
-@pytest.mark.parametrize("kernel", usable_kernels(SIX))
+@pytest.mark.parametrize("kernel", KERNELS)
 def test_stopped_at_1000_and_resumed_gives_each_solution_once(checkpoint, tmp_path, kernel):
     files = {"checkpoint": checkpoint, "output": tmp_path / "output"}
     first = listed(SIX, limit=1000, workers=2, kernel="plain", **files)
@@ -53,24 +51,23 @@ def test_the_files_beside_a_checkpoint_are_left_alone(checkpoint, suffix):
 
 
 def test_a_batch_that_is_cut_short_is_offered_again(checkpoint):
-    with Search(SIX, Listing(), Settings(checkpoint=checkpoint)) as search:
-        taken = [tuple(row) for batch in islice(search, 3) for row in batch.tolist()]
-    assert set(taken + listed(SIX, checkpoint=checkpoint)) == set(listed(SIX))
-    assert 0 < search.stats.solutions < len(taken)
+    with dancing.solutions(SIX, checkpoint=checkpoint) as found:
+        offered = found._batches.offer()
+    assert (len(offered), found.stats.solutions) == (1, 0)
+    assert listed(SIX, checkpoint=checkpoint) == listed(SIX)
 
 
-def test_a_count_goes_on_after_each_timeout(checkpoint):
+def test_a_count_goes_on_after_each_timeout(checkpoint, ticking):
     partial_counts = []
     while True:
-        settings = Settings(checkpoint=checkpoint, timeout=0.05, kernel="plain")
         try:
-            stats = Search(SIX, wrapped(Count()), settings).finish()
+            total = dancing.count(SIX, checkpoint=checkpoint, timeout=1, kernel="plain")
             break
         except dancing.Incomplete as stop:
             partial_counts.append(stop.stats.solutions)
-    assert stats.solutions == 6728
-    assert len(set(partial_counts)) > 1
-    assert partial_counts == sorted(partial_counts)
+    assert total == 6728
+    assert len(partial_counts) > 3
+    assert partial_counts == sorted(set(partial_counts))
 
 
 def test_a_finished_checkpoint_gives_its_result_again(checkpoint, tmp_path):
@@ -96,7 +93,7 @@ def test_version_1_is_still_read(checkpoint):
     [
         (lambda data: data[:-40], "checksum"),
         (lambda data: data.replace(b'"0x1e"', b'"0x1f"'), "checksum"),
-        (lambda data: data.replace(b"checkpoint 1", b"checkpoint 2"), "version 2"),
+        (lambda data: data.replace(b"checkpoint 1", b"checkpoint 3"), "version 3"),
         (lambda data: b"", "not a checkpoint"),
         (lambda data: b"my thesis\n", "not a checkpoint"),
     ],

@@ -11,25 +11,22 @@ pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is no
 
 CLIENT = """
 import sys
-from functools import partial
+import dancing
 from distributed import Client
-from dancing.search.goals import Listing
 from tests.search.samples import *
-from dancing.search.run import Search
-from dancing.search.settings import Settings
 
 with Client(sys.argv[1]) as client:
     executor = client.get_executor(pure=False)
     client.wait_for_workers(2)
     first_workers = set(client.nthreads())
-    settings = Settings(executor=executor, kernel="plain")
-    with Search(dominoes(6), wrapped(Listing(), partial(Throttled, nodes=10)), settings) as search:
-        found = next(search).tolist()
+    search = dancing.solutions(dominoes(6), executor=executor, kernel="plain")
+    with wrapped(nodes=10), search:
+        found = [next(search)]
         print("under way", flush=True)
         wait_until(lambda: set(client.nthreads()) - first_workers)
         print("searched" if search.stats.nodes > 20_000 else "joined", flush=True)
-        found += rows(search)
-    print(sorted(map(tuple, found)) == listed(dominoes(6), kernel="plain"))
+        found += search
+    print(sorted(each.options for each in found) == listed(dominoes(6), kernel="plain"))
 """
 
 

@@ -11,33 +11,30 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 
 import psutil
 import pytest
 
 import dancing
+from dancing.parallel.processes import Pool
+from dancing.parallel.transport import Inline
+from dancing.planning.plan import KERNELS
 from dancing.search import records
-from dancing.search.goals import Count, Listing
-from dancing.search.processes import Pool
-from dancing.search.run import Search
-from dancing.search.settings import Settings
-from dancing.search.transport import Inline
 from tests.search.samples import (
-    Throttled,
     children,
     dominoes,
     is_gone,
     listed,
     queens,
-    usable_kernels,
+    stats_of,
     wait_until,
     wrapped,
 )
 from tests.search.test_checkpoints import written
 
 pytestmark = [
-    pytest.mark.skipif(sys.platform != "linux", reason="each run is forked, to load Numba once"),
+    pytest.mark.skipif(sys.platform != "linux", reason="each run is forked"),
     pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
 ]
 
@@ -56,17 +53,17 @@ def roster():
 @cache
 def cases():
     problems = dominoes(6), queens(9), roster()
-    return [(p, listed(p, kernel="plain"), usable_kernels(p)) for p in problems]
+    return [(p, listed(p, kernel="plain")) for p in problems]
 
 
-def run(problem, goal, settings, started):
+def run(verb, problem, keywords, started):
     records._SHORTEST_INTERVAL = records._LONGEST_INTERVAL = 0.002
     records._SAVING_SHARE = 0.5
     Pool.shortest_slice = Pool.longest_slice = Inline.longest_slice = 0.005
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), wrapped(nodes=40):
         started.touch()
-        Search(problem, wrapped(goal, partial(Throttled, nodes=40)), settings).finish()
+        verb(problem, **keywords)
         os._exit(0)  # a late signal would find nobody to catch it
 
 
@@ -85,17 +82,17 @@ def pause(rng, main, checkpoint):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FAULT_ROUNDS", "6"))))
 def test_kills_at_random_moments(tmp_path, seed):
     rng = random.Random(seed)
-    problem, expected, kernels = cases()[seed % 3]
-    goal = Count() if seed % 4 == 3 else Listing()
+    problem, expected = cases()[seed % 3]
+    verb = dancing.count if seed % 4 == 3 else listed
     files = {"checkpoint": tmp_path / "checkpoint"}
-    files |= {"output": tmp_path / "output"} if goal.listing else {}
+    files |= {"output": tmp_path / "output"} if verb is listed else {}
+
     for _ in range(4):
-        settings = Settings(
-            workers=rng.randint(0, 3), depth=rng.randint(0, 4), kernel=rng.choice(kernels), **files
-        )
+        keywords = files | {"workers": rng.randint(0, 3), "depth": rng.randint(0, 4)}
+        keywords["kernel"] = rng.choice([None, *KERNELS])
         started = tmp_path / "started"
         started.unlink(missing_ok=True)
-        arguments = problem, goal, settings, started
+        arguments = verb, problem, keywords, started
         main = multiprocessing.get_context("fork").Process(target=run, args=arguments)
         main.start()
         wait_until(started.exists)
@@ -114,7 +111,6 @@ def test_kills_at_random_moments(tmp_path, seed):
         main.join()
         assert main.exitcode in (0, -ending, 128 + ending)
         wait_until(lambda workers=workers: all(map(is_gone, workers)))
-    settings = Settings(workers=rng.randint(0, 2), kernel=rng.choice(kernels), **files)
-    stats = Search(problem, goal, settings).finish()
+    stats = stats_of(verb, problem, workers=rng.randint(0, 2), kernel=rng.choice(KERNELS), **files)
     assert (stats.solutions, stats.complete) == (len(expected), True)
-    assert not goal.listing or written(files["output"]) == expected
+    assert verb is not listed or written(files["output"]) == expected

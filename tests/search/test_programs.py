@@ -5,8 +5,10 @@ import sys
 
 import pytest
 
+import dancing
 from dancing.search import checkpoint as checkpoints
-from tests.search.samples import children, dominoes, is_gone, python, wait_until
+from tests.search.samples import children, dominoes, is_gone, listed, python, wait_until
+from tests.search.test_checkpoints import written
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -68,7 +70,59 @@ def test_a_signal_leaves_no_worker_and_a_checkpoint(tmp_path, prelude, ending, s
     last_count, errors = program.communicate()
     assert (program.returncode, errors, len(workers)) == (status, "", 2)
     wait_until(lambda: all(map(is_gone, workers)))
-    problem, data = dominoes(12), (tmp_path / "saved").read_bytes()
-    saved = checkpoints.decode(data, checkpoints.fingerprint(problem), problem.option_count)
-    assert saved.tasks
-    assert ending == "SIGKILL" or saved.solutions == int(last_count) > 0
+    saved = checkpoints.decode((tmp_path / "saved").read_bytes())
+    assert saved.methods["tree"]["tasks"]
+    assert ending == "SIGKILL" or int(saved.answer["solutions"], 16) == int(last_count) > 0
+
+
+def test_all_that_was_handed_out_is_kept_by_a_listing_left_open_at_exit(tmp_path):
+    code = """
+found = dancing.solutions(dominoes(6), output="output", checkpoint="saved")
+for number, solution in enumerate(found, 1):
+    if number == 5000:
+        break
+"""
+    assert python("-c", PRELUDE + code, cwd=tmp_path).communicate() == ("", "")
+    files = {"output": tmp_path / "output", "checkpoint": tmp_path / "saved"}
+    first = written(files["output"])
+    assert len(first) == 5000
+    assert sorted(first + listed(dominoes(6), **files)) == listed(dominoes(6))
+
+
+def handlers():
+    return [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)]
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_overlapping_searches_leave_the_handlers_as_they_were(tmp_path, order):
+    before = handlers()
+    searches = [dancing.solutions(dominoes(6), checkpoint=tmp_path / name) for name in "ab"]
+    assert next(searches[0]) and next(searches[1])
+    searches[order[0]].close()
+    assert handlers() != before
+    searches[order[1]].close()
+    assert handlers() == before
+
+
+@posix
+def test_a_callers_own_workers_do_not_get_our_handlers(tmp_path):
+    code = """
+import multiprocessing, signal
+from concurrent.futures import ProcessPoolExecutor
+with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as executor:
+    dancing.count(queens(6), executor=executor, checkpoint="saved", exhaustive=True)
+    print(executor.submit(signal.getsignal, signal.SIGTERM).result() == signal.SIG_DFL)
+"""
+    assert python("-c", PRELUDE + code, cwd=tmp_path).communicate()[0] == "True\n"
+
+
+@posix
+def test_a_search_closed_by_another_thread_no_longer_stands_in_the_way_of_sigterm(tmp_path):
+    code = """
+import signal
+found = dancing.solutions(dominoes(6), checkpoint="saved"); next(found)
+closer = threading.Thread(target=found.close); closer.start(); closer.join()
+signal.raise_signal(signal.SIGTERM)
+"""
+    program = python("-c", PRELUDE + code, cwd=tmp_path)
+    assert (program.communicate(), program.returncode) == (("", ""), -signal.SIGTERM)

@@ -1,14 +1,10 @@
 import math
-from functools import partial
 
 import pytest
 
 import dancing
-from dancing.search import estimation, progress
-from dancing.search.goals import Count
-from dancing.search.run import Search
-from dancing.search.settings import Settings
-from tests.search.samples import QUEENS, Throttled, dominoes, odd_pairs, queens, wrapped
+from dancing.methods import estimation
+from tests.search.samples import QUEENS, dominoes, odd_pairs, queens, stats_of
 
 
 def lopsided(pairs):
@@ -21,14 +17,9 @@ def lopsided(pairs):
     return dancing.Problem.from_options(options)
 
 
-@pytest.mark.parametrize("workers", [0, 2])
-def test_progress_keeps_moving_on_a_lopsided_tree(monkeypatch, workers):
-    monkeypatch.setattr(progress, "_INTERVAL", 0.02)
-    monkeypatch.setattr(progress, "_PROBING_SHARE", 0.2)
+def test_progress_keeps_moving_on_a_lopsided_tree(ticking):
     reports = []
-    goal = wrapped(Count(), partial(Throttled, nodes=30))
-    settings = Settings(progress=reports.append, workers=workers, kernel="plain")
-    stats = Search(lopsided(12), goal, settings).finish()
+    stats = stats_of(dancing.count, lopsided(12), progress=reports.append, kernel="plain")
     *running, last = reports
     assert (last.share, last.seconds_left, last.stats) == (1, 0, stats)
     assert len(running) >= 3
@@ -52,7 +43,7 @@ def quick_estimates(monkeypatch):
 
 def test_an_estimate_is_near_the_truth(quick_estimates):
     estimate = dancing.estimate(queens(12), kernel="links", seed=1)
-    stats = Search(queens(12), Count(), Settings(kernel=estimate.kernel)).finish()
+    stats = stats_of(dancing.count, queens(12), kernel=estimate.kernel)
     assert estimate.probes > 1
     assert estimate.nodes == pytest.approx(stats.nodes, rel=0.5)
     assert abs(estimate.solutions - QUEENS[12]) < 6 * estimate.solutions_error

@@ -2,11 +2,11 @@
 
 import os
 import signal
+import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import islice
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,11 +15,9 @@ from hypothesis import strategies as st
 
 import dancing
 from dancing.kernels.task import Task, as_path
-from dancing.search import processes, stages, worker
-from dancing.search import settings as search_settings
-from dancing.search.goals import Count, Listing
-from dancing.search.run import Search
-from dancing.search.settings import Settings
+from dancing.parallel import processes, worker
+from dancing.planning.plan import KERNELS
+from dancing.runtime import cores, loading
 from tests.search.samples import (
     QUEENS,
     Throttled,
@@ -28,8 +26,7 @@ from tests.search.samples import (
     listed,
     odd_pairs,
     queens,
-    rows,
-    usable_kernels,
+    stats_of,
     wrapped,
 )
 from tests.support import brute_force, problems
@@ -40,7 +37,7 @@ ENDLESS = dominoes(12)
 @settings(max_examples=max(1, settings().max_examples // 2))
 @given(problems(), st.integers(0, 3), st.sampled_from([0, 1, 2, 3, 50]), st.randoms())
 def test_any_workers_and_depth_give_the_brute_force_solutions(problem, workers, depth, rng):
-    kernel = rng.choice([None, *usable_kernels(problem)])
+    kernel = rng.choice([None, *KERNELS])
     expected = brute_force(problem)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(worker, "can_fork", lambda: os.path.isdir("/proc/self/fd"))  # noqa: PTH112
@@ -68,9 +65,10 @@ def test_workers_in_new_interpreters_agree_with_forked_ones(monkeypatch):
 
 def test_a_single_task_is_split_when_workers_idle(monkeypatch):
     monkeypatch.setattr(processes, "usable_cores", lambda: 8)
-    search = Search(queens(9), wrapped(Listing()), Settings(workers=3, depth=0, kernel="plain"))
-    assert rows(search) == listed(queens(9))
-    assert search.stats.subsearches > 3 <= search.stats.messages
+    with wrapped(), dancing.solutions(queens(9), workers=3, depth=0, kernel="plain") as found:
+        options = sorted(solution.options for solution in found)
+    assert options == listed(queens(9))
+    assert found.stats.subsearches > 3 <= found.stats.messages
 
 
 @pytest.mark.parametrize("bounds", [1, (1, 2)])
@@ -85,36 +83,35 @@ def test_a_node_with_very_many_children_is_shared_out_in_parts(bounds):
 
 
 def test_tiny_tasks_make_the_main_process_fork_nearer_the_root():
-    stats = Search(queens(10), Count(), Settings(workers=2, depth=50, kernel="plain")).finish()
+    stats = stats_of(dancing.count, queens(10), workers=2, depth=50, kernel="plain")
     assert stats.solutions == QUEENS[10]
     assert stats.subsearches < stats.nodes / 10
 
 
-def test_weights_multiply_counts_of_any_size():
-    class Weighted(Count):
-        def roots(self, problem):
-            return [Task(as_path([]), weight=10**40)]
+def test_weights_multiply_counts_of_any_size(monkeypatch):
+    heavy = [Task(as_path([]), weight=10**40)]
+    monkeypatch.setattr("dancing.symmetry.orbits.weighted_tasks", lambda *_: heavy)
+    items = [*queens(8).primary, *queens(8).secondary]
+    problem = queens(8).with_symmetries({item: mirrored(*item) for item in items})
+    with wrapped():
+        assert dancing.count(problem, workers=2, kernel="plain") == 92 * 10**40
 
-    settings = Settings(workers=2, kernel="plain")
-    assert Search(queens(8), wrapped(Weighted()), settings).finish().solutions == 92 * 10**40
+
+def mirrored(line, k):
+    return {"row": ("file", k), "file": ("row", k), "up": ("up", k), "down": ("down", -k)}[line]
 
 
 @pytest.mark.parametrize("workers", [0, 2])
-def test_moving_on_from_plain_keeps_what_was_found(monkeypatch, workers):
-    polls = iter(range(4))
-    slow = SimpleNamespace(ready=lambda *modules: next(polls, None) is None)
-    monkeypatch.setattr(stages, "loading", slow)
-
-    class ToLinks(Listing):
-        def choose(self, matrix, paths, forced):
-            return super().choose(matrix, paths, "links")
-
-    kernels, found = set(), []
-    with Search(dominoes(6), wrapped(ToLinks()), Settings(workers=workers)) as search:
-        for batch in search:
+def test_plain_searches_on_while_kernels_compile(monkeypatch, ticking, workers):
+    kernels, found, ready = set(), [], loading.ready
+    monkeypatch.setattr(
+        loading, "ready", lambda *names, within: within > 1 or (len(found) > 100 and ready(*names))
+    )
+    with dancing.solutions(dominoes(6), workers=workers) as search:
+        for solution in search:
             kernels.add(search.stats.kernel)
-            found += map(tuple, batch.tolist())
-    assert kernels == {"plain", "links"}
+            found.append(solution.options)
+    assert "plain" in kernels and len(kernels) == 2
     assert sorted(found) == listed(dominoes(6), kernel="plain")
 
 
@@ -148,6 +145,36 @@ def test_stats_follow_the_caller_through_a_batch_and_closing_ends_it():
     found.close()
     assert list(loop) == []
     assert found.stats.solutions == 500
+
+
+def test_threads_that_share_a_listing_get_each_solution_once(tmp_path):
+    output, interval = tmp_path / "output", sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with dancing.solutions(dominoes(6), output=output) as found, ThreadPoolExecutor(4) as pool:
+            shares = list(pool.map(list, [found, iter(found)] * 2))
+    finally:
+        sys.setswitchinterval(interval)
+    assert sorted(each.options for share in shares for each in share) == listed(dominoes(6))
+    assert found.stats.solutions == len(output.read_text().splitlines()) == 6728
+
+
+def test_another_thread_can_close_a_search_that_finds_nothing():
+    begun = threading.Event()
+    found = dancing.solutions(odd_pairs(41), kernel="links", progress=lambda _: begun.set())
+    with ThreadPoolExecutor(1) as pool:
+        rest = pool.submit(list, found)
+        begun.wait()
+        assert found.stats.nodes
+        found.close()
+    assert (rest.result(), found.stats.complete) == ([], False)
+
+
+def test_the_progress_function_can_close_its_search(tmp_path):
+    keywords = {"kernel": "links", "checkpoint": tmp_path / "saved"}
+    found = dancing.solutions(odd_pairs(41), progress=lambda _: found.close(), **keywords)
+    assert list(found) == []
+    assert [path.name for path in tmp_path.iterdir()] == ["saved"]
 
 
 def test_breaking_out_of_a_bare_loop_stops_the_workers():
@@ -203,11 +230,10 @@ class Treacherous(Throttled):
 
 @pytest.mark.parametrize(("crash", "message"), [(True, "failed on 5 workers"), (False, "Memory")])
 def test_a_task_that_keeps_failing_leaves_a_usable_checkpoint(tmp_path, crash, message):
-    goal = wrapped(Count(), partial(Treacherous, fatal=5, crash=crash))
-    checkpoint = tmp_path / "checkpoint"
-    with pytest.raises(dancing.Error, match=message):
-        Search(queens(8), goal, Settings(workers=2, kernel="plain", checkpoint=checkpoint)).finish()
-    assert Search(queens(8), Count(), Settings(checkpoint=checkpoint)).finish().solutions == 92
+    keywords = {"kernel": "plain", "checkpoint": tmp_path / "checkpoint"}
+    with wrapped(Treacherous, fatal=5, crash=crash), pytest.raises(dancing.Error, match=message):
+        dancing.count(queens(8), workers=2, **keywords)
+    assert dancing.count(queens(8), **keywords) == 92
 
 
 def test_an_executor_that_is_shut_down_is_a_clear_error():
@@ -259,4 +285,4 @@ def test_quotas_are_read_from_every_enclosing_control_group(tmp_path):
     }.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    assert search_settings._quotas(tmp_path, tmp_path / "membership") == [3, 4]
+    assert cores._quotas(tmp_path, tmp_path / "membership") == [3, 4]

@@ -6,11 +6,12 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import typer
 
+import dancing
 from dancing import InputError, Problem, Stats
 from dancing.cli import streams
 from dancing.cli.forms import Screen
@@ -22,10 +23,10 @@ from dancing.puzzles.sudoku import Answer, Sudoku
 from dancing.puzzles.sudoku.batch import Pairs, answers
 from dancing.puzzles.sudoku.reading import Entry
 from dancing.runtime.clock import clock
-from dancing.search.each import Effort, answer_each
-from dancing.search.settings import Settings
+from dancing.search.progress import Observer
 
 _OPTIONS = "file count limit timeout solutions statistics json svg jobs depth kernel exhaustive"
+_SUMMED = ("nodes", "subsearches", "messages")
 _VERDICTS = ("unsolvable", "unique", "not unique")
 
 
@@ -41,10 +42,19 @@ def answer_list(options: Options, bursts: Iterator[Iterator[Entry]]) -> None:
 
     def solver(problem: Problem, includes: Iterator[list[int]]) -> Pairs:
         left = deadline and max(deadline - time.monotonic(), 0)
-        settings = Settings(
-            limit=report.limit, workers=options.workers, kernel=options.kernel, timeout=left
-        )
-        return answer_each(problem, includes, settings, report.effort)
+        observer, workers, kernel = Observer(), options.workers, options.kernel
+        try:
+            yield from dancing.solve_each(
+                problem,
+                includes,
+                limit=report.limit,
+                workers=workers,
+                kernel=kernel,
+                timeout=left,
+                progress=observer,
+            )
+        finally:
+            report.add_totals(observer.stats())
 
     with outcome.noting_stops():
         for burst in bursts:
@@ -72,7 +82,7 @@ class _Report:
         self._capped = False
         self._lines: list[str] = []
         self._sheet, self._screen = Printer(replace(options, solutions=False), False), Screen()
-        self.effort = Effort()
+        self._totals = Stats()
         self._started = clock()
 
     def flushing(self, entries: Iterator[Entry]) -> Iterator[Entry]:
@@ -99,6 +109,10 @@ class _Report:
         line = json.dumps(self._record(answer)) if self._options.json else self._text(answer)
         self._lines.append(f"{line}\n")
 
+    def add_totals(self, stats: Stats) -> None:
+        sums = {name: getattr(stats, name) + getattr(self._totals, name) for name in _SUMMED}
+        self._totals = replace(stats, **sums)
+
     def conclude(self, finished: bool) -> None:
         seconds = clock() - self._started
         puzzles, malformed = self.tally.total(), self.tally["malformed"]
@@ -106,9 +120,7 @@ class _Report:
         if self.tally["solved"] and not self._options.count:
             streams.note("With --limit 1, no solution is known to be unique")
         complete = finished and not self._capped and not malformed
-        stats = Stats(
-            solutions=self._solutions, complete=complete, seconds=seconds, **asdict(self.effort)
-        )
+        stats = replace(self._totals, solutions=self._solutions, complete=complete, seconds=seconds)
         conclude(self._options, stats, puzzles=puzzles, malformed=malformed)
         if self._options.statistics:
             verdicts = {name: self.tally[name] for name in _VERDICTS if self.tally[name]}

@@ -1,0 +1,1 @@
+"""The ways to answer a question, a file or a folder each. `method.py` says what they all offer."""

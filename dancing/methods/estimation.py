@@ -1,0 +1,74 @@
+"""Predicting a search: a little of it for the cost of a node, and then probes for their number."""
+
+from __future__ import annotations
+
+import math
+import random
+from typing import Any
+
+from dancing.kernels.task import root_path
+from dancing.methods.method import Turn
+from dancing.methods.tree import TreeSearch
+from dancing.model.problem import Problem
+from dancing.model.stats import Estimate
+from dancing.parallel.workers import Workers
+from dancing.planning.estimates import Mean
+from dancing.runtime import clock
+
+_TIMING_SECONDS, _PROBING_SECONDS = 0.2, 0.7
+
+
+class Estimation(TreeSearch):
+    """Hands over ever better `Estimate`s for this many `cores`; exact if the search is tiny."""
+
+    def __init__(
+        self, problem: Problem, kernel: str | None, seed: int | None, cores: int, haste: float
+    ) -> None:
+        super().__init__(problem, Workers(), kernel)
+        self._root = root_path(problem)
+        self._rng = random.Random(seed)
+        self._cores = cores
+        self._timing_seconds = min(_TIMING_SECONDS, haste)
+        self._began = clock.clock()
+        self._planned_at = self._stopgap_seconds = self._probed_seconds = 0.0
+        self._nodes, self._solutions = Mean(), Mean()
+
+    def advance(self, turn: Turn) -> list[Any]:
+        if not self._planned:
+            super().advance(turn)
+            self._planned_at, self._stopgap_seconds = clock.clock(), self.busy_seconds
+        elif self.busy_seconds - self._stopgap_seconds <= self._timing_seconds:
+            super().advance(turn._replace(seconds=min(turn.seconds, self._timing_seconds)))
+        else:
+            return [self._probe(turn.seconds)]
+        seconds, found = clock.clock() - self._began, _as_float(self.count)
+        exact = Estimate(self.nodes, 0, found, 0, seconds, 0, 0, self.plan.kernel)
+        return [exact] if self.done else []
+
+    def _probe(self, seconds: float) -> Estimate:
+        began, kernel = clock.clock(), self._runner.lend()
+        while True:
+            probe = kernel.probe(self._root, self._rng.getrandbits(31))
+            self._nodes.add(probe.nodes)
+            self._solutions.add(probe.solutions)
+            if len(self._nodes.estimates) > 1 and clock.clock() - began >= seconds:
+                break
+        self._probed_seconds += clock.clock() - began
+        self.done = self._probed_seconds >= _PROBING_SECONDS
+        assert self._coordinator
+        pace = self._coordinator.pace / self._cores
+        nodes, error = max(self._nodes.value, self.nodes), self._nodes.error()
+        return Estimate(
+            nodes,
+            error,
+            max(self._solutions.value, _as_float(self.count)),
+            self._solutions.error(),
+            self._planned_at - self._began + nodes * pace,
+            error * pace,
+            len(self._nodes.estimates),
+            self.plan.kernel,
+        )
+
+
+def _as_float(number: int) -> float:
+    return float(number) if number.bit_length() < 1024 else math.inf

@@ -1,0 +1,11 @@
+"""Counting by merging equal subproblems: dynamic programming over a moving frontier.
+
+Options are decided in *steps*. A step takes at most one of its options, since they all hold one
+item, its *gate*, that has room for only one. After any step, the *frontier* is the items that have
+options both behind and ahead. Partial solutions that leave the frontier alike have the same
+completions, so they are merged into one *state* that counts them. The states after a step are a
+*layer*.
+
+`order` finds steps with a narrow frontier, `steps` lays the frontier out in bits, `loop` takes one
+step, `counter` takes them all within a budget of memory, and `method` is what the planner uses.
+"""

@@ -1,0 +1,129 @@
+"""Counting through all the steps, within a budget of memory.
+
+While whole layers fit, only the last is kept. When one does not, the states not yet read are set
+aside and taken up later, depth first. With less and less room, that shades into a plain search.
+"""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dancing.methods import stored
+from dancing.methods.merge.layer import Passage, counts, crowding, first_layer, hardly_merges
+from dancing.methods.merge.steps import Steps, Words
+
+_VERSION = 1
+_CROWDED = 100  # partial solutions to a state, at which merging pays even a part at a time
+
+
+class Piece(NamedTuple):
+    """A layer, or a part of one."""
+
+    step: int  # the next to take
+    rows: Words
+    share: float  # of the whole count's work, roughly, that it leads to
+
+
+class Saved(NamedTuple):
+    """A paused count, in a checkpoint."""
+
+    steps: str  # their fingerprint
+    found: int
+    pieces: list[Piece]
+
+    def as_json(self) -> dict[str, Any]:
+        pieces = [
+            {"step": step, "share": share} | stored.store_table(rows)
+            for step, rows, share in self.pieces
+        ]
+        return {
+            "version": _VERSION,
+            "steps": self.steps,
+            "found": hex(self.found),
+            "pieces": pieces,
+        }
+
+    @staticmethod
+    def from_json(fields: dict[str, Any]) -> Saved | None:
+        """None for another version's, which only means that merging starts afresh."""
+        if fields["version"] != _VERSION:
+            return None
+        pieces = [
+            Piece(int(piece["step"]), stored.read_table(piece, np.uint64), float(piece["share"]))
+            for piece in fields["pieces"]
+        ]
+        return Saved(fields["steps"], stored.read_count(fields["found"]), pieces)
+
+
+class Counter:
+    """A count that can pause. Between calls, `found` and `pieces` say all there is to know.
+
+    Attributes:
+        found: The solutions counted so far.
+        pieces: The work left, with the deepest last.
+        moves: The moves made from state to state, which are this search's nodes.
+    """
+
+    def __init__(self, steps: Steps, memory: int) -> None:
+        self.steps = steps
+        self.found = 0 if steps.length else 1
+        self.pieces = [Piece(0, first_layer(steps), 1.0)] if steps.length else []
+        self.moves = 0
+        self._memory = memory - steps.nbytes
+        self._passage: Passage | None = None
+
+    @property
+    def share(self) -> float:
+        """How much of the work is done."""
+        return 1 - sum(piece.share for piece in self.pieces)
+
+    def save(self) -> Saved:
+        return Saved(self.steps.fingerprint(), self.found, list(self.pieces))
+
+    def resume(self, saved: Saved) -> None:
+        """Take up a saved count, if it was made with these very steps."""
+        steps = self.steps
+        if saved.steps == steps.fingerprint() and all(
+            0 <= step < steps.length and len(rows) and rows.shape[1] > steps.words
+            for step, rows, _ in saved.pieces
+        ):
+            self.found, self.pieces = saved.found, saved.pieces
+
+    def is_futile(self) -> bool:
+        """Whether so little merges that a search would do as well, and in no memory."""
+        if len(self.pieces) > 1:  # the budget is reached
+            return crowding(self.steps, self.pieces[0].rows) < _CROWDED
+        return bool(self.pieces) and hardly_merges(self.steps, self.pieces[0].rows)
+
+    def advance(self) -> bool:
+        """Work for some milliseconds at most, and say whether that ended a step."""
+        step, rows, share = self.pieces[-1]
+        passage = self._passage = self._passage or Passage(self.steps, step, rows, self._room())
+        if passage.source is not rows:  # it has another limb
+            self.pieces[-1] = Piece(step, rows := passage.source, share)
+        self.moves -= passage.moves
+        passage.advance()
+        self.moves += passage.moves
+        if not passage.over:
+            return False
+
+        layer, taken = passage.layer(), share * passage.read / len(rows)
+        self._passage = None
+        self.pieces.pop()
+        if passage.full:
+            self.pieces.append(Piece(step, rows[passage.read :].copy(), share - taken))
+        if step + 1 == self.steps.length:
+            self.found += sum(counts(self.steps, layer))
+        elif len(layer):
+            self.pieces.append(
+                Piece(step + 1, layer, taken * (1 - float(self.steps.efforts[step])))
+            )
+        return True
+
+    def _room(self) -> int:
+        """The bytes for the next layer, such that each later one has some room as well."""
+        reserve = self._memory // 8
+        aside = sum(piece.rows.nbytes for piece in self.pieces[:-1])
+        return max((self._memory - reserve - aside) // 3, reserve // self.steps.length)

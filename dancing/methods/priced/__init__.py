@@ -1,0 +1,11 @@
+"""Branch and bound for the cheapest covers, as wrappers around any kernel.
+
+Give each item a *price*, and let an option's *toll* be its cost less the prices of its items.
+Whatever the prices, a cover costs a fixed sum plus its options' tolls: so prices prove a lower
+bound, and rule out each option whose toll is more than the gap between that bound and the cutoff.
+Good prices are sought in floating point, but they are rounded before use, and all that prunes is
+integer arithmetic. A rounding error can cost time, and never an answer.
+
+`fixed` prices the top of a subtree with NumPy, and leaves the search to its kernel. `fresh` prices
+every node with the compiled dual simplex method, and hands its kernel only small subtrees.
+"""

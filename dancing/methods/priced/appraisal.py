@@ -1,0 +1,231 @@
+"""The compiled work at one node: apply its choices, find prices, and prune in exact arithmetic."""
+
+from __future__ import annotations
+
+import time
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from dancing.methods.priced import simplex
+from dancing.methods.priced.relaxation import (
+    FREE,
+    HOPELESS,
+    IN,
+    OUT,
+    Floats,
+    Relaxation,
+    States,
+    states_at,
+)
+from dancing.methods.priced.simplex import Program
+from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.runtime.jit import entry, helper
+
+Basis = Annotated[Floats, 2]
+
+_UNUSED, _BLOCKED = 0, -1  # an item's mark; or else its colour
+_NOISE = 0.2  # units of cost, shared among the options to break the ties that stall pivoting
+_WORK = 20_000_000  # multiplications in one call, or so: then the caller can look at the clock
+
+
+class Exact(NamedTuple):
+    """The integer side of a node."""
+
+    starts: Ints  # the matrix itself
+    items: Ints
+    colors: Ints
+    least: Ints  # by primary item
+    most: Ints
+    uses: Ints  # by item
+    marks: Ints
+    sizes: Ints  # how many free options hold it
+    costs: Longs  # by column, in ticks
+    tolls: Longs
+    prices: Longs  # by row
+    ticks: float  # in a cost of 1 in the program
+    margin: float  # by which the program must pass the cutoff, to make up for noise and rounding
+    price_limit: int
+
+
+class Appraisal(NamedTuple):
+    bound: int  # in ticks
+    finished: bool  # whether the prices are as good as they get
+    covered: bool  # whether the included options are a solution
+    free: int  # how many options still are
+    option: int  # the one of those to branch on
+
+
+class Appraiser:
+    """Appraises nodes.
+
+    Attributes:
+        tolls: By option, after an appraisal; only those of free options mean anything.
+        patience: The appraisals of one node after which its prices must do as they are.
+    """
+
+    def __init__(self, matrix: Matrix, relaxation: Relaxation) -> None:
+        options, size = matrix.option_count, len(relaxation.lower)
+        costs = np.concatenate([relaxation.costs, np.zeros(size, dtype=np.int64)])
+        ticks = max(float(np.abs(costs).sum()) / (options + 1), float(relaxation.scale))
+        noise = _NOISE * relaxation.scale / max(options, 100)
+        noisy = relaxation.costs + noise * np.random.default_rng(0).random(options)
+        self._program = simplex.program_of(relaxation, noisy / ticks)
+        self._exact = Exact(
+            starts=matrix.starts,
+            items=matrix.items,
+            colors=matrix.colors,
+            least=matrix.lower,
+            most=matrix.upper,
+            uses=np.zeros(matrix.item_count, dtype=np.int32),
+            marks=np.zeros(matrix.item_count, dtype=np.int32),
+            sizes=np.zeros(matrix.item_count, dtype=np.int32),
+            costs=costs,
+            tolls=np.zeros_like(costs),
+            prices=np.zeros(size, dtype=np.int64),
+            ticks=ticks,
+            margin=noise * matrix.longest_solution / ticks + 1e-7,
+            price_limit=relaxation.price_limit,
+        )
+        self._matrix = matrix
+        self._pivots = max(10, min(_WORK // (size * size + len(relaxation.rows) + 1), 1000))
+        self._basis: Floats | None = None
+        self.patience = 2 + 20 * size // self._pivots
+        self.tolls = self._exact.tolls[:options]
+
+    def first_basis(self) -> Floats:
+        size = len(self._exact.prices)
+        basis = np.empty((size + 3, size))
+        _reset(self._program, basis)
+        return basis
+
+    def appraise(self, states: States, basis: Floats, cutoff: int) -> Appraisal:
+        """Improve `basis`, and rule out in `states` what no cover within `cutoff` ticks holds."""
+        found = _appraise(self._program, self._exact, states, basis, cutoff, self._pivots)
+        return Appraisal(*found)
+
+    def bound(self, path: Ints, deadline: float) -> int:
+        """Ticks that no cover below `path` goes under: as many as can be proved by `deadline`."""
+        if (states := states_at(self._matrix, path)) is None:
+            return HOPELESS
+        self._basis = self.first_basis() if self._basis is None else self._basis
+        while True:
+            appraisal = self.appraise(states, self._basis, HOPELESS)
+            if appraisal.finished or time.monotonic() > deadline:
+                return appraisal.bound
+
+
+@entry
+def _reset(program: Program, basis: Basis) -> None:
+    simplex.reset(program, basis)
+
+
+@entry
+def _appraise(
+    program: Program, exact: Exact, states: States, basis: Basis, cutoff: int, pivots: int
+) -> tuple[int, bool, bool, int, int]:
+    if not _mark_included(exact, states):
+        return HOPELESS, True, False, 0, -1
+    for option in range(len(states)):
+        if states[option] == FREE and not _fits(exact, option):
+            states[option] = OUT
+        program.lower[option] = states[option] == IN
+        program.upper[option] = states[option] != OUT
+    outcome = simplex.solve(program, basis, cutoff / exact.ticks + exact.margin, pivots)
+    if outcome == simplex.INFEASIBLE and _bound(program, exact, program.ray, 0) > 0:
+        return HOPELESS, True, False, 0, -1
+    bound = _bound(program, exact, basis[simplex.PRICES], 1)
+    if bound > cutoff:
+        return HOPELESS, True, False, 0, -1
+    covered = True
+    for item in range(len(exact.least)):
+        covered &= exact.uses[item] >= exact.least[item]
+    free = _rule_out(exact, states, bound, cutoff)
+    option = _choose(program, exact, states, cutoff == HOPELESS)
+    return bound, outcome != simplex.UNFINISHED, covered, free, option
+
+
+@helper
+def _rule_out(exact: Exact, states: States, bound: int, cutoff: int) -> int:
+    """Drop the options whose tolls are too high. Count those left, in all and for each item."""
+    free = 0
+    for item in range(len(exact.sizes)):
+        exact.sizes[item] = 0
+    for option in range(len(states)):
+        if states[option] == FREE and bound + exact.tolls[option] > cutoff:
+            states[option] = OUT
+        elif states[option] == FREE:
+            free += 1
+            for place in range(exact.starts[option], exact.starts[option + 1]):
+                exact.sizes[exact.items[place]] += 1
+    return free
+
+
+@helper
+def _choose(program: Program, exact: Exact, states: States, diving: bool) -> int:
+    """The option to branch on: one that the relaxation takes in part, of an item with few.
+
+    Until there is a cutoff, the more it is taken the better; then, the nearer to a half.
+    """
+    chosen, best = -1, 0.0
+    for option in range(len(states)):
+        if states[option] == FREE:
+            value = program.values[option]
+            merit = value - 1
+            if 1e-6 < value < 1 - 1e-6:
+                fewest = len(states)
+                for place in range(exact.starts[option], exact.starts[option + 1]):
+                    item = exact.items[place]
+                    if item < len(exact.least) and exact.uses[item] < exact.least[item]:
+                        fewest = min(fewest, exact.sizes[item])
+                merit = (value if diving else value * (1 - value)) / np.sqrt(fewest)
+            if chosen < 0 or merit > best:
+                chosen, best = option, merit
+    return chosen
+
+
+@helper
+def _mark_included(exact: Exact, states: States) -> bool:
+    """Note the items of the included options, and say whether those can go together."""
+    for item in range(len(exact.uses)):
+        exact.uses[item] = 0
+        exact.marks[item] = _UNUSED
+    for option in range(len(states)):
+        if states[option] == IN:
+            if not _fits(exact, option):
+                return False
+            for place in range(exact.starts[option], exact.starts[option + 1]):
+                item = exact.items[place]
+                exact.uses[item] += 1
+                if item >= len(exact.most) or exact.uses[item] == exact.most[item]:
+                    exact.marks[item] = exact.colors[place] or _BLOCKED
+    return True
+
+
+@helper
+def _fits(exact: Exact, option: int) -> bool:
+    for place in range(exact.starts[option], exact.starts[option + 1]):
+        mark = exact.marks[exact.items[place]]
+        if mark != _UNUSED and mark != exact.colors[place]:
+            return False
+    return True
+
+
+@helper
+def _bound(program: Program, exact: Exact, prices: Floats, cost_weight: int) -> int:
+    """The bound that any prices prove. With costs weighted 0, one above 0 proves infeasibility."""
+    limit = float(exact.price_limit // 2)
+    ticks = exact.ticks if cost_weight else min(limit / 1e3, 1e9)
+    for row in range(len(prices)):
+        price = prices[row] * ticks
+        exact.prices[row] = round(price) if abs(price) < limit else 0  # which also catches NaN
+    bound = 0
+    for column in range(len(exact.costs)):
+        lower, upper = int(program.lower[column]), int(program.upper[column])
+        if lower != 0 or upper != 0:
+            toll = cost_weight * exact.costs[column]
+            for place in range(program.starts[column], program.starts[column + 1]):
+                toll -= exact.prices[program.rows[place]]
+            exact.tolls[column] = toll
+            bound += toll * (lower if toll > 0 else upper)
+    return bound

@@ -1,0 +1,105 @@
+"""Prices from subgradient ascent on the Lagrangian bound. It needs no compiler, and little room."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dancing.methods.priced.relaxation import (
+    FREE,
+    HOPELESS,
+    IN,
+    Floats,
+    Relaxation,
+    states_at,
+)
+from dancing.model.matrix import Ints, Longs, Matrix
+
+_FIRST_ROUNDS, _LATER_ROUNDS = 300, 40  # later ascents begin where the first one ended
+_MOST_WORK = 20_000_000  # rounds times entries, so that no ascent holds up an interrupt
+_PATIENCE = 8  # rounds without a better bound before the steps are halved
+_MOMENTUM = 0.7
+
+
+class Ascent:
+    def __init__(self, matrix: Matrix, relaxation: Relaxation) -> None:
+        self._matrix = matrix
+        self._relaxation = relaxation
+        self._prices: Floats | None = None
+
+    def price(self, path: Ints) -> tuple[int, Longs]:
+        """A bound, and tolls: no cover costs fewer ticks than it and its tolls beyond `path`."""
+        whole, states = self._relaxation, states_at(self._matrix, path)
+        tolls = np.zeros_like(whole.costs)
+        if states is None:
+            return HOPELESS, tolls
+        uses = np.bincount(whole.rows[states[whole.owners] == IN], minlength=len(whole.lower))
+        free = states == FREE
+        free[whole.owners[(uses >= whole.upper)[whole.rows]]] = False
+        rest = whole.narrowed(free, uses)
+        sizes = np.bincount(rest.rows, minlength=len(uses))
+        if (rest.upper < 0).any() or (sizes < rest.lower).any():
+            return HOPELESS, tolls
+        if self._prices is None:
+            prices = self._prices = _climb(rest, _shares(rest), _FIRST_ROUNDS)
+        else:
+            prices = _climb(rest, self._prices, _LATER_ROUNDS)
+        bound, tolls[free] = _exact_bound(rest, prices)
+        return bound + int(whole.costs[states == IN].sum()), tolls
+
+    def bound(self, path: Ints) -> int:
+        """Ticks that no cover below `path` goes under."""
+        return self.price(path)[0]
+
+
+def _shares(relaxation: Relaxation) -> Floats:
+    """For each row that needs cover, the least that an option costs for each such row it covers."""
+    needy = relaxation.lower[relaxation.rows] > 0
+    owners = relaxation.owners[needy]
+    prices = np.where(relaxation.lower > 0, np.inf, 0.0)
+    shares = relaxation.costs[owners] / np.bincount(owners)[owners]
+    np.minimum.at(prices, relaxation.rows[needy], shares)
+    return prices
+
+
+def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Floats:
+    """The best prices met on a walk whose steps shrink whenever it stops gaining."""
+    rows, owners, costs = relaxation.rows, relaxation.owners, relaxation.costs
+    lower, upper = relaxation.lower, relaxation.upper
+    best, best_prices, stalled = -np.inf, prices, 0
+    step = float(costs.std() + relaxation.scale) / 4 if len(costs) else 0.0
+    direction = np.zeros_like(prices)
+    for _ in range(min(rounds, _MOST_WORK // (len(rows) + 1), 2 * len(rows))):
+        tolls = costs - np.bincount(owners, prices[rows], len(costs))
+        cheap = tolls < 0
+        bound = _dot(tolls, cheap) + _dot(prices, np.where(prices > 0, lower, upper))
+        if bound > best:
+            best, best_prices, stalled = bound, prices, 0
+        elif (stalled := stalled + 1) == _PATIENCE:
+            step, stalled = step / 2, 0
+        uses = np.bincount(rows, cheap[owners], len(prices))
+        wanted = np.clip(
+            uses, np.where(prices < 0, upper, lower), np.where(prices > 0, lower, upper)
+        )
+        direction = _MOMENTUM * direction + (wanted - uses)
+        length = _dot(direction, direction) ** 0.5
+        if length == 0 or step < relaxation.scale / 100:
+            break
+        moved = prices + step / length * direction
+        # The bound has a corner where the price of a row with some slack changes sign.
+        prices = np.where((moved * prices < 0) & (lower < upper), 0.0, moved)
+    return best_prices
+
+
+def _dot(one: ArrayLike, other: ArrayLike) -> float:
+    # Not `@`: BLAS would start threads, which stall for long while workers keep the cores busy.
+    return float(np.multiply(one, other).sum())
+
+
+def _exact_bound(relaxation: Relaxation, rough_prices: Floats) -> tuple[int, Longs]:
+    limit = relaxation.price_limit // 2
+    prices = np.clip(rough_prices, -limit, limit).round().astype(np.int64)
+    running = np.concatenate([[0], np.cumsum(prices[relaxation.rows])])
+    tolls = relaxation.costs - np.diff(running[relaxation.starts])
+    fixed = prices @ np.where(prices > 0, relaxation.lower, relaxation.upper)
+    return int(fixed + np.minimum(tolls, 0).sum()), np.maximum(tolls, 0)

@@ -1,0 +1,83 @@
+"""Branch and bound as a method: a tree search whose kernel prunes by prices."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from dancing.kernels.kernel import Kernel
+from dancing.kernels.plain import Plain
+from dancing.kernels.task import Task, root_path
+from dancing.methods.priced.appraisal import Appraiser
+from dancing.methods.priced.ascent import Ascent
+from dancing.methods.priced.fixed import FixedPrices
+from dancing.methods.priced.fresh import MOST_ROWS, FreshPrices
+from dancing.methods.priced.relaxation import HOPELESS, Relaxation
+from dancing.methods.tree import TreeSearch
+from dancing.model.matrix import Ints, Matrix
+from dancing.model.problem import Problem
+from dancing.parallel.backlog import Backlog
+from dancing.parallel.workers import Workers
+from dancing.planning.plan import Plan
+from dancing.runtime import clock, loading
+
+_BOUNDING_SECONDS = 0.5
+_BOUNDED_FORKS = 8
+
+
+class BranchAndBound(TreeSearch):
+    """Hands over every cover that may be among the `k` cheapest; some more than once."""
+
+    _opening_entries = 1000  # prices take time too
+
+    def __init__(self, problem: Problem, workers: Workers, kernel: str | None, k: int) -> None:
+        self._root = root_path(problem)
+        self._relaxation = Relaxation.of(problem._matrix)
+        self._simplex = kernel != "plain" and len(self._relaxation.lower) <= MOST_ROWS
+        wrapper = partial(_priced, k, self._simplex)
+        super().__init__(problem, workers, kernel, listing=True, wrapper=wrapper)
+        # Probes of the unpruned tree say little here, and `links` is the quickest to start.
+        self._forced = kernel or "links"
+        self._first_tasks = self.tasks()
+
+    def restore(self, state: Any) -> None:
+        super().restore(state)
+        self._first_tasks = self.tasks()
+
+    def bound(self) -> float:
+        bound: Callable[[Ints], int] = Ascent(self._matrix, self._relaxation).bound
+        overall = bound(self._root)
+        deadline = clock.now() + _BOUNDING_SECONDS
+        if self._simplex and loading.ready(Appraiser.__module__):
+            bound = partial(Appraiser(self._matrix, self._relaxation).bound, deadline=deadline)
+            overall = max(overall, bound(self._root))
+        least = HOPELESS
+        for path in (path for task in self.tasks() for path in _subtrees(task)):
+            least = min(least, overall if clock.now() > deadline else max(overall, bound(path)))
+            if least == overall:
+                break
+        return math.inf if least == HOPELESS else self._relaxation.cost(least)
+
+    def _modules(self) -> Sequence[str]:
+        return [*super()._modules(), *[Appraiser.__module__] * self._simplex]
+
+    def _choose(self) -> tuple[Plan, Kernel]:
+        # The stopgap's covers are kept, but not its branches, which ignore the prices.
+        self._backlog = Backlog(self._first_tasks)
+        plan, kernel = super()._choose()
+        prices = "the dual simplex method" if self._simplex else "subgradient ascent"
+        return plan._replace(note=f"{plan.kernel}, with prices by {prices}"), kernel
+
+
+def _priced(k: int, simplex: bool, kernel: Kernel, matrix: Matrix) -> Kernel:
+    fresh = simplex and not isinstance(kernel, Plain)
+    return (FreshPrices if fresh else FixedPrices)(kernel, matrix, k)
+
+
+def _subtrees(task: Task) -> Iterator[Ints]:
+    """Paths whose subtrees hold all of a task: its shallowest forks, and then the rest as one."""
+    yield from map(task.other_side, task.forks[:_BOUNDED_FORKS])
+    deeper = task.forks[_BOUNDED_FORKS:]
+    yield task.path[: deeper[0]] if deeper else task.path

@@ -1,0 +1,121 @@
+"""Handing tasks to workers, and committing each slice that comes back exactly once."""
+
+from __future__ import annotations
+
+import math
+
+from dancing.parallel.backlog import Backlog, Entry
+from dancing.parallel.runner import Order, Reply, Runner
+from dancing.parallel.transport import Inline, Transport, require_hope
+from dancing.parallel.workers import Workers
+
+_TINY_TASK = 0.02  # seconds: tasks below this cost too much to make and to send
+_LARGEST_BUNDLE = 256
+_TASKS_FROM_A_SPLIT = 8  # beyond one for each hungry worker
+
+
+class Coordinator:
+    """Searches the tasks of a backlog with one plan, on one transport."""
+
+    def __init__(
+        self, backlog: Backlog, runner: Runner, transport: Transport, workers: Workers
+    ) -> None:
+        self._backlog = backlog
+        self._runner = runner
+        self._transport = transport
+        self._workers = workers
+        self.parallel = not isinstance(transport, Inline)
+        self._depth = workers.depth
+        self._cutoff: int | None = None
+        self._bundle = 1
+        self._age = 0.0  # seconds that each worker has searched for
+        self._recent_nodes, self._recent_seconds = 0.0, 0.0
+        self._timed_tasks, self._timed_seconds = 0, 0.0  # finished and spent at this depth
+
+    @property
+    def width(self) -> int:
+        """How many slices run at once."""
+        return self._transport.workers
+
+    @property
+    def pace(self) -> float:
+        """The recent seconds a node, of all workers together; 0 until a reply has come."""
+        return self._recent_seconds / max(self._recent_nodes, 1) / self.width
+
+    def dispatch(self, patience: float, wanted: int | None, cutoff: int | None) -> None:
+        """Give an order to each idle worker. This process searches for `patience` at most."""
+        backlog, transport = self._backlog, self._transport
+        if cutoff != self._cutoff:
+            self._cutoff = cutoff
+            transport.hurry(transport.slots)  # so that all hear of it
+        while transport.idle and backlog:
+            entries = self._next_bundle()
+            seconds = self._slice_seconds()
+            if self.parallel:
+                self._workers.subsearches += len(entries)
+            else:
+                seconds = min(seconds, patience)
+            tasks = [entry.task for entry in entries]
+            transport.submit(backlog.hand_out(entries), Order(tasks, seconds, wanted, cutoff))
+        if transport.hungry:
+            transport.hurry(transport.hungry)
+
+    def collect(self, patience: float) -> Reply | None:
+        """Commit one slice, if one comes back in time. The caller must keep what it found."""
+        if (outcome := self._transport.collect(patience)) is None:
+            return None
+        backlog = self._backlog
+        entries = backlog.running.pop(outcome.ticket)
+        if outcome.death is not None:
+            backlog.put_back([entry._replace(deaths=entry.deaths + 1) for entry in entries])
+            require_hope(entries[0].deaths + 1, outcome.death)
+            return None
+        reply: Reply = outcome.reply
+        backlog.put_back(entries[reply.begun :])
+        if reply.rest:
+            backlog.put_back([Entry(reply.rest)])
+        self._age += reply.seconds / self.width
+        fading = 1 - 0.5 / self.width  # the first nodes are dear: they fill lazy tables
+        self._recent_nodes = self._recent_nodes * fading + reply.nodes
+        self._recent_seconds = self._recent_seconds * fading + reply.seconds
+        if self.parallel:
+            self._workers.messages += 1
+            self._adapt(entries, reply)
+        return reply
+
+    def close(self) -> None:
+        self._transport.close()
+        self._backlog.recall()
+
+    def _next_bundle(self) -> list[Entry]:
+        backlog, transport = self._backlog, self._transport
+        if not self.parallel:
+            return backlog.take(_LARGEST_BUNDLE)
+        kernel = self._runner.lend(self._cutoff)
+        backlog.explore(kernel, self._depth, self._bundle)
+        if len(backlog) < transport.hungry:
+            backlog.split(kernel, transport.hungry + _TASKS_FROM_A_SPLIT)
+        bundle = min(self._bundle, max(1, len(backlog) // transport.slots))
+        backlog.explore(kernel, self._depth, bundle)
+        return backlog.take(bundle)
+
+    def _slice_seconds(self) -> float:
+        """Slices grow with the age of the search; more slowly if others may wait on them."""
+        transport, seconds = self._transport, self._age
+        if self.parallel and not transport.can_hurry:
+            seconds /= 8 if self._backlog else 64
+        return min(max(seconds, transport.shortest_slice), transport.longest_slice)
+
+    def _adapt(self, entries: list[Entry], reply: Reply) -> None:
+        """Fit bundles to a slice, and fork nearer the root when tasks prove tiny."""
+        unfinished = reply.rest is not None
+        self._bundle = reply.begun if unfinished else min(4 * self._bundle, _LARGEST_BUNDLE)
+
+        levels = [entry.level for entry in entries[: reply.begun] if entry.level <= self._depth]
+        self._timed_tasks += len(levels)
+        self._timed_seconds += reply.seconds * len(levels) / reply.begun
+        if levels and self._timed_tasks >= 4:
+            shortfall = _TINY_TASK * self._timed_tasks / max(self._timed_seconds, 1e-6)
+            if shortfall > 1:
+                self._depth = max(1, max(levels) - math.ceil(math.log10(shortfall)))
+                self._timed_tasks, self._timed_seconds = 0, 0.0

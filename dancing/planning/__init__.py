@@ -1,0 +1,1 @@
+"""Choosing a kernel and an order of items for a tree, by estimates of its size."""

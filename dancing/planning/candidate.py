@@ -1,0 +1,71 @@
+"""How long a plan would take: Knuth's estimate of its tree, times the measured cost of a node."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from dancing.model.matrix import Ints, Matrix
+from dancing.planning.plan import Plan
+from dancing.runtime.clock import clock
+
+_PATHS_A_ROUND = 12
+_TIMED_SECONDS = 0.0004  # long enough for the cost of the call itself not to show
+_VAST = 3600  # seconds
+_SWEEP_HANDICAP = 1.3
+_CHEAPEST_NODE = 1e-9  # seconds
+
+
+class Rating:
+    """A plan on trial. Each call of `refine` makes `seconds` surer."""
+
+    def __init__(self, plan: Plan, matrix: Matrix, paths: Sequence[Ints]) -> None:
+        self.plan = plan
+        self.kernel = plan.build(matrix)
+        self.rounds = 0
+        self._paths = paths
+        self._probes, self._estimates = 0, 0.0
+        self._met_solutions = False
+        self._largest = 0.0, 0, paths[0]  # a subtree's estimate, the nodes of its probe, its path
+        self._pace = math.inf  # seconds a node
+
+    @property
+    def seconds(self) -> float:
+        seconds = self._nodes * self._pace if self._nodes else 0.0
+        if self.plan.kernel != "sweep":
+            return seconds
+        # It never looks ahead, so probes tend to miss its few huge subtrees; and if they all die in
+        # a vast tree, they have seen next to nothing of it.
+        blind = seconds > _VAST and not self._met_solutions
+        return math.inf if blind else _SWEEP_HANDICAP * seconds
+
+    @property
+    def _nodes(self) -> float:
+        return self._estimates / self._probes * len(self._paths)
+
+    def refine(self, to_beat: float = math.inf) -> None:
+        stride = math.ceil(len(self._paths) / _PATHS_A_ROUND)
+        for path in self._paths[self.rounds % stride :: stride]:
+            probe = self.kernel.probe(path, self._probes)
+            self._probes += 1
+            self._estimates += probe.nodes
+            self._met_solutions |= probe.solutions > 0
+            if probe.nodes > self._largest[0]:
+                self._largest = probe.nodes, probe.visited, path
+        self.rounds += 1
+        if self._nodes * _CHEAPEST_NODE < to_beat:
+            self._pace = min(self._pace, self._time_a_node())  # noise only ever adds
+
+    def _time_a_node(self) -> float:
+        _, first_descent, path = self._largest
+        self.kernel.start(path)
+        # The first descent, through the widest nodes, counts only if there is no more.
+        budget, pace = first_descent, None
+        while True:
+            began = clock()
+            harvest = self.kernel.advance(budget, listing=False)
+            taken, nodes = clock() - began, max(harvest.nodes, 1)
+            if harvest.finished or (pace and taken >= _TIMED_SECONDS):
+                return min(taken / nodes, pace or math.inf) if harvest.finished else taken / nodes
+            pace = max(taken / nodes, _CHEAPEST_NODE)
+            budget = math.ceil(2 * _TIMED_SECONDS / pace)

@@ -1,0 +1,25 @@
+"""A recipe for a kernel, small enough to send to every worker."""
+
+from importlib import import_module
+from typing import NamedTuple, cast
+
+from dancing.kernels.kernel import Kernel
+from dancing.kernels.plain import Plain
+from dancing.model.matrix import Ints, Matrix
+
+KERNELS = ("plain", "links", "bitset", "sweep")
+
+
+class Plan(NamedTuple):
+    kernel: str
+    order: Ints | None = None  # the primary items, most favoured first; None for the given order
+    note: str = ""  # what was chosen, in words
+
+    @property
+    def module(self) -> str:
+        return f"dancing.kernels.{self.kernel}"
+
+    def build(self, matrix: Matrix) -> Kernel:
+        if self.kernel == "plain":
+            return Plain(matrix)
+        return cast(Kernel, import_module(self.module).build(matrix, self.order))

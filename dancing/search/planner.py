@@ -1,0 +1,79 @@
+"""Which methods are tried on which question. Each is imported only if it may be."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from dancing.kernels.task import root_path
+from dancing.methods.method import Method
+from dancing.methods.tree import TreeSearch
+from dancing.model.problem import Problem
+from dancing.parallel.workers import Workers
+from dancing.search import questions
+from dancing.search.portfolio import Portfolio
+from dancing.search.settings import Settings
+from dancing.symmetry.groups import group_of
+
+_FEW = 1_000_000  # a count that may stop this soon has no use for merging
+
+
+def methods_for(question: questions.Question, settings: Settings, workers: Workers) -> Portfolio:
+    problem, kernel = question.problem, settings.kernel
+    methods: list[Method]
+    match question:
+        case questions.Count(group=None):
+            return _counting(question, settings, workers, problem)
+        case questions.Count(group=group) if group:
+            from dancing.methods.burnside import Burnside
+
+            methods = [Burnside(problem, group, partial(_counting, question, settings, workers))]
+        case questions.Listing(group=None):
+            methods = [TreeSearch(problem, workers, kernel, listing=True)]
+        case questions.Listing(group=group) if group:
+            from dancing.symmetry.canonical import least_of_each_class
+
+            roots, wrapper = least_of_each_class(problem, group, question.exhaustive)
+            methods = [
+                TreeSearch(problem, workers, kernel, listing=True, roots=roots, wrapper=wrapper)
+            ]
+        case questions.Cheapest():
+            from dancing.methods.priced.method import BranchAndBound
+
+            methods = [BranchAndBound(problem, workers, kernel, question.k)]
+        case questions.Sample(n=n, seed=seed, memory=memory):
+            from dancing.methods.sample.listing import Listing
+            from dancing.methods.sample.unranking import Unranking
+
+            lister = partial(TreeSearch, problem, workers, kernel, listing=True)
+            methods = [
+                Unranking(problem, n, seed, memory),
+                Listing(problem, n, seed, memory, lister),
+            ]
+        case questions.Prediction():
+            from dancing.methods.estimation import Estimation
+
+            cores, haste = max(workers.count, 1), settings.seconds / 4
+            methods = [Estimation(problem, kernel, question.seed, cores, haste)]
+        case questions.Each():
+            from dancing.methods.cases import EachCase
+
+            methods = [EachCase(problem, workers, kernel, question.cases, question.limit)]
+    return Portfolio(methods)
+
+
+def _counting(
+    question: questions.Count, settings: Settings, workers: Workers, problem: Problem
+) -> Portfolio:
+    roots = None
+    if not question.exhaustive and (group := group_of(problem)):
+        from dancing.symmetry.orbits import weighted_tasks
+
+        roots = weighted_tasks(problem._matrix, group, root_path(problem))
+    methods: list[Method] = [TreeSearch(problem, workers, settings.kernel, roots=roots)]
+
+    brief = settings.limit is not None and settings.limit <= _FEW
+    if not (question.exhaustive or brief or settings.kernel):
+        from dancing.methods.merge.method import Merging
+
+        methods.append(Merging(problem, question.memory))
+    return Portfolio(methods)

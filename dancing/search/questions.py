@@ -1,0 +1,222 @@
+"""What a user can ask. A question knows how results add up, and nothing of how they are found."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import deque
+from collections.abc import Iterable, Sequence, Sized
+from typing import Any
+
+from dancing.kernels.cases import Answers
+from dancing.kernels.kernel import as_batch
+from dancing.methods import stored
+from dancing.methods.priced.shortlist import Shortlist
+from dancing.model import limits
+from dancing.model.check import check
+from dancing.model.incomplete import Incomplete
+from dancing.model.matrix import Ints
+from dancing.model.problem import Problem, require_problem
+from dancing.model.solution import Solution
+from dancing.model.stats import Estimate, Stats
+from dancing.search.cases import read_cases
+from dancing.search.settings import checked_memory, require_whole
+from dancing.symmetry.groups import group_of
+
+MOST_DRAWS = 10_000_000
+
+
+class Question:
+    """The part of a search that differs from verb to verb. It stays in the main process.
+
+    Attributes:
+        name: What is asked, in words. A checkpoint resumes only under the same name.
+        solutions: How many are counted, or taken by the caller.
+        held: What is found for the caller, and not yet taken.
+        cutoff: No cover that costs more is of use.
+        cost: That of the cheapest cover so far.
+        settled: Whether the answer is known without any method.
+    """
+
+    name: str
+    cutoff: int | None = None
+    cost: int | None = None
+    settled = False
+
+    def __init__(self, problem: Problem) -> None:
+        require_problem(problem)
+        self.problem = problem
+        self.solutions = 0
+        self.held: deque[Any] = deque()
+
+    def add(self, found: list[Any], count: int) -> None:
+        """Take in what a slice handed over, exactly once; `count` solutions are known of."""
+        self.solutions = count
+
+    def share(self) -> float:
+        """How much of it is answered, where it can tell that better than a method can."""
+        return 0.0
+
+    def state(self) -> dict[str, Any]:
+        """What a checkpoint keeps, as data for JSON."""
+        return {}
+
+    def restore(self, state: Any) -> None:
+        """Take up a saved state. It is read under `stored.trusting_nothing`."""
+
+    def incomplete(self, message: str, stats: Stats, bound: float) -> Incomplete:
+        """What can be said on giving up, when no cover yet to be found costs less than `bound`."""
+        return Incomplete(message, stats)
+
+
+class Count(Question):
+    """How many solutions there are or, if `distinct`, how many classes under the `group`."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        distinct: bool = False,
+        exhaustive: bool = False,
+        memory: int | None = None,
+    ) -> None:
+        super().__init__(problem)
+        self.exhaustive, self.memory = exhaustive, checked_memory(memory)
+        self.group = group = group_of(problem) if distinct else None
+        self.name = f"count up to the symmetries {group.fingerprint()}" if group else "count"
+
+
+class Listing(Question):
+    """Every solution or, if `distinct`, one of each class. It holds batches."""
+
+    def __init__(self, problem: Problem, distinct: bool = False, exhaustive: bool = False) -> None:
+        super().__init__(problem)
+        self.exhaustive = exhaustive
+        self.group = group = group_of(problem) if distinct else None
+        self.name = f"list up to the symmetries {group.fingerprint()}" if group else "list"
+
+    def add(self, found: list[Ints], count: int) -> None:
+        self.held += filter(len, found)
+
+    def state(self) -> dict[str, Any]:
+        return {"solutions": hex(self.solutions), "held": [batch.tolist() for batch in self.held]}
+
+    def restore(self, state: Any) -> None:
+        self.solutions = stored.read_count(state["solutions"])
+        self.held += [stored.read_batch(rows, self.problem.option_count) for rows in state["held"]]
+
+
+class First(Listing):
+    """One solution. It is never taken, so a checkpoint keeps it for the next to ask."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.name = "solve"
+
+
+class Cheapest(Question):
+    """The `k` cheapest covers."""
+
+    def __init__(self, problem: Problem, k: int) -> None:
+        super().__init__(problem)
+        require_whole(k, "k", least=1)
+        self.k, self.name = k, f"cheapest {k}"
+        self._shortlist = Shortlist(problem._matrix, k)
+        self.cutoff = self._shortlist.cutoff
+
+    @property
+    def best(self) -> list[Solution]:
+        """The cheapest covers so far, cheapest first."""
+        return [Solution(self.problem, cover) for _, cover in self._shortlist.ranking()]
+
+    def add(self, found: list[Ints], count: int) -> None:
+        for batch in found:
+            if self._shortlist.offer(batch):
+                self.cost = self._shortlist.least
+        self.solutions, self.cutoff = len(self._shortlist), self._shortlist.cutoff
+
+    def state(self) -> dict[str, Any]:
+        return {"best": [solution.options for solution in self.best]}
+
+    def restore(self, state: Any) -> None:
+        stored.require(all(stored.within(x, 0, self.problem.option_count) for x in state["best"]))
+        stored.require(not any(check(self.problem, cover) for cover in state["best"]))
+        self.add([as_batch(state["best"])], 0)
+
+    def incomplete(self, message: str, stats: Stats, bound: float) -> Incomplete:
+        bound = bound if self.cost is None else min(bound, self.cost)
+        known = int(bound) if math.isfinite(bound) else None
+        return Incomplete(message, stats, tuple(self.best), known)
+
+
+class Sample(Question):
+    """`n` solutions at random. `solutions` is how many there were to draw from."""
+
+    def __init__(self, problem: Problem, n: int, seed: int | None, memory: int | None) -> None:
+        super().__init__(problem)
+        require_whole(n, "the size of a sample")
+        require_whole(0 if seed is None else seed, "seed")
+        limits.require_within(int(n), MOST_DRAWS, "solutions to draw")
+        self.n, self.memory, self.settled = int(n), checked_memory(memory), not n
+        self.seed = random.SystemRandom().getrandbits(128) if seed is None else int(seed)
+        self.name = f"sample {n}" if seed is None else f"sample {n} with the seed {seed}"
+        self.drawn: list[Solution] = []
+
+    def add(self, found: list[Ints], count: int) -> None:
+        self.solutions = count
+        for batch in found:
+            self._keep([option for option in row if option >= 0] for row in batch.tolist())
+
+    def state(self) -> dict[str, Any]:
+        return {"seed": hex(self.seed), "drawn": [solution.options for solution in self.drawn]}
+
+    def restore(self, state: Any) -> None:
+        stored.require(all(stored.within(x, 0, self.problem.option_count) for x in state["drawn"]))
+        self.seed = stored.read_count(state["seed"])
+        self._keep(state["drawn"])
+
+    def _keep(self, rows: Iterable[list[int]]) -> None:
+        self.drawn += [Solution(self.problem, tuple(sorted(row))) for row in rows]
+
+
+class Prediction(Question):
+    """What it would take to visit every solution."""
+
+    name = "estimate"
+
+    def __init__(self, problem: Problem, seed: int | None) -> None:
+        super().__init__(problem)
+        self.seed = seed
+        self.estimate: Estimate | None = None
+
+    def add(self, found: list[Estimate], count: int) -> None:
+        self.estimate = found[-1] if found else self.estimate
+
+
+class Each(Question):
+    """For each case: its solutions up to `limit`, and the first. It holds `Answers`."""
+
+    name = "each"
+
+    def __init__(
+        self, problem: Problem, includes: Iterable[Sequence[int]], limit: int | None
+    ) -> None:
+        super().__init__(problem)
+        require_whole(0 if limit is None else limit, "limit")
+        self.cases, self.limit = read_cases(problem, includes), limit
+        self._size = len(includes) if isinstance(includes, Sized) else 0
+        self._answered = 0
+
+    def add(self, found: list[Answers], count: int) -> None:
+        self.held += found
+
+    def share(self) -> float:
+        return self._size and self._answered / self._size
+
+    def take(self) -> Answers:
+        answers: Answers = self.held.popleft()
+        self.solutions += int(answers.counts.sum())
+        self._answered += len(answers.counts)
+        return answers
+
+    def incomplete(self, message: str, stats: Stats, bound: float) -> Incomplete:
+        return Incomplete(f"{message}, with {self._answered:,} done", stats)

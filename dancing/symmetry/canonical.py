@@ -1,0 +1,71 @@
+"""Listing one solution of each class: the least, as a sorted list of its options' ranks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from dancing.kernels.kernel import Harvest, Kernel, Probe
+from dancing.kernels.task import Branching, Task, root_path
+from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.model.problem import Problem
+from dancing.symmetry import orbits
+from dancing.symmetry.groups import Group
+
+_CELLS = 1 << 18  # ranks compared at once
+
+
+def least_of_each_class(
+    problem: Problem, group: Group, exhaustive: bool
+) -> tuple[list[Task], Callable[[Kernel, Matrix], Kernel]]:
+    """The tasks that hold those solutions, and a wrapper for the kernel that lets only them by.
+
+    The ranks depend on the problem and its group alone, so any run can resume another.
+    """
+    root = Task(root_path(problem))
+    split = orbits.split(problem._matrix, group, root)
+    roots = [Task(branch.task.path) for branch in split.branches] if split else [root]
+    leaders = split.leaders if split else []
+    ranks = np.arange(problem.option_count, dtype=np.int32)
+    ranks[leaders] = np.arange(-len(leaders), 0)
+    # A last column gives a rank to the -1 that pads a batch.
+    wrapper = partial(LeastOnly, np.pad(ranks[group.options], ((0, 0), (0, 1))))
+    return [root] if exhaustive else roots, wrapper
+
+
+class LeastOnly(Kernel):
+    """Lets a solution through if no image of it is less. `ranks` are by symmetry and option."""
+
+    def __init__(self, ranks: Ints, kernel: Kernel, matrix: Matrix) -> None:
+        self._ranks = ranks
+        self._kernel = kernel
+
+    def start(self, path: Ints, tolls: Longs | None = None) -> None:
+        self._kernel.start(path, tolls)
+
+    def branching(self) -> Branching:
+        return self._kernel.branching()
+
+    def advance(self, budget: int, listing: bool) -> Harvest:
+        harvest = self._kernel.advance(budget, listing=True)
+        batch = self._least(harvest.batch)
+        return harvest._replace(found=len(batch), batch=batch)
+
+    def remaining(self) -> Task:
+        return self._kernel.remaining()
+
+    def probe(self, path: Ints, seed: int) -> Probe:
+        return self._kernel.probe(path, seed)
+
+    def _least(self, batch: Ints) -> Ints:
+        own = np.sort(self._ranks[0, batch], axis=1)
+        done = 1
+        while done < len(self._ranks) and batch.size:
+            ranks = self._ranks[done : done + _CELLS // batch.size + 1]
+            gaps = np.sort(ranks[:, batch], axis=2) - own
+            first = np.argmax(gaps != 0, axis=2, keepdims=True)
+            least = (np.take_along_axis(gaps, first, axis=2) >= 0).all(axis=(0, 2))
+            batch, own, done = batch[least], own[least], done + len(ranks)
+        return batch

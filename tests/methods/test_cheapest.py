@@ -1,0 +1,227 @@
+import contextlib
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.optimize import LinearConstraint, milp
+
+import dancing
+from dancing.kernels.task import Task, as_path, root_path
+from dancing.methods.priced import fresh
+from dancing.methods.priced.ascent import Ascent
+from dancing.methods.priced.fixed import FixedPrices
+from dancing.methods.priced.method import BranchAndBound
+from dancing.methods.priced.relaxation import Relaxation
+from dancing.model import limits
+from dancing.parallel.backlog import Backlog
+from dancing.parallel.workers import Workers
+from dancing.planning.plan import KERNELS, Plan
+from dancing.search.questions import Cheapest
+from tests.support import FIELD, brute_force, needs_field, random_problem
+
+seeds = st.integers(0, 2**32)
+COSTS = [
+    lambda rng: rng.randint(-9, 20),
+    lambda rng: rng.randint(0, 1),
+    lambda rng: 7 * rng.randint(-3, 3),
+    lambda rng: rng.choice((-1, 0, 1)) * (limits.COST - 3) + rng.randint(-3, 3),
+]
+
+
+def priced_problem(rng, **features):
+    """Colours, bounds and restrictions together; and costs that tie, or dwarf their differences."""
+    problem, cost = random_problem(rng, **features), rng.choice(COSTS)
+    costs = np.array([cost(rng) for _ in range(problem.option_count)], dtype=np.int64)
+    problem = replace(problem, _matrix=replace(problem._matrix, costs=costs))
+    with contextlib.suppress(dancing.InputError):
+        problem = problem.restrict(*([rng.randrange(15)][: rng.randrange(2)] for _ in range(2)))
+    return problem
+
+
+def all_costs(problem):
+    return sorted(dancing.Solution(problem, cover).cost for cover in brute_force(problem))
+
+
+def assert_cheapest(problem, found, k):
+    assert [solution.cost for solution in found] == all_costs(problem)[:k]
+    assert len(set(found)) == len(found)
+    assert not any(dancing.check(problem, solution) for solution in found)
+
+
+def priced_queens(n, seed):
+    rng, builder = random.Random(seed), dancing.Builder()
+    builder.primary(*((line, k) for line in "rc" for k in range(n)))
+    builder.secondary(*((line, k) for line in "ab" for k in range(-n, 2 * n)))
+    for r in range(n):
+        for c in range(n):
+            items = [("r", r), ("c", c), ("a", r + c), ("b", r - c)]
+            builder.option(items, cost=rng.randint(-500, 1000))
+    return builder.build()
+
+
+def least_cost(problem):
+    """By an integer programming solver, for a problem without colours."""
+    options = [problem.option(k) for k in range(problem.option_count)]
+    bounds = problem.bounds | dict.fromkeys(problem.secondary, (0, 1))
+    table = [[item in option.items for option in options] for item in bounds]
+    rows = LinearConstraint(np.array(table, dtype=float), *zip(*bounds.values(), strict=True))
+    costs, exact = [option.cost for option in options], {"mip_rel_gap": 0}
+    return round(milp(costs, constraints=rows, integrality=1, bounds=(0, 1), options=exact).fun)
+
+
+@pytest.mark.parametrize("kernel", [None, *KERNELS])
+@given(seeds, st.integers(1, 5))
+def test_the_cheapest_are_those_of_brute_force(kernel, seed, k):
+    problem = priced_problem(random.Random(seed))
+    assert_cheapest(problem, dancing.cheapest(problem, k, kernel=kernel), k)
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@settings(max_examples=settings().max_examples // 20)
+@given(seeds, st.integers(1, 5))
+def test_workers_find_the_same(kernel, seed, k):
+    problem = priced_problem(random.Random(seed), options=14)
+    assert_cheapest(problem, dancing.cheapest(problem, k, kernel=kernel, workers=2), k)
+
+
+@settings(max_examples=5 * settings().max_examples)
+@given(seeds, st.integers(1, 4))
+def test_any_run_of_pauses_splits_and_lost_replies_finds_the_cheapest(seed, k):
+    rng = random.Random(seed)
+    problem = priced_problem(rng, options=13)
+    matrix, question = problem._matrix, Cheapest(problem, k)
+    kernels = [
+        kind(Plan("links").build(matrix), matrix, k) for kind in (fresh.FreshPrices, FixedPrices)
+    ]
+    kernels[0]._handover.reach = rng.choice((0, 0, 4))  # or the inner kernel would do it all
+    tasks, method = [Task(root_path(problem))], BranchAndBound(problem, Workers(), None, k)
+    while tasks:
+        if rng.random() < 0.1:
+            method._backlog = Backlog(tasks)
+            bound = question.incomplete("", dancing.Stats(), method.bound()).bound
+            assert bound is None or all(bound <= cost for cost in all_costs(problem))
+        task, kernel = tasks.pop(rng.randrange(len(tasks))), rng.choice(kernels[:1] + kernels)
+        tasks += [task.backtrack()] if task.forks else []
+        kernel.allowance = question.cutoff
+        kernel.start(task.path)
+        if rng.random() < 0.2 and len((branching := kernel.branching()).options):
+            tasks += map(Task, branching.children(task.path))
+            continue
+        harvest = kernel.advance(rng.randint(1, 6), listing=True)
+        if rng.random() < 0.1:
+            tasks.append(Task(task.path))
+            continue
+        question.add([harvest.batch], 0)
+        tasks += [] if harvest.finished else [kernel.remaining()]
+    assert_cheapest(problem, question.best, k)
+
+
+@given(seeds)
+def test_bound_and_tolls_never_overstate_a_cover(seed):
+    problem = priced_problem(random.Random(seed))
+    relaxation = Relaxation.of(problem._matrix)
+    bound, tolls = Ascent(problem._matrix, relaxation).price(as_path([]))
+    for cover in map(list, brute_force(problem)):
+        assert bound + tolls[cover].sum() <= relaxation.costs[cover].sum()
+
+
+@pytest.mark.parametrize(("kernel", "workers"), [(None, None), (None, 2), ("plain", None)])
+def test_queens_agree_with_integer_programming(kernel, workers):
+    problem = priced_queens(10 if kernel else 14, seed=1)
+    (best,) = dancing.cheapest(problem, kernel=kernel, workers=workers)
+    assert (best.cost, dancing.check(problem, best)) == (least_cost(problem), [])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_rosters_agree_with_integer_programming(seed):
+    rng, builder = random.Random(seed), dancing.Builder()
+    shifts, cost = range(14), COSTS[seed % 3]
+    builder.primary(*shifts, times=(2, 3))
+    builder.primary(*"ABCDEFGHIJ", times=(1, 2))
+    builder.secondary(*"wxyz")
+    for _ in range(150):
+        items = [rng.choice("ABCDEFGHIJ"), *rng.sample(shifts, rng.randint(1, 4))]
+        builder.option(items + rng.sample("wxyz", rng.randint(0, 1)), cost=cost(rng))
+    problem = builder.build()
+    (best,) = dancing.cheapest(problem, kernel="links")
+    assert (best.cost, dancing.check(problem, best)) == (least_cost(problem), [])
+
+
+def test_many_cheapest_agree_with_listing_them_all():
+    problem = priced_queens(9, seed=2)
+    costs = sorted(solution.cost for solution in dancing.solutions(problem))
+    assert [solution.cost for solution in dancing.cheapest(problem, 100, kernel="links")] == costs[
+        :100
+    ]
+
+
+def test_the_bound_prunes():
+    """There are over 10^14 ways to place these queens."""
+    problem, updates = priced_queens(24, seed=1), []
+    dancing.cheapest(problem, kernel="links", progress=updates.append)
+    assert updates[-1].stats.nodes < 10_000
+
+
+def test_a_stopped_search_gives_its_best_and_a_bound_and_resumes(tmp_path):
+    problem, stops = priced_queens(22, seed=3), []
+    expected = [solution.cost for solution in dancing.cheapest(problem, 3, kernel="links")]
+    while True:
+        timeout = 0.004 * 1.5 ** len(stops)
+        try:
+            found = dancing.cheapest(problem, 3, timeout=timeout, checkpoint=tmp_path / "saved")
+            break
+        except dancing.Incomplete as stop:
+            stops.append(stop)
+    assert [solution.cost for solution in found] == expected
+    assert stops
+    for stop in stops:
+        assert stop.bound <= expected[0]
+        assert not any(dancing.check(problem, solution) for solution in stop.best)
+    assert dancing.cheapest(problem, 3, checkpoint=tmp_path / "saved") == found
+    with pytest.raises(dancing.InputError, match="cheapest 3"):
+        dancing.cheapest(problem, 2, checkpoint=tmp_path / "saved")
+
+
+def test_too_many_rows_for_the_simplex_method():
+    rng, builder = random.Random(0), dancing.Builder()
+    pairs = [[rng.randint(0, 99) for _ in range(2)] for _ in range(fresh.MOST_ROWS + 1)]
+    for item, costs in enumerate(pairs):
+        builder.primary(item)
+        for cost in costs:
+            builder.option([item], cost=cost)
+    assert dancing.cheapest(builder.build())[0].cost == sum(map(min, pairs))
+
+
+def test_a_small_problem_loads_no_compiler():
+    script = """if True:
+        import io, sys, dancing
+        problem = dancing.read(io.StringIO("a b c \\n a |1 \\n b |1 \\n c |1 \\n a b |1"))
+        (best,) = dancing.cheapest(problem)
+        print(best.options, best.cost, "numba" in sys.modules)
+    """
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "(2, 3) 2 False\n"
+
+
+@pytest.mark.parametrize("k", [0, -1, 1.5, "2", None, True])
+def test_k_is_checked(k):
+    with pytest.raises(dancing.InputError, match="k must be"):
+        dancing.cheapest(dancing.Problem.from_options(["a"]), k)
+
+
+def test_without_costs_any_covers_are_cheapest():
+    assert len(dancing.cheapest(dancing.Problem.from_options(["ab", "a", "b"]), 5)) == 2
+
+
+@needs_field
+@pytest.mark.parametrize(
+    ("name", "cost"), [("nw41", 11307), ("nw42", 7656), ("nw36", 7314), ("aa06", 27040)]
+)
+def test_airline_crews(name, cost):
+    problem = dancing.read(FIELD / "spp" / f"spp{name}.txt")
+    (best,) = dancing.cheapest(problem)
+    assert (best.cost, dancing.check(problem, best)) == (cost, [])

@@ -1,0 +1,166 @@
+"""Every method gives the right answer under any sequence of advance, split, stop and resume.
+
+The planner's methods for each question are found, not listed, so a new one is tried at once.
+"""
+
+import json
+import pickle
+import random
+from itertools import count
+from unittest.mock import patch
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dancing
+from dancing.methods.method import Turn
+from dancing.methods.sample import unranking
+from dancing.parallel.transport import Outcome, Transport, never
+from dancing.parallel.workers import Workers
+from dancing.runtime import clock
+from dancing.search import questions
+from dancing.search.cases import as_pairs
+from dancing.search.planner import methods_for
+from dancing.search.portfolio import Portfolio
+from dancing.search.settings import Settings
+from tests.methods.counting.boards import symmetric_problem
+from tests.support import brute_force, random_problem
+
+
+class Erratic(Transport):
+    """Hungry workers, so that tasks are split, which reply in any order and sometimes die."""
+
+    shortest_slice = longest_slice = 0.0
+
+    def __init__(self, service, rng):
+        self.workers = self.slots = rng.randint(2, 4)
+        self._services = [pickle.loads(pickle.dumps(service)) for _ in range(2)]
+        self._rng, self._out, self._deaths = rng, [], 0
+
+    @property
+    def idle(self):
+        return self.slots - len(self._out)
+
+    def submit(self, ticket, request):
+        self._out.append((ticket, request))
+
+    def collect(self, timeout):
+        ticket, request = self._out.pop(self._rng.randrange(len(self._out)))
+        reply = self._rng.choice(self._services).serve(request, never)
+        if self._deaths < 2 and self._rng.random() < 0.1:
+            self._deaths += 1
+            return Outcome(ticket, death="by chance")
+        return Outcome(ticket, reply)
+
+
+def answer_alone(ask, place, rng):
+    """The question as answered by its method at `place`; None if that gives up, or is not there."""
+
+    def begin():
+        question, workers = ask(), Workers(rng.choice((0, 2)), depth=rng.randint(0, 3))
+        if workers.count:
+            workers.open = lambda service: Erratic(service, rng)
+        methods = methods_for(question, Settings(), workers)._methods
+        return question, Portfolio(methods[place : place + 1]) if place < len(methods) else None
+
+    question, method = begin()
+    while method and not method.done:
+        if method._methods[0].gave_up:
+            return None
+        question.add(method.advance(Turn(0, None, question.cutoff)), method.count)
+        assert 0 <= method.share() <= 1
+        if question.name not in ("each", "estimate") and rng.random() < 0.1:  # these are not saved
+            if rng.random() < 0.5:
+                method.close()
+            asked, state = json.loads(json.dumps([question.state(), method.state()]))
+            method.close()
+            question, method = begin()
+            question.restore(asked)
+            method.restore(state)
+            question.add([], method.count)
+    if method:
+        method.close()
+        return question
+    return None
+
+
+def answers(ask, rng):
+    looks = count(1)  # each look at this clock ends a slice
+    with patch.object(clock, "now", lambda: next(looks) / 1000):
+        found = [answer_alone(ask, place, rng) for place in range(8)]
+    assert any(found)
+    return filter(None, found)
+
+
+def rows(question):
+    return sorted(tuple(row) for batch in question.held for row in batch.tolist())
+
+
+def check_count(problem, expected, rng):
+    for question in answers(lambda: questions.Count(problem), rng):
+        assert question.solutions == len(expected)
+
+
+def check_listing(problem, expected, rng):
+    for question in answers(lambda: questions.Listing(problem), rng):
+        assert rows(question) == expected
+
+
+def check_classes(problem, expected, rng):
+    group = questions.Count(problem, distinct=True).group
+    images = group.options.tolist() if group else [range(problem.option_count)]
+
+    def least(solution):
+        return min(sorted(image[option] for option in solution) for image in images)
+
+    classes = sorted(map(list, {tuple(least(solution)) for solution in expected}))
+    for question in answers(lambda: questions.Count(problem, distinct=True), rng):
+        assert question.solutions == len(classes)
+    for question in answers(lambda: questions.Listing(problem, distinct=True), rng):
+        assert sorted(map(least, rows(question))) == classes
+
+
+def check_cheapest(problem, expected, rng):
+    costs = sorted(dancing.Solution(problem, cover).cost for cover in expected)
+    for question in answers(lambda: questions.Cheapest(problem, 3), rng):
+        assert [solution.cost for solution in question.best] == costs[:3]
+        assert len({solution.options for solution in question.best} & {*expected}) == len(costs[:3])
+
+
+def check_sample(problem, expected, rng):
+    memory = rng.choice((0, 1 << 20))
+    with patch.object(unranking, "_SMALL_TREE", -1), patch.object(unranking, "_PROBES", 1):
+        for question in answers(
+            lambda: questions.Sample(problem, 25 * len(expected) + 1, 0, memory), rng
+        ):
+            assert {solution.options for solution in question.drawn} == set(expected)
+            assert question.solutions == len(expected)
+
+
+def check_each(problem, expected, rng):
+    includes = [[], *([option] for option in range(problem.option_count))]
+    for question in answers(lambda: questions.Each(problem, includes, None), rng):
+        pairs = [pair for found in question.held for pair in as_pairs(problem, found)]
+        for include, (number, first) in zip(includes, pairs, strict=True):
+            fitting = [solution for solution in expected if {*include} <= {*solution}]
+            assert number == len(fitting)
+            assert first.options in fitting if fitting else first is None
+
+
+def check_estimate(problem, expected, rng):
+    for question in answers(lambda: questions.Prediction(problem, 0), rng):
+        assert question.estimate.probes or question.estimate.solutions == len(expected)
+
+
+CHECKS = [check for name, check in list(globals().items()) if name.startswith("check_")]
+
+
+@pytest.mark.parametrize("check", CHECKS)
+@settings(max_examples=settings().max_examples // 2)
+@given(st.integers(0, 2**32))
+def test_the_contract(check, seed):
+    rng = random.Random(seed)
+    symmetric = check is check_classes or rng.random() < 0.4
+    problem = symmetric_problem(rng)[0] if symmetric else random_problem(rng, costs=True)
+    check(problem, brute_force(problem), rng)
