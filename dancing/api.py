@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
 
 from dancing.model.incomplete import Incomplete
 from dancing.model.problem import Problem
@@ -55,17 +56,7 @@ def solutions(
         executor: A `concurrent.futures.Executor` to search on; `workers` may give its size.
         progress: A function that is called with a `Progress` a few times a second.
     """
-    settings = Settings(
-        limit=limit,
-        output=output,
-        workers=workers,
-        depth=depth,
-        kernel=kernel,
-        timeout=timeout,
-        checkpoint=checkpoint,
-        executor=executor,
-        progress=progress,
-    )
+    settings = _settings(locals())
     return Solutions(Search(questions.Listing(problem, distinct, exhaustive), settings))
 
 
@@ -85,16 +76,7 @@ def solve(
     >>> solve(Problem.from_options(["ab", "bc", "c"]))
     Solution(options=(0, 2))
     """
-    settings = Settings(
-        limit=1,
-        workers=workers,
-        depth=depth,
-        kernel=kernel,
-        timeout=timeout,
-        checkpoint=checkpoint,
-        executor=executor,
-        progress=progress,
-    )
+    settings = _settings(locals() | {"limit": 1})
     with Search(question := questions.First(problem), settings) as search:
         return next(unpack(problem, question.held[0][:1])) if search.run() else None
 
@@ -122,16 +104,7 @@ def count(
     >>> count(Problem.from_options(["ab", "a", "b"]))
     2
     """
-    settings = Settings(
-        limit=limit,
-        workers=workers,
-        depth=depth,
-        kernel=kernel,
-        timeout=timeout,
-        checkpoint=checkpoint,
-        executor=executor,
-        progress=progress,
-    )
+    settings = _settings(locals())
     question = questions.Count(problem, distinct, exhaustive, memory)
     found = Search(question, settings).finish().solutions  # with those of earlier runs
     return found if limit is None else min(found, int(limit))
@@ -161,15 +134,7 @@ def cheapest(
     >>> [(solution.options, solution.cost) for solution in cheapest(b.build(), k=2)]
     [((1, 2), 7), ((0,), 9)]
     """
-    settings = Settings(
-        workers=workers,
-        depth=depth,
-        kernel=kernel,
-        timeout=timeout,
-        checkpoint=checkpoint,
-        executor=executor,
-        progress=progress,
-    )
+    settings = _settings(locals())
     Search(question := questions.Cheapest(problem, k), settings).finish()
     return question.best
 
@@ -195,15 +160,7 @@ def sample(
     >>> sample(Problem.from_options(["ab", "c", "bc"]), 2, seed=1)
     [Solution(options=(0, 1)), Solution(options=(0, 1))]
     """
-    settings = Settings(
-        workers=workers,
-        depth=depth,
-        kernel=kernel,
-        timeout=timeout,
-        checkpoint=checkpoint,
-        executor=executor,
-        progress=progress,
-    )
+    settings = _settings(locals())
     Search(question := questions.Sample(problem, n, seed, memory), settings).finish()
     return question.drawn
 
@@ -253,10 +210,8 @@ def solve_each(
     >>> list(solve_each(Problem.from_options(["ab", "a", "b"]), [[1], [0, 1]]))
     [(1, Solution(options=(1, 2))), (0, None)]
     """
+    settings = _settings(locals() | {"limit": None})  # the limit is each case's
     question = questions.Each(problem, includes, limit)
-    settings = Settings(
-        workers=workers, kernel=kernel, timeout=timeout, executor=executor, progress=progress
-    )
 
     def pairs() -> Iterator[tuple[int, Solution | None]]:
         with Search(question, settings) as search:
@@ -264,3 +219,9 @@ def solve_each(
                 yield from as_pairs(problem, question.take())
 
     return pairs()
+
+
+def _settings(arguments: dict[str, Any]) -> Settings:
+    """Those of a verb's arguments that say how to search."""
+    names = {field.name for field in fields(Settings)} & arguments.keys()
+    return Settings(**{name: arguments[name] for name in names})

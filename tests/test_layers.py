@@ -16,7 +16,6 @@ LAYERS = [
     *("version", "runtime", "model", "formats", "kernels", "symmetry", "planning", "parallel"),
     *("methods", "search", "api", "__init__", "puzzles", "cli", "__main__"),
 ]
-STILL_CIRCULAR = ("dancing.runtime.jit",)
 ERRORS = "dancing.model.errors"  # which every layer may raise
 KIT = "dancing.puzzles.kit"
 
@@ -61,7 +60,7 @@ def test_a_layer_imports_only_from_those_above_it():
 
 
 def test_no_files_import_each_other_in_a_circle():
-    graph = {module: ours(module) for module in TREES if not module.startswith(STILL_CIRCULAR)}
+    graph = {module: ours(module) for module in TREES}
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:

@@ -28,7 +28,7 @@ _FLAGS: dict[str, str] = {}  # by field of Options: the flag that messages call 
 # Each field on the left makes nonsense of those on the right.
 _CLASHES = {
     "count": "sample best",
-    "sample": "best distinct limit checkpoint",
+    "sample": "best distinct limit",
     "best": "limit",
     "exhaustive": "distinct memory sample",
     "scheduler": "jobs",

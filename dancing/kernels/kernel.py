@@ -48,18 +48,18 @@ class Kernel(ABC):
     That one mechanism yields lazy iteration, Ctrl-C, time limits, load balancing and checkpoints.
 
     Attributes:
-        allowance: After a start with tolls, the kernel is free to skip solutions whose options
-            beyond the path have tolls adding up to more than this. It may be lowered at any pause.
+        allowance: After a start with reduced costs, the kernel is free to skip solutions in which
+            those of the options beyond the path add up to more. It may be lowered at any pause.
     """
 
     allowance: int = UNLIMITED
 
     @abstractmethod
-    def start(self, path: Ints, tolls: Longs | None = None) -> None:
+    def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
         """Drop any search in hand, and stand at the top of the subtree that `path` leads to.
 
         The steps may come in any order, repeat an exclusion or contradict each other; a subtree
-        is then simply empty. `tolls`, by option, are never negative, and their sums fit 62 bits.
+        is then simply empty. Reduced costs, by option, are at least 0; their sums fit 62 bits.
         """
 
     @abstractmethod

@@ -24,7 +24,7 @@ from dancing.model.matrix import Ints, Longs, Matrix
 class Node(NamedTuple):
     live: int  # the set of options that can still be chosen
     covered: dict[int, int]  # by primary item that is not yet full: how often it is covered
-    toll: int = 0
+    reduced_cost: int = 0
 
 
 class Choice(NamedTuple):
@@ -80,7 +80,7 @@ class Rules:
             node = self.include(node, option)
         return node
 
-    def include(self, node: Node, option: int, ruled_out: int = 0, toll: int = 0) -> Node:
+    def include(self, node: Node, option: int, ruled_out: int = 0, reduced_cost: int = 0) -> Node:
         """The node below `node` that has `option`, and none of the set `ruled_out`."""
         primary_items, rivals = self._effects.get(option) or self._learn_effect(option)
         ruled_out |= rivals
@@ -90,7 +90,7 @@ class Rules:
             if covered[item] == self.upper[item]:
                 del covered[item]
                 ruled_out |= self.holders[item]
-        return Node(node.live & ~ruled_out, covered, node.toll + toll)
+        return Node(node.live & ~ruled_out, covered, node.reduced_cost + reduced_cost)
 
     def choose(self, node: Node) -> Choice:
         """Pick the item in need that has the fewest options to spare."""
@@ -123,12 +123,12 @@ class Plain(Kernel):
     def __init__(self, matrix: Matrix) -> None:
         self._rules = Rules(matrix)
         self._path = as_path([])
-        self._tolls: list[int] | None = None
+        self._reduced_costs: list[int] | None = None
         self._levels: list[_Level] = []
 
-    def start(self, path: Ints, tolls: Longs | None = None) -> None:
+    def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
         self._path = path
-        self._tolls = None if tolls is None else tolls.tolist()
+        self._reduced_costs = None if reduced_costs is None else reduced_costs.tolist()
         self._levels = []
         if node := self._rules.follow(path):
             self._enter(node)
@@ -184,9 +184,9 @@ class Plain(Kernel):
         return Probe(nodes, solutions, len(self._levels))
 
     def _enter(self, node: Node) -> None:
-        if self._tolls is not None:
-            left = self.allowance - node.toll
-            affordable = sum(1 << o for o in members(node.live) if self._tolls[o] <= left)
+        if self._reduced_costs is not None:
+            left = self.allowance - node.reduced_cost
+            affordable = sum(1 << o for o in members(node.live) if self._reduced_costs[o] <= left)
             node = node._replace(live=affordable)
         choice = self._rules.choose(node)
         self._levels.append(_Level(node, choice, untried=choice.options))
@@ -195,5 +195,5 @@ class Plain(Kernel):
         level.current = option = next(members(level.untried))
         tried = level.choice.options & ~level.untried
         level.untried ^= 1 << option
-        toll = 0 if self._tolls is None else self._tolls[option]
-        return self._rules.include(level.node, option, tried, toll)
+        reduced_cost = 0 if self._reduced_costs is None else self._reduced_costs[option]
+        return self._rules.include(level.node, option, tried, reduced_cost)

@@ -23,7 +23,7 @@ class WaveKernel(Kernel):
         self._path = as_path([])
 
     @abstractmethod
-    def _follow(self, path: Ints, tolls: Longs | None) -> bool:
+    def _follow(self, path: Ints, reduced_costs: Longs | None) -> bool:
         """Put the node that `path` leads to in slot 0 of level 0; false if there is none."""
 
     @abstractmethod
@@ -34,12 +34,12 @@ class WaveKernel(Kernel):
     def _root_is_exclusive(self) -> bool:
         """Whether every solution holds exactly one of the moves down from the root."""
 
-    def start(self, path: Ints, tolls: Longs | None = None) -> None:
+    def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
         self._path = path
         self._waves.tally[:] = 0
-        self._waves.survey[:] = 1, 0, 0
+        self._waves.estimate[:] = 1, 0, 0
         self._waves.levels[0] = 0
-        if self._follow(path, tolls):
+        if self._follow(path, reduced_costs):
             self._waves.levels[0, w.SIZE] = 1
             self._search(NO_SOLUTIONS, SETTLE_ROOT)
 
@@ -90,7 +90,7 @@ class WaveKernel(Kernel):
         self.start(path)
         self._waves.tally[w.SEED] = (seed * 0x9E3779B97F4A7C15) % 2**63 | 1
         self._search(NO_SOLUTIONS, UNLIMITED)
-        _, nodes, solutions = self._waves.survey.tolist()
+        _, nodes, solutions = self._waves.estimate.tolist()
         return Probe(nodes, solutions, int(self._waves.tally[w.NODES]) + 1)
 
     def _new_batch(self) -> Ints:

@@ -39,7 +39,7 @@ MOVE = (1 << MOVE_BITS) - 1
 SIZE, PENDING, CURSOR, SOLVED, REPORTED, NUMBERING = range(6)
 # Places in `Waves.tally`. TOP is the deepest level in use, and SEED is 0 unless probing.
 TOP, NODES, FOUND, SEED = range(4)
-# Places in `Waves.survey`: how many nodes each one of the top wave stands for, and the estimates
+# Places in `Waves.estimate`: how many nodes each one of the top wave stands for, and the estimates
 WEIGHT, LIKELY_NODES, LIKELY_SOLUTIONS = range(3)
 # Why `next_wave` gave no level
 PAUSED, FINISHED, BATCH_FULL = -1, -2, -3
@@ -53,7 +53,7 @@ class Waves(NamedTuple):
     levels: Longs2D  # [level, column]
     numbers: Ints  # [NUMBERING of a level + move down from it]: the step in a path
     tally: Longs
-    survey: NDArray[np.float64]
+    estimate: NDArray[np.float64]
 
 
 def allocate(depth: int, words: int, numbers: Ints) -> Waves:
@@ -67,7 +67,7 @@ def allocate(depth: int, words: int, numbers: Ints) -> Waves:
         levels=np.zeros((levels, 6), dtype=np.int64),
         numbers=numbers,
         tally=np.zeros(4, dtype=np.int64),
-        survey=np.zeros(3),
+        estimate=np.zeros(3),
     )
 
 
@@ -77,7 +77,7 @@ def close_wave(waves: Waves, level: int, pending: int, solved: int) -> None:
     row = waves.levels[level]
     row[PENDING], row[CURSOR], row[SOLVED], row[REPORTED] = pending, 0, solved, 0
     if solved:  # the weight may be infinite
-        waves.survey[LIKELY_SOLUTIONS] += waves.survey[WEIGHT] * solved
+        waves.estimate[LIKELY_SOLUTIONS] += waves.estimate[WEIGHT] * solved
 
 
 @entry
@@ -167,6 +167,6 @@ def _sample_children(waves: Waves, level: int) -> int:
             moves &= moves - 1
         waves.links[level + 1, slot] = firsts[cursor] + lowest_bit(moves)
     waves.levels[level, CURSOR] = waves.levels[level, PENDING]
-    waves.survey[LIKELY_NODES] += waves.survey[WEIGHT] * total
-    waves.survey[WEIGHT] *= total / size
+    waves.estimate[LIKELY_NODES] += waves.estimate[WEIGHT] * total
+    waves.estimate[WEIGHT] *= total / size
     return size

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 
 from dancing.model.matrix import Ints, Matrix
+from dancing.planning.estimates import Mean
 from dancing.planning.plan import Plan
 from dancing.runtime.clock import clock
 
@@ -16,15 +17,15 @@ _SWEEP_HANDICAP = 1.3
 _CHEAPEST_NODE = 1e-9  # seconds
 
 
-class Rating:
-    """A plan on trial. Each call of `refine` makes `seconds` surer."""
+class Candidate:
+    """A plan being estimated. Each call of `refine` makes `seconds` surer."""
 
     def __init__(self, plan: Plan, matrix: Matrix, paths: Sequence[Ints]) -> None:
         self.plan = plan
         self.kernel = plan.build(matrix)
         self.rounds = 0
         self._paths = paths
-        self._probes, self._estimates = 0, 0.0
+        self._mean = Mean()
         self._met_solutions = False
         self._largest = 0.0, 0, paths[0]  # a subtree's estimate, the nodes of its probe, its path
         self._pace = math.inf  # seconds a node
@@ -41,14 +42,13 @@ class Rating:
 
     @property
     def _nodes(self) -> float:
-        return self._estimates / self._probes * len(self._paths)
+        return self._mean.value * len(self._paths)
 
     def refine(self, to_beat: float = math.inf) -> None:
         stride = math.ceil(len(self._paths) / _PATHS_A_ROUND)
         for path in self._paths[self.rounds % stride :: stride]:
-            probe = self.kernel.probe(path, self._probes)
-            self._probes += 1
-            self._estimates += probe.nodes
+            probe = self.kernel.probe(path, len(self._mean.estimates))
+            self._mean.add(probe.nodes)
             self._met_solutions |= probe.solutions > 0
             if probe.nodes > self._largest[0]:
                 self._largest = probe.nodes, probe.visited, path

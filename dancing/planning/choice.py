@@ -1,7 +1,7 @@
 """Choosing a kernel and an order of items.
 
-The matrix's shape gives a few plans, and ratings decide among them. The longer the search looks,
-the more plans are rated and the more surely: planning keeps to a small share of the best time.
+The matrix's shape gives a few plans, and estimates decide among them. The longer the search looks,
+the more plans are estimated and the more surely: planning keeps to a small share of the best time.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ import numpy as np
 from dancing.kernels.footprint import TooLarge, bitset_bytes, deepest
 from dancing.kernels.kernel import Kernel
 from dancing.model.matrix import Ints, Matrix
-from dancing.planning.candidate import Rating
+from dancing.planning.candidate import Candidate
 from dancing.planning.ordering import tightest_first
 from dancing.planning.plan import Plan
 from dancing.runtime.clock import clock
@@ -30,11 +30,11 @@ _SPARSE_ITEMS, _SPARSE_DEPTH = 300, 60  # past either, `links` is the likeliest
 _SHORT_ITEM = 16  # options, on average: too few for `bitset` to be worth compiling as well
 _ORDERING_WORK = 1e9
 _ENDLESS = 1e10  # seconds: only a few solutions can be wanted, and `links` is best at finding one
-_TABLE_SECONDS = 1e-9  # for each pair of options, to rate another kernel
+_TABLE_SECONDS = 1e-9  # for each pair of options, to estimate another kernel
 _PLANNING_SHARE = 0.03
 _SECOND_KERNEL_SHARE = 0.1  # another kernel can be several times as fast, so it is worth more
 _PLANNING_SECONDS = 0.1  # at most, since the caller may want only one solution of a vast tree
-_CLOSE = 2.5  # a rating within this factor of the best may turn out better
+_CLOSE = 2.5  # a candidate within this factor of the best may turn out better
 _FIRST_ROUNDS, _MOST_ROUNDS = 2, 8
 
 
@@ -60,34 +60,34 @@ def choose(matrix: Matrix, paths: Sequence[Ints], forced: str | None = None) -> 
         only = next(plans)
         return only, only.build(matrix)
 
-    contest = _Contest(began)
+    comparison = _Comparison(began)
     table_seconds = _TABLE_SECONDS * matrix.option_count**2
 
-    def rate_next_plan() -> bool:
+    def add_next_plan() -> bool:
         if plan := next(plans, None):
             with suppress(*(() if forced else (TooLarge,))):
-                contest.enter(Rating(plan, matrix, paths))
+                comparison.enter(Candidate(plan, matrix, paths))
         return plan is not None
 
     for _ in kernels:
-        if contest.can_afford_tables(table_seconds):
-            rate_next_plan()
-    contest.refine(_FIRST_ROUNDS)  # the kernel matters more than the order of items
-    while contest.can_afford_more() and rate_next_plan():
-        contest.refine(_FIRST_ROUNDS)
-    contest.refine(_MOST_ROUNDS)
-    return contest.leader.plan, contest.leader.kernel
+        if comparison.can_afford_tables(table_seconds):
+            add_next_plan()
+    comparison.refine(_FIRST_ROUNDS)  # the kernel matters more than the order of items
+    while comparison.can_afford_more() and add_next_plan():
+        comparison.refine(_FIRST_ROUNDS)
+    comparison.refine(_MOST_ROUNDS)
+    return comparison.leader.plan, comparison.leader.kernel
 
 
-class _Contest:
+class _Comparison:
     """The plans that may yet prove best, and the time that is left for comparing them."""
 
     def __init__(self, began: float) -> None:
         self._began = began
-        self._close: list[Rating] = []  # the best first
+        self._close: list[Candidate] = []  # the best first
 
     @property
-    def leader(self) -> Rating:
+    def leader(self) -> Candidate:
         return self._close[0]
 
     def can_afford_tables(self, seconds: float) -> bool:
@@ -98,15 +98,15 @@ class _Contest:
         allowed = min(_PLANNING_SHARE * self._best_seconds, _PLANNING_SECONDS)
         return not self._is_moot and clock() - self._began < allowed
 
-    def enter(self, rating: Rating) -> None:
-        rating.refine(to_beat=_CLOSE * self._best_seconds)
-        self._close.append(rating)
+    def enter(self, candidate: Candidate) -> None:
+        candidate.refine(to_beat=_CLOSE * self._best_seconds)
+        self._close.append(candidate)
         self._drop_stragglers()
 
     def refine(self, rounds: int) -> None:
-        """While there is doubt and time, bring each rating up to this many rounds."""
+        """While they are close and there is time, bring each candidate up to this many rounds."""
         while len(self._close) > 1 and self.can_afford_more():
-            least_known = min(self._close, key=lambda rating: rating.rounds)
+            least_known = min(self._close, key=lambda each: each.rounds)
             if least_known.rounds >= rounds:
                 break
             least_known.refine()
@@ -121,12 +121,12 @@ class _Contest:
         return any(each.plan.kernel == "links" and each.seconds > _ENDLESS for each in self._close)
 
     def _drop_stragglers(self) -> None:
-        self._close.sort(key=lambda rating: (rating.seconds, rating.plan.kernel == "sweep"))
+        self._close.sort(key=lambda each: (each.seconds, each.plan.kernel == "sweep"))
         self._close = [each for each in self._close if each.seconds <= _CLOSE * self._best_seconds]
 
 
 def _kernels(matrix: Matrix, forced: str | None) -> list[str]:
-    """The kernels that suit the matrix's shape, in the order to rate them."""
+    """The kernels that suit the matrix's shape, in the order to estimate them."""
     if forced:
         return [forced]
     depth = deepest(matrix)

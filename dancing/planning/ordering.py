@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dancing.kernels.integers import signed
 from dancing.model.matrix import Flags, Ints, Matrix
 from dancing.runtime.jit import entry, helper
 
 Reals = NDArray[np.float64]
 
 
-class _Forecast(NamedTuple):
+class _AverageNode(NamedTuple):
     """The average node of a sweep, as if items were covered independently of each other."""
 
     starts: Ints  # [option]: its first entry
@@ -48,7 +49,7 @@ def tightest_first(matrix: Matrix, path: Ints, eagerness: float) -> Ints:
     fits[~path[path < 0]] = 0
     waiting = np.zeros(count, dtype=np.bool_)
     waiting[: matrix.primary_count] = matrix.exact
-    forecast = _Forecast(
+    node = _AverageNode(
         matrix.starts,
         matrix.items,
         holder_starts,
@@ -61,53 +62,53 @@ def tightest_first(matrix: Matrix, path: Ints, eagerness: float) -> Ints:
         waiting,
     )
     order = np.empty(int(matrix.exact.sum()), dtype=np.int32)
-    _arrange(forecast, path[path >= 0], eagerness, order)
+    _arrange(node, path[path >= 0], eagerness, order)
     return np.concatenate([order, np.flatnonzero(~matrix.exact).astype(np.int32)])
 
 
 @entry
-def _arrange(forecast: _Forecast, included: Ints, eagerness: float, order: Ints) -> None:
-    covered, gained = forecast.covered, forecast.gained
+def _arrange(node: _AverageNode, included: Ints, eagerness: float, order: Ints) -> None:
+    covered, gained = node.covered, node.gained
     for option in included:
-        _share_out(forecast, option + 0, 1.0)
+        _share_out(node, signed(option), 1.0)
     for place in range(len(order)):
         lead, least = 0, np.inf
         for item in range(len(gained)):
             if gained[item]:
-                _cover(forecast, item)
+                _cover(node, item)
         for item in range(len(gained)):
-            if forecast.waiting[item]:
+            if node.waiting[item]:
                 free = 1 - covered[item]
-                score = forecast.expected[item] / max(free, 1e-9) * free**eagerness
+                score = node.expected[item] / max(free, 1e-9) * free**eagerness
                 if score < least * (1 - 1e-9):  # rounding is no reason to leave the given order
                     lead, least = item, score
-        order[place], forecast.waiting[lead] = lead, False
-        chance = (1 - covered[lead]) / max(forecast.expected[lead], 1e-9)
-        for k in range(forecast.holder_starts[lead], forecast.holder_starts[lead + 1]):
-            option = forecast.holders[k] + 0
-            _share_out(forecast, option, chance * forecast.fits[option])
+        order[place], node.waiting[lead] = lead, False
+        chance = (1 - covered[lead]) / max(node.expected[lead], 1e-9)
+        for k in range(node.holder_starts[lead], node.holder_starts[lead + 1]):
+            option = signed(node.holders[k])
+            _share_out(node, option, chance * node.fits[option])
         gained[lead] = 1
 
 
 @helper
-def _share_out(forecast: _Forecast, option: int, chance: float) -> None:
-    for place in range(forecast.starts[option], forecast.starts[option + 1]):
-        item = forecast.items[place]
-        forecast.gained[item] += chance * forecast.harm[item]
+def _share_out(node: _AverageNode, option: int, chance: float) -> None:
+    for place in range(node.starts[option], node.starts[option + 1]):
+        item = node.items[place]
+        node.gained[item] += chance * node.harm[item]
 
 
 @helper
-def _cover(forecast: _Forecast, item: int) -> None:
+def _cover(node: _AverageNode, item: int) -> None:
     """Add what an item has gained to its chance of being covered, and tell its options."""
-    before = forecast.covered[item]
-    after = min(before + forecast.gained[item], 1.0)
-    forecast.covered[item], forecast.gained[item] = after, 0
+    before = node.covered[item]
+    after = min(before + node.gained[item], 1.0)
+    node.covered[item], node.gained[item] = after, 0
     if before < 1:
         lost = 1 - (1 - after) / (1 - before)
-        for k in range(forecast.holder_starts[item], forecast.holder_starts[item + 1]):
-            option = forecast.holders[k]
-            if forecast.fits[option]:
-                loss = forecast.fits[option] * lost
-                forecast.fits[option] -= loss
-                for place in range(forecast.starts[option], forecast.starts[option + 1]):
-                    forecast.expected[forecast.items[place]] -= loss
+        for k in range(node.holder_starts[item], node.holder_starts[item + 1]):
+            option = node.holders[k]
+            if node.fits[option]:
+                loss = node.fits[option] * lost
+                node.fits[option] -= loss
+                for place in range(node.starts[option], node.starts[option + 1]):
+                    node.expected[node.items[place]] -= loss

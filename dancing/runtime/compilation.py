@@ -23,8 +23,8 @@ from typing import Any, NoReturn
 from dancing.model.errors import Error
 from dancing.runtime import cache
 from dancing.runtime.children import connection_to_parent, start_python
-from dancing.runtime.fingerprint import SETTINGS
-from dancing.runtime.jit import Entry
+from dancing.runtime.entry import Entry
+from dancing.runtime.fingerprint import SETTINGS, fingerprint
 from dancing.runtime.linker import Code
 
 
@@ -35,7 +35,10 @@ class Compilation:
         self._report = ""  # the child's traceback
         self._status: int | None = None
         ours, theirs = Pipe(duplex=False)
-        wanted = [(each.function.__module__, each.function.__name__, each.key) for each in entries]
+        wanted = [
+            (each.function.__module__, each.function.__name__, fingerprint(each))
+            for each in entries
+        ]
         with theirs:
             order = json.dumps([theirs.fileno(), wanted])
             try:
@@ -47,8 +50,8 @@ class Compilation:
     def result(self, entry: Entry) -> Code | None:
         """The entry's code, or None if that is still to come."""
         status = self._status  # read first, since it is set last
-        if entry.key in self._codes or status is None:
-            return self._codes.get(entry.key)
+        if fingerprint(entry) in self._codes or status is None:
+            return self._codes.get(fingerprint(entry))
         cause, _, details = self._report.partition("\n")
         error = Error(f"cannot compile the kernels: {cause or f'the compiler ended with {status}'}")
         error.add_note(details)
@@ -92,10 +95,10 @@ def main(order: str) -> NoReturn:
 def _messages(wanted: list[tuple[str, str, str]]) -> Iterator[dict[str, Code] | str]:
     try:
         entries = [getattr(import_module(module), name) for module, name, _ in wanted]
-        if [entry.key for entry in entries] != [key for _, _, key in wanted]:
+        if [fingerprint(entry) for entry in entries] != [key for _, _, key in wanted]:
             raise Error("their source has changed since this program started")
         for entry in entries:
-            yield {entry.key: _code_of(entry)}
+            yield {fingerprint(entry): _code_of(entry)}
     except Exception as error:
         summary = str(error).strip().partition("\n")[0] or repr(error)
         yield f"{summary}\n{traceback.format_exc()}"
@@ -105,11 +108,11 @@ def _code_of(entry: Entry) -> Code:
     """Of several children that want one entry, all but the first only wait."""
     with ExitStack() as stack:
         with suppress(OSError):  # the disk is full, or the cache has just been removed
-            stack.enter_context(cache.lock(entry.key))
-        code = cache.read(entry.key)
+            stack.enter_context(cache.lock(fingerprint(entry)))
+        code = cache.read(fingerprint(entry))
         if code is None:
             from dancing.runtime.compiler import compile_entry
 
             code = compile_entry(entry)
-            cache.write(entry.key, code)
+            cache.write(fingerprint(entry), code)
         return code

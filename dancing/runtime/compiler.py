@@ -14,7 +14,8 @@ from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from dancing.model.errors import Error
 from dancing.runtime import instructions, lanes
 from dancing.runtime.arrays import parameters
-from dancing.runtime.jit import Entry, entries, helpers
+from dancing.runtime.entry import Entry, entries, helpers
+from dancing.runtime.fingerprint import fingerprint
 from dancing.runtime.linker import Code
 from dancing.runtime.wrapper import numba_type, wrap
 
@@ -53,9 +54,9 @@ def compile_entry(entry: Entry) -> Code:
 
     body = llvm.parse_assembly(str(compiled.library.optimised))
     _hide(body, but=compiled.fndesc.mangled_name)  # so that linking drops what is not called
-    module = llvm.parse_assembly(str(wrap(compiled, entry.key, kinds)))
+    module = llvm.parse_assembly(str(wrap(compiled, fingerprint(entry), kinds)))
     module.link_in(body)
-    _hide(module, but=entry.key)
+    _hide(module, but=fingerprint(entry))
     module.verify()
 
     needed = [symbol.name for symbol in _symbols(module) if symbol.is_declaration]

@@ -19,13 +19,16 @@ import numpy as np
 
 from dancing.runtime import linker
 from dancing.runtime.arrays import parameters
-from dancing.runtime.jit import Entry, helpers
+from dancing.runtime.entry import Entry, helpers
 
 SETTINGS = ("NUMBA_BOUNDSCHECK", "NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")  # no others are heeded
 _COMPILER = ("compiler.py", "instructions.py", "lanes.py", "wrapper.py")
 
 
-def fingerprint(function: Callable[..., Any]) -> str:
+@cache
+def fingerprint(entry: Entry) -> str:
+    """The name of its machine code."""
+    function = entry.function
     facts = _toolchain(), parameters(function), _digest_of(function)
     return f"{function.__name__.strip('_')}-{_digest(repr(facts).encode())}"
 

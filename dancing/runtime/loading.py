@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from dancing.model.errors import Error
 from dancing.runtime.clock import off_the_clock
-from dancing.runtime.jit import Entry
+from dancing.runtime.entry import Entry
 
 if TYPE_CHECKING:
     from dancing.runtime.compilation import Compilation
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _POLLING_SECONDS = 0.01
 
 _ready: set[str] = set()
-_compilations: dict[str, Compilation] = {}  # by the key of each entry that is awaited
+_compilations: dict[Entry, Compilation] = {}  # by each entry that is awaited
 _lock = threading.RLock()
 
 
@@ -103,17 +103,18 @@ def _load(entries: list[Entry], also_wanted: Iterable[Entry] = ()) -> bool:
 
             unclaimed += [each for each in also_wanted if each not in entries and not _link(each)]
             compilation = Compilation(unclaimed)
-            _compilations.update({entry.key: compilation for entry in unclaimed})
+            _compilations.update(dict.fromkeys(unclaimed, compilation))
         return all(entry.linked for entry in entries)
 
 
 def _link(entry: Entry) -> bool:
     """Link an entry if its code is at hand. False if it is not, and nobody is making it."""
     from dancing.runtime import cache, linker
+    from dancing.runtime.fingerprint import fingerprint
 
     if entry.linked:
         return True
-    if compilation := _compilations.get(entry.key):
+    if compilation := _compilations.get(entry):
         try:
             code = compilation.result(entry)
         except Error:
@@ -121,9 +122,9 @@ def _link(entry: Entry) -> bool:
                 del _compilations[key]  # so that the next to ask tries again
             raise
     else:
-        code = cache.read(entry.key)
+        code = cache.read(fingerprint(entry))
     if code:
-        entry.linked = linker.link(entry.key, code)
+        entry.linked = linker.link(fingerprint(entry), code)
     return bool(code or compilation)
 
 

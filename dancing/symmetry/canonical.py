@@ -42,8 +42,8 @@ class LeastOnly(Kernel):
         self._ranks = ranks
         self._kernel = kernel
 
-    def start(self, path: Ints, tolls: Longs | None = None) -> None:
-        self._kernel.start(path, tolls)
+    def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
+        self._kernel.start(path, reduced_costs)
 
     def branching(self) -> Branching:
         return self._kernel.branching()

@@ -89,16 +89,20 @@ def test_any_path_leads_to_the_solutions_that_obey_it(name, problem, seed):
 
 
 @given(problems(), seeds)
-def test_tolls_never_lose_a_solution_within_the_allowance(name, problem, seed):
+def test_reduced_costs_leave_just_the_solutions_within_the_allowance(name, problem, seed):
     rng = random.Random(seed)
-    tolls = np.array([rng.randint(0, 9) for _ in range(problem.option_count)], dtype=np.int64)
+    reduced_costs = np.array(
+        [rng.randint(0, 9) for _ in range(problem.option_count)], dtype=np.int64
+    )
     kernel = build(name, problem, rng)
     kernel.allowance = rng.randint(0, 20)
-    kernel.start(as_path([]), tolls)
+    kernel.start(as_path([]), reduced_costs)
     found, everything = run_out(kernel), brute_force(problem)
-    within = {s for s in everything if tolls[list(s)].sum() <= kernel.allowance}
+    within = {s for s in everything if reduced_costs[list(s)].sum() <= kernel.allowance}
     assert within <= set(found) <= set(everything)
     assert len(set(found)) == len(found)
+    if name != "sweep":  # which is free to skip none, and does
+        assert set(found) == within
 
 
 def middling_problem(rng):

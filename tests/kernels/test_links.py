@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 import dancing
-from dancing.kernels.links.compact import Compact
-from dancing.kernels.links.general import General
+from dancing.kernels.cells import CellsKernel
 from dancing.kernels.plain import Plain
+from dancing.kernels.tallies import TalliesKernel
 from dancing.kernels.task import as_path
 from tests.kernels.test_kernels import run_fitfully, run_out
 from tests.support import random_problem
 
 ROOT = as_path([])
-both_loops = pytest.mark.parametrize("loop", [Compact, General])
+both_loops = pytest.mark.parametrize("loop", [TalliesKernel, CellsKernel])
 
 
 def plain_solutions(problem):
@@ -51,13 +51,15 @@ def test_hundreds_of_items_give_the_solutions_of_plain(loop, seed):
 def test_larger_random_problems_give_the_solutions_of_plain(loop):
     rng = random.Random(1)
     for _ in range(150):
-        problem = random_problem(rng, items=8, options=22, bounds=loop is General)
+        problem = random_problem(rng, items=8, options=22, bounds=loop is CellsKernel)
         expected = plain_solutions(problem)
         kernel = loop(problem._matrix, None)
         assert run_fitfully([kernel], rng, listing=True, most_nodes=30)[0] == expected
 
 
-@pytest.mark.parametrize(("loop", "times"), [(Compact, 1), (General, 1), (General, (1, 2))])
+@pytest.mark.parametrize(
+    ("loop", "times"), [(TalliesKernel, 1), (CellsKernel, 1), (CellsKernel, (1, 2))]
+)
 def test_probes_average_to_the_size_of_the_search(loop, times):
     builder = dancing.Builder()
     builder.primary(*range(2), times=times)
@@ -74,7 +76,7 @@ def test_probes_average_to_the_size_of_the_search(loop, times):
 
 
 @both_loops
-def test_tolls_rule_out_what_cannot_be_afforded(loop):
+def test_reduced_costs_rule_out_what_cannot_be_afforded(loop):
     kernel = loop(dancing.Problem.from_options(["a", "a", "b", "b"])._matrix, None)
     kernel.allowance = 5
     kernel.start(ROOT, np.array([1, 4, 2, 4]))
@@ -99,6 +101,6 @@ def test_counts_hold_on_both_sides_of_the_limits_of_tallies(options, solutions):
 
 def test_option_numbers_past_15_bits_fit_a_tally():
     wide = dancing.Problem.from_options(range(k % 1000, 4000, 1000) for k in range(34_000))
-    kernel = Compact(wide._matrix, None)
+    kernel = TalliesKernel(wide._matrix, None)
     kernel.start(as_path(~k for k in range(33_000)))
     assert run_out(kernel) == [tuple(range(33_000, 34_000))]

@@ -122,12 +122,12 @@ def test_any_run_of_pauses_splits_and_lost_replies_finds_the_cheapest(seed, k):
 
 
 @given(seeds)
-def test_bound_and_tolls_never_overstate_a_cover(seed):
+def test_bound_and_reduced_costs_never_overstate_a_cover(seed):
     problem = priced_problem(random.Random(seed))
     relaxation = Relaxation.of(problem._matrix)
-    bound, tolls = Ascent(problem._matrix, relaxation).price(as_path([]))
+    bound, reduced_costs = Ascent(problem._matrix, relaxation).price(as_path([]))
     for cover in map(list, brute_force(problem)):
-        assert bound + tolls[cover].sum() <= relaxation.costs[cover].sum()
+        assert bound + reduced_costs[cover].sum() <= relaxation.costs[cover].sum()
 
 
 @pytest.mark.parametrize(("kernel", "workers"), [(None, None), (None, 2), ("plain", None)])

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from dancing.runtime import cache, elf, linker
+from dancing.runtime.fingerprint import fingerprint
 from tests.runtime.specimens import Sum, await_flag, total
 from tests.search.samples import python, wait_until
 
@@ -67,13 +68,13 @@ def test_with_indices_checked_a_stray_one_raises():
 def test_llvm_links_what_our_own_linker_cannot(monkeypatch):
     task = Sum(TABLE, 0.5, True)
     total(task)
-    code = cache.read(total.key)
+    code = cache.read(fingerprint(total))
 
     def refuse(*_):
         raise LookupError
 
     monkeypatch.setattr(elf, "load", refuse)
-    linked = linker.link(total.key, code)
+    linked = linker.link(fingerprint(total), code)
     assert linked((task, 2)) == (-3.5, True)
     with pytest.raises(TypeError, match="contiguous"):
         linked((task._replace(table=TABLE.T), 2))

@@ -25,8 +25,8 @@ class Bitset(WaveKernel):
             order = np.arange(matrix.primary_count, dtype=np.int32)
         self._matrix = matrix
         self._moves = tables.arrange_options(matrix, order)
-        self._toll_free, holders = tables.make_clashes(matrix, self._moves)
-        self._clashes = self._toll_free
+        self._unpriced, holders = tables.make_clashes(matrix, self._moves)
+        self._clashes = self._unpriced
         self._tiers = tables.make_tiers(matrix, holders, order, self._moves)
         list_terms(self._tiers, 0)
         self._nodes = tables.make_nodes(matrix, depth)
@@ -35,9 +35,13 @@ class Bitset(WaveKernel):
         tables.mark(self._usable, np.zeros_like(usable), usable)
         super().__init__(waves.allocate(depth, words, self._tiers.numbers.ravel()))
 
-    def _follow(self, path: Ints, tolls: Longs | None) -> bool:
+    def _follow(self, path: Ints, reduced_costs: Longs | None) -> bool:
         nodes = self._nodes
-        self._clashes = self._toll_free if tolls is None else self._toll_free._replace(tolls=tolls)
+        self._clashes = (
+            self._unpriced
+            if reduced_costs is None
+            else self._unpriced._replace(reduced_costs=reduced_costs)
+        )
         nodes.tiers[0] = 0
         nodes.live[0, :, 0] = self._usable[0]
         nodes.chosen[0, :, 0] = 0

@@ -11,6 +11,7 @@ from dancing.kernels.bitset.tables import (
     Nodes,
     Tiers,
 )
+from dancing.kernels.integers import signed
 from dancing.kernels.waves import SLOTS
 from dancing.model.matrix import Longs
 from dancing.runtime.jit import entry, helper
@@ -75,7 +76,7 @@ def learn_row(clashes: Clashes, tiers: Tiers, wanted_tier: int, wanted_move: int
     """Work out a move's row, from the nearest tier above that knows it. Most are never needed."""
     while not _is_known(tiers.known, wanted_tier, wanted_move):
         tier, move = wanted_tier, wanted_move
-        while tier and not _is_known(tiers.known, tier - 1, tiers.origins[tier, move] + 0):
+        while tier and not _is_known(tiers.known, tier - 1, signed(tiers.origins[tier, move])):
             tier, move = tier - 1, tiers.origins[tier, move]
         row = flat(tiers.rows, row_start(tiers, tier, move))
         if tier:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dancing.kernels.bitset.narrow import learn_row, narrow
 from dancing.kernels.bitset.tables import COLUMNS, FIRST_ROW, WORDS, Clashes, Nodes, Tiers
+from dancing.kernels.integers import signed
 from dancing.kernels.waves import (
     MOVE,
     MOVE_BITS,
@@ -56,7 +57,7 @@ def search(
             _make_moves(tiers, nodes, waves, level)
             if clashes.bounded:
                 _record_moves(tiers, nodes, waves, level)
-        if len(clashes.tolls):
+        if len(clashes.reduced_costs):
             _drop_unaffordable(clashes, tiers, nodes, waves, level, allowance)
         narrow(tiers, nodes, level, size, clashes.bounded)
         waves.levels[level, NUMBERING] = nodes.tiers[level] * tiers.numbers.shape[1]
@@ -113,18 +114,18 @@ def _drop_unaffordable(
     clashes: Clashes, tiers: Tiers, nodes: Nodes, waves: Waves, level: int, allowance: int
 ) -> None:
     tier = nodes.tiers[level]
-    tolls, numbers = flat(clashes.tolls, 0), flat(tiers.numbers[tier], 0)
+    reduced_costs, numbers = flat(clashes.reduced_costs, 0), flat(tiers.numbers[tier], 0)
     for slot in range(waves.levels[level, SIZE]):
         paid = 0
         if level:
             link = waves.links[level, slot]
-            paid = nodes.paid[level - 1, link >> MOVE_BITS] + tolls[numbers[link & MOVE]]
+            paid = nodes.paid[level - 1, link >> MOVE_BITS] + reduced_costs[numbers[link & MOVE]]
         nodes.paid[level, slot] = paid
         for word in range(tiers.shapes[tier, WORDS]):
             unseen = live = nodes.live[level, word, slot]
             while unseen:
                 bit = lowest_bit(unseen)
-                live ^= (paid + tolls[numbers[64 * word + bit]] > allowance) << bit
+                live ^= (paid + reduced_costs[numbers[64 * word + bit]] > allowance) << bit
                 unseen &= unseen - 1
             nodes.live[level, word, slot] = live
 
@@ -257,7 +258,7 @@ def follow(clashes: Clashes, tiers: Tiers, nodes: Nodes, path: Ints) -> bool:
         if step >= 0:
             if not live[(step >> 6) * SLOTS] >> (step & 63) & 1:
                 return False
-            learn_row(clashes, tiers, nodes.tiers[0], step + 0)
+            learn_row(clashes, tiers, nodes.tiers[0], signed(step))
             for word in range(tiers.shapes[0, WORDS]):
                 live[word * SLOTS] &= tiers.rows[step * tiers.shapes[0, WORDS] + word]
             nodes.open[0, 0] -= tiers.widths[0, step]

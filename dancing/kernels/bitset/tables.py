@@ -34,7 +34,7 @@ class Clashes(NamedTuple):
     rivals: Longs2D  # [use, word]: the options that cannot be chosen along with one that has it
     lower: Ints  # [item]
     upper: Ints  # [item]
-    tolls: Longs  # [option], or empty
+    reduced_costs: Longs  # [option], or empty
     bounded: bool
 
 
@@ -59,7 +59,7 @@ class Nodes(NamedTuple):
     live: Longs3D  # [level, word, slot]
     chosen: Longs3D  # [level, word, slot], under bounds alone
     open: Longs2D  # [level, slot]: how many primary items are uncovered, without bounds
-    paid: Longs2D  # [level, slot]: the tolls so far
+    paid: Longs2D  # [level, slot]: the reduced costs so far
     choices: Longs2D  # [level, slot]: the column to branch on
     wanted: Longs  # [word]: scratch, the moves down from a wave
     growing: Ints  # [k]: scratch, the slots that have children
@@ -97,9 +97,9 @@ def make_clashes(matrix: Matrix, moves: Ints) -> tuple[Clashes, Longs]:
         mark(holders, uses, moves[matrix.owners])
         rivals[matrix.item_count :] &= ~holders[matrix.item_count :]
     rivals[: matrix.primary_count][matrix.upper > 1] = 0
-    tolls = np.empty(0, dtype=np.int64)
+    reduced_costs = np.empty(0, dtype=np.int64)
     clashes = Clashes(
-        matrix.starts, uses, rivals, matrix.lower, matrix.upper, tolls, matrix.has_bounds
+        matrix.starts, uses, rivals, matrix.lower, matrix.upper, reduced_costs, matrix.has_bounds
     )
     return clashes, holders[: matrix.primary_count]
 

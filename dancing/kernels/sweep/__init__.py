@@ -31,7 +31,7 @@ class Sweep(WaveKernel):
         self._states = np.empty((depth + 1, w.SLOTS, len(self._root)), dtype=np.int64)
         super().__init__(w.allocate(depth, words, steps))
 
-    def _follow(self, path: Ints, tolls: Longs | None) -> bool:
+    def _follow(self, path: Ints, reduced_costs: Longs | None) -> bool:
         self._states[0, 0] = self._root
         self._moves.allowed[:] = self._every_move
         return _follow(self._moves, self._states[0, 0], path)

@@ -20,6 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dancing.kernels.footprint import TooLarge, require_room
+from dancing.kernels.integers import signed
 from dancing.kernels.waves import MOVE
 from dancing.model.matrix import Ints, Longs, Matrix
 from dancing.runtime.arrays import Ints2D, Longs2D, Longs3D
@@ -185,7 +186,7 @@ def _fill_tables(forbids: Longs2D, watched: Ints2D, tables: Longs3D) -> None:
             for bit in range(8):
                 table[1 << bit] = -1
             for move in range(64):
-                forbidden = flat_bytes(forbids[64 * word + move], 0)[watched[word, k]] + 0
+                forbidden = signed(flat_bytes(forbids[64 * word + move], 0)[watched[word, k]])
                 while forbidden:
                     table[1 << lowest_bit(forbidden)] &= ~(1 << move)
                     forbidden &= forbidden - 1

@@ -19,7 +19,7 @@ from dancing.runtime.jit import entry, helper
 
 _NEVER = 1 << 30
 _SHORTLIST = 1024  # gates compared at each step
-_DOUBT = 1.5  # makes a bit that is as likely set as not worth 0.75 doublings of the states
+_ENTROPY_SCALE = 1.5  # makes a bit that is as likely set as not worth 0.75 doublings of the states
 
 
 class Graph(NamedTuple):
@@ -95,7 +95,7 @@ class Arranger:
         seeds = np.sort(self._seeds) if policy.number else self._seeds
         seeds = seeds if start < 0 else np.append(np.int32(start), seeds)
         gates, works = np.empty(count, dtype=np.int32), np.empty(count)
-        steps = stroll(graph, state, policy, seeds, widest, gates, works)
+        steps = take_steps(graph, state, policy, seeds, widest, gates, works)
         work = np.logaddexp2.reduce(works[:steps]) if (state.step >= 0).all() else math.inf
         return Order(state.step, gates[:steps], works[:steps], float(work))
 
@@ -143,7 +143,7 @@ def weigh(graph: Graph, fresh: Longs, stamp: Ints) -> None:
 
 
 @entry
-def stroll(
+def take_steps(
     graph: Graph,
     walk: Walk,
     policy: Policy,
@@ -154,7 +154,7 @@ def stroll(
 ) -> int:
     """Give each option a step, and return how many steps there are. Stops if it gets too wide."""
     steps = near = front = seed = clock = 0
-    doubt = 0.0
+    entropy = 0.0
     while True:
         gate, near = _pick(walk, policy, near)
         while gate < 0 and seed < len(seeds):
@@ -162,7 +162,7 @@ def stroll(
             seed += 1
         if gate < 0:
             return steps
-        gates[steps], works[steps] = gate, doubt + math.log2(walk.left[gate] + 4.0)
+        gates[steps], works[steps] = gate, entropy + math.log2(walk.left[gate] + 4.0)
         for k in range(graph.holder_starts[gate], graph.holder_starts[gate + 1]):
             option = graph.holders[k]
             if walk.step[option] < 0:
@@ -174,7 +174,7 @@ def stroll(
                         near = _touch(graph, walk, item, near, clock)
                         walk.front[front] = item
                         front, clock = front + 1, clock + 1
-        front, width, doubt = _survey(graph, walk, front)
+        front, width, entropy = _measure_frontier(graph, walk, front)
         if width > widest:
             return steps
         steps += 1
@@ -219,10 +219,10 @@ def _touch(graph: Graph, walk: Walk, item: int, near: int, clock: int) -> int:
 
 
 @helper
-def _survey(graph: Graph, walk: Walk, front: int) -> tuple[int, int, float]:
-    """Drop closed items from the frontier. Returns its length, its bits, and their doubt."""
+def _measure_frontier(graph: Graph, walk: Walk, front: int) -> tuple[int, int, float]:
+    """Drop closed items from the frontier. Returns its length, its bits, and their entropy."""
     kept = width = 0
-    doubt = 0.0
+    entropy = 0.0
     for k in range(front):
         item = walk.front[k]
         if walk.left[item]:
@@ -230,5 +230,5 @@ def _survey(graph: Graph, walk: Walk, front: int) -> tuple[int, int, float]:
             kept += 1
             width += graph.bits[item]
             ahead = walk.left[item] / (graph.holder_starts[item + 1] - graph.holder_starts[item])
-            doubt += graph.bits[item] * math.sqrt(ahead * (1 - ahead))
-    return kept, width, doubt * _DOUBT
+            entropy += graph.bits[item] * math.sqrt(ahead * (1 - ahead))
+    return kept, width, entropy * _ENTROPY_SCALE

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -20,6 +19,7 @@ from dancing.methods.priced.relaxation import (
 )
 from dancing.methods.priced.simplex import Program
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.runtime import clock
 from dancing.runtime.jit import entry, helper
 
 Basis = Annotated[Floats, 2]
@@ -41,7 +41,7 @@ class Exact(NamedTuple):
     marks: Ints
     sizes: Ints  # how many free options hold it
     costs: Longs  # by column, in ticks
-    tolls: Longs
+    reduced_costs: Longs
     prices: Longs  # by row
     ticks: float  # in a cost of 1 in the program
     margin: float  # by which the program must pass the cutoff, to make up for noise and rounding
@@ -60,7 +60,7 @@ class Appraiser:
     """Appraises nodes.
 
     Attributes:
-        tolls: By option, after an appraisal; only those of free options mean anything.
+        reduced costs: By option, after an appraisal; only those of free options mean anything.
         patience: The appraisals of one node after which its prices must do as they are.
     """
 
@@ -81,7 +81,7 @@ class Appraiser:
             marks=np.zeros(matrix.item_count, dtype=np.int32),
             sizes=np.zeros(matrix.item_count, dtype=np.int32),
             costs=costs,
-            tolls=np.zeros_like(costs),
+            reduced_costs=np.zeros_like(costs),
             prices=np.zeros(size, dtype=np.int64),
             ticks=ticks,
             margin=noise * matrix.longest_solution / ticks + 1e-7,
@@ -91,7 +91,7 @@ class Appraiser:
         self._pivots = max(10, min(_WORK // (size * size + len(relaxation.rows) + 1), 1000))
         self._basis: Floats | None = None
         self.patience = 2 + 20 * size // self._pivots
-        self.tolls = self._exact.tolls[:options]
+        self.reduced_costs = self._exact.reduced_costs[:options]
 
     def first_basis(self) -> Floats:
         size = len(self._exact.prices)
@@ -111,7 +111,7 @@ class Appraiser:
         self._basis = self.first_basis() if self._basis is None else self._basis
         while True:
             appraisal = self.appraise(states, self._basis, HOPELESS)
-            if appraisal.finished or time.monotonic() > deadline:
+            if appraisal.finished or clock.now() > deadline:
                 return appraisal.bound
 
 
@@ -147,12 +147,12 @@ def _appraise(
 
 @helper
 def _rule_out(exact: Exact, states: States, bound: int, cutoff: int) -> int:
-    """Drop the options whose tolls are too high. Count those left, in all and for each item."""
+    """Drop the options whose reduced costs are too high. Count the rest, and by item."""
     free = 0
     for item in range(len(exact.sizes)):
         exact.sizes[item] = 0
     for option in range(len(states)):
-        if states[option] == FREE and bound + exact.tolls[option] > cutoff:
+        if states[option] == FREE and bound + exact.reduced_costs[option] > cutoff:
             states[option] = OUT
         elif states[option] == FREE:
             free += 1
@@ -223,9 +223,9 @@ def _bound(program: Program, exact: Exact, prices: Floats, cost_weight: int) -> 
     for column in range(len(exact.costs)):
         lower, upper = int(program.lower[column]), int(program.upper[column])
         if lower != 0 or upper != 0:
-            toll = cost_weight * exact.costs[column]
+            reduced_cost = cost_weight * exact.costs[column]
             for place in range(program.starts[column], program.starts[column + 1]):
-                toll -= exact.prices[program.rows[place]]
-            exact.tolls[column] = toll
-            bound += toll * (lower if toll > 0 else upper)
+                reduced_cost -= exact.prices[program.rows[place]]
+            exact.reduced_costs[column] = reduced_cost
+            bound += reduced_cost * (lower if reduced_cost > 0 else upper)
     return bound

@@ -28,24 +28,24 @@ class Ascent:
         self._prices: Floats | None = None
 
     def price(self, path: Ints) -> tuple[int, Longs]:
-        """A bound, and tolls: no cover costs fewer ticks than it and its tolls beyond `path`."""
+        """A bound, and reduced costs: a cover has at least it and theirs beyond `path`."""
         whole, states = self._relaxation, states_at(self._matrix, path)
-        tolls = np.zeros_like(whole.costs)
+        reduced_costs = np.zeros_like(whole.costs)
         if states is None:
-            return HOPELESS, tolls
+            return HOPELESS, reduced_costs
         uses = np.bincount(whole.rows[states[whole.owners] == IN], minlength=len(whole.lower))
         free = states == FREE
         free[whole.owners[(uses >= whole.upper)[whole.rows]]] = False
         rest = whole.narrowed(free, uses)
         sizes = np.bincount(rest.rows, minlength=len(uses))
         if (rest.upper < 0).any() or (sizes < rest.lower).any():
-            return HOPELESS, tolls
+            return HOPELESS, reduced_costs
         if self._prices is None:
             prices = self._prices = _climb(rest, _shares(rest), _FIRST_ROUNDS)
         else:
             prices = _climb(rest, self._prices, _LATER_ROUNDS)
-        bound, tolls[free] = _exact_bound(rest, prices)
-        return bound + int(whole.costs[states == IN].sum()), tolls
+        bound, reduced_costs[free] = _exact_bound(rest, prices)
+        return bound + int(whole.costs[states == IN].sum()), reduced_costs
 
     def bound(self, path: Ints) -> int:
         """Ticks that no cover below `path` goes under."""
@@ -70,9 +70,9 @@ def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Floats:
     step = float(costs.std() + relaxation.scale) / 4 if len(costs) else 0.0
     direction = np.zeros_like(prices)
     for _ in range(min(rounds, _MOST_WORK // (len(rows) + 1), 2 * len(rows))):
-        tolls = costs - np.bincount(owners, prices[rows], len(costs))
-        cheap = tolls < 0
-        bound = _dot(tolls, cheap) + _dot(prices, np.where(prices > 0, lower, upper))
+        reduced_costs = costs - np.bincount(owners, prices[rows], len(costs))
+        cheap = reduced_costs < 0
+        bound = _dot(reduced_costs, cheap) + _dot(prices, np.where(prices > 0, lower, upper))
         if bound > best:
             best, best_prices, stalled = bound, prices, 0
         elif (stalled := stalled + 1) == _PATIENCE:
@@ -100,6 +100,6 @@ def _exact_bound(relaxation: Relaxation, rough_prices: Floats) -> tuple[int, Lon
     limit = relaxation.price_limit // 2
     prices = np.clip(rough_prices, -limit, limit).round().astype(np.int64)
     running = np.concatenate([[0], np.cumsum(prices[relaxation.rows])])
-    tolls = relaxation.costs - np.diff(running[relaxation.starts])
+    reduced_costs = relaxation.costs - np.diff(running[relaxation.starts])
     fixed = prices @ np.where(prices > 0, relaxation.lower, relaxation.upper)
-    return int(fixed + np.minimum(tolls, 0).sum()), np.maximum(tolls, 0)
+    return int(fixed + np.minimum(reduced_costs, 0).sum()), np.maximum(reduced_costs, 0)

@@ -16,7 +16,7 @@ _WIDENING = 4
 
 
 class FixedPrices(Priced):
-    """Leaves all the searching to the inner kernel, which prunes by tolls.
+    """Leaves all the searching to the inner kernel, which prunes by reduced costs.
 
     That kernel takes options in an order of its own, so its first covers may be dear. A first
     search without a cutoff therefore *scouts*: it makes short tries with a widening allowance.
@@ -26,13 +26,13 @@ class FixedPrices(Priced):
         super().__init__(inner, matrix, size)
         self._ascent = Ascent(matrix, self._relaxation)
         self._path = as_path([])
-        self._bound, self._tolls = HOPELESS, np.zeros(0, dtype=np.int64)
+        self._bound, self._reduced_costs = HOPELESS, np.zeros(0, dtype=np.int64)
         self._scouting_gap: int | None = self._relaxation.scale  # None once scouting is over
         self._scouted = 0  # nodes in this try
 
-    def start(self, path: Ints, tolls: Longs | None = None) -> None:
+    def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
         self._path = path
-        self._bound, self._tolls = self._ascent.price(path)
+        self._bound, self._reduced_costs = self._ascent.price(path)
         if self.allowance < UNLIMITED:
             self._scouting_gap = None
         self._restart()
@@ -52,7 +52,7 @@ class FixedPrices(Priced):
         self._scouted += harvest.nodes
         if harvest.finished or self._scouted > _SCOUTING_NODES * self._matrix.longest_solution:
             wider = self._scouting_gap * _WIDENING
-            done = self.allowance < UNLIMITED or wider > self._tolls.sum()
+            done = self.allowance < UNLIMITED or wider > self._reduced_costs.sum()
             self._scouting_gap = None if done else wider
             self._restart()
         return self._harvest(harvest.nodes, finished=False)
@@ -69,7 +69,7 @@ class FixedPrices(Priced):
         self._scouted = 0
         if not self._pruned:
             self._inner.allowance = self._allowed
-            self._inner.start(self._path, self._tolls)
+            self._inner.start(self._path, self._reduced_costs)
 
     @property
     def _allowed(self) -> int:

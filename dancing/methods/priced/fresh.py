@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +14,7 @@ from dancing.methods.priced.handover import Handover
 from dancing.methods.priced.relaxation import FREE, HOPELESS, IN, OUT, Floats, States, states_at
 from dancing.methods.priced.shortlist import LEAF, Priced
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.runtime import clock
 
 MOST_ROWS = 2000  # the simplex method keeps a dense inverse
 
@@ -47,7 +47,7 @@ class FreshPrices(Priced):
         self._node: _Node | None = None
         self._waiting: list[_Node] = []
 
-    def start(self, path: Ints, tolls: Longs | None = None) -> None:
+    def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
         states = states_at(self._matrix, path)
         self._steps, self._waiting = path.tolist(), []
         self._handover.race = None
@@ -62,10 +62,10 @@ class FreshPrices(Priced):
         return LEAF
 
     def advance(self, budget: int, listing: bool) -> Harvest:
-        nodes, deadline = 0, time.perf_counter() + _LONGEST_ADVANCE
+        nodes, deadline = 0, clock.now() + _LONGEST_ADVANCE
         while self._node:
             self._visit(self._node)
-            nodes, now = nodes + 1, time.perf_counter()
+            nodes, now = nodes + 1, clock.now()
             if (race := self._handover.race) and now > race.deadline:
                 self._handover.end_race(race, inner_won=True)
                 del self._waiting[race.depth :]
@@ -99,7 +99,7 @@ class FreshPrices(Priced):
     def _divide(self, node: _Node, appraisal: Appraisal) -> None:
         handover = self._handover
         if handover.wants_race(appraisal.free):
-            began = time.perf_counter()
+            began = clock.now()
             finished = self._hand_over(node, appraisal)
             handover.begin_race(appraisal.free, len(self._waiting), began, finished)
         elif appraisal.free <= handover.reach:
@@ -115,7 +115,7 @@ class FreshPrices(Priced):
         settled = np.flatnonzero(~free).astype(np.int32)
         path = np.where(node.states[settled] == IN, settled, ~settled)
         self._inner.allowance = self._gap(appraisal.bound)
-        self._inner.start(path, np.maximum(self._appraiser.tolls, 0) * free)
+        self._inner.start(path, np.maximum(self._appraiser.reduced_costs, 0) * free)
         return self._advance_inner(self._gap(appraisal.bound), _LONGEST_TRY).finished
 
     def _descend(self, node: _Node, appraisal: Appraisal) -> None:

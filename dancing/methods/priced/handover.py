@@ -4,8 +4,9 @@ Now and then the two race on one subtree. The kernel goes first, so the work is 
 the priced nodes are stopped once they have had as long. The less prices prune, the more it gets.
 """
 
-from time import perf_counter
 from typing import NamedTuple
+
+from dancing.runtime import clock
 
 _FIRST_REACH = 100
 _REST = 15  # times as long as the kernel ran in one race, before the next
@@ -27,10 +28,10 @@ class Handover:
         self._next_race = 0.0
 
     def wants_race(self, free: int) -> bool:
-        return not self.race and free > _RETREAT * self.reach and perf_counter() > self._next_race
+        return not self.race and free > _RETREAT * self.reach and clock.now() > self._next_race
 
     def begin_race(self, free: int, depth: int, began: float, inner_finished: bool) -> None:
-        now = perf_counter()
+        now = clock.now()
         self._next_race = now + _REST * (now - began)
         if inner_finished:
             self.race = Race(free, depth, now + (now - began))

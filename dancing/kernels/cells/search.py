@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.links.cells import (
+from dancing.kernels.cells.sets import (
     COLOR,
     ITEM,
     TRAIL,
@@ -22,7 +22,7 @@ from dancing.kernels.links.cells import (
     remove,
     undo,
 )
-from dancing.kernels.links.integers import chance, next_seed, signed
+from dancing.kernels.integers import chance, next_seed, signed
 from dancing.model.matrix import Ints, Longs
 from dancing.runtime.arrays import Ints2D, Longs2D
 from dancing.runtime.jit import entry, helper
@@ -30,7 +30,7 @@ from dancing.runtime.jit import entry, helper
 # Of a level. Its options are in the cells from BEGIN up to END, and that in CURRENT is being tried;
 # CURRENT is END on the open branch. The rest say how things stood before each branch.
 BEGIN, CURRENT, END, OPEN, CLOSED, HEIGHT, SPENT, PRICED_OUT = range(8)
-DEPTH, FOUND, GIVEN, TOLL, DEAREST = range(5)  # of `totals`; DEPTH is -1 once the search is over
+DEPTH, FOUND, GIVEN, PAID, DEAREST = range(5)  # of `totals`; DEPTH is -1 once the search is over
 WIDTH, NODES, SOLUTIONS = range(3)  # of `estimate`
 
 
@@ -38,8 +38,8 @@ class Descent(NamedTuple):
     owners: Ints  # by entry: its option
     levels: Longs2D
     given: Ints  # the options that the path includes
-    tolls: Longs  # by option; empty if there are none
-    dearest: Ints  # the options by falling toll; the first totals[DEAREST] are ruled out
+    reduced_costs: Longs  # by option; empty if there are none
+    dearest: Ints  # the options by falling reduced cost; the first totals[DEAREST] are ruled out
     totals: Longs
     estimate: NDArray[np.float64]
 
@@ -73,8 +73,8 @@ def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints2D, se
     """
     nodes = d.totals[FOUND] = 0
     while d.totals[DEPTH] >= 0 and nodes < budget and not 0 < len(batch) == d.totals[FOUND]:
-        if d.totals[TOLL] <= allowance:
-            _price_out(c, d, allowance - d.totals[TOLL])
+        if d.totals[PAID] <= allowance:
+            _price_out(c, d, allowance - d.totals[PAID])
             item = most_urgent(c)
             if item < 0:
                 _report(c, d, batch)
@@ -87,8 +87,10 @@ def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints2D, se
 
 @helper
 def _price_out(c: Cells, d: Descent, left: int) -> None:
-    """Rule out the options whose toll is more than is left."""
-    while d.totals[DEAREST] < len(d.dearest) and d.tolls[d.dearest[d.totals[DEAREST]]] > left:
+    """Rule out the options whose reduced cost is more than is left."""
+    while (
+        d.totals[DEAREST] < len(d.dearest) and d.reduced_costs[d.dearest[d.totals[DEAREST]]] > left
+    ):
         option = signed(d.dearest[d.totals[DEAREST]])
         d.totals[DEAREST] += 1
         if is_live(c, option):
@@ -115,7 +117,7 @@ def _open_level(c: Cells, d: Descent, item: int) -> bool:
     level[CURRENT] = level[BEGIN] - 1
     level[HEIGHT], level[SPENT], level[PRICED_OUT] = (
         c.tops[TRAIL],
-        d.totals[TOLL],
+        d.totals[PAID],
         d.totals[DEAREST],
     )
     return True
@@ -129,14 +131,14 @@ def _next_branch(c: Cells, d: Descent) -> bool:
         level[CURRENT] += 1
         if level[CURRENT] < level[END] + level[OPEN]:
             undo(c, level[HEIGHT])
-            d.totals[TOLL], d.totals[DEAREST] = level[SPENT], level[PRICED_OUT]
+            d.totals[PAID], d.totals[DEAREST] = level[SPENT], level[PRICED_OUT]
             if level[CURRENT] < level[END]:
                 chosen = signed(c.cells[level[CURRENT]])
                 if not level[CLOSED]:
                     cover(c, signed(c.entries[chosen, ITEM]), signed(0))
                 cover_rest(c, chosen)
-                if len(d.tolls):
-                    d.totals[TOLL] += d.tolls[d.owners[chosen]]
+                if len(d.reduced_costs):
+                    d.totals[PAID] += d.reduced_costs[d.owners[chosen]]
             return True
         d.totals[DEPTH] -= 1
     d.totals[DEPTH] = -1

@@ -7,8 +7,8 @@ that it clashes with. Each primary item has a *tally* of 32 bits:
 
 One subtraction takes an option out of a tally, and when one option is left, the sum names it.
 
-Forced moves cost no choice. Otherwise the search takes the item with the most *blame* for each
-option to spare, and forks on one of them. An item is blamed whenever it runs out of options,
+Forced moves cost no choice. Otherwise the search takes the item with the most *failure weight* for
+each option to spare, and forks on one of them. An item gains weight when it runs out of options,
 which draws the search to the part of the problem that is failing.
 """
 
@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dancing.kernels.cases import Answers, Cases
-from dancing.kernels.links.integers import chance, next_seed, signed
+from dancing.kernels.integers import chance, next_seed, signed
 from dancing.model.matrix import Ints, Longs
 from dancing.runtime.arrays import Ints2D
 from dancing.runtime.jit import entry, helper
@@ -49,7 +49,7 @@ class Tallies(NamedTuple):
     forks: Ints
     queue: Shorts  # from HEAD up to TAIL: items that fell to one option
     dying: Shorts  # scratch
-    blame: NDArray[np.float32]  # by primary item
+    weights: NDArray[np.float32]  # by primary item
     totals: Longs
     estimate: NDArray[np.float64]
 
@@ -113,8 +113,8 @@ def answer(t: Tallies, path: Ints, cases: Cases, limit: int, budget: int, answer
     for case in range(len(answers.counts)):
         follow(t, path, signed(0))
         follow(t, cases.options[cases.starts[case] : cases.starts[case + 1]], signed(1))
-        for item in range(len(t.blame)):
-            t.blame[item] = 1
+        for item in range(len(t.weights)):
+            t.weights[item] = 1
         first = answers.firsts[solved : solved + 1]
         answers.nodes[case] = advance(t, budget, first, limit, signed(0))
         budget -= answers.nodes[case]
@@ -129,9 +129,9 @@ def answer(t: Tallies, path: Ints, cases: Cases, limit: int, budget: int, answer
 def most_urgent(t: Tallies) -> int:
     """The item to branch on, or -1 if all are covered."""
     best = np.int32(-1)
-    for item in range(len(t.blame)):
+    for item in range(len(t.weights)):
         count = np.int32(t.state[item] & COUNT)
-        score = t.blame[item] / max(np.float32(count) - np.float32(1), np.float32(1e-9))
+        score = t.weights[item] / max(np.float32(count) - np.float32(1), np.float32(1e-9))
         # Positive floats sort as their bits do, and integers are what LLVM will vectorise.
         key = np.int32((np.float32(score).view(np.int32) | LAST_ITEM) - item)
         best = max(best, key if count < COVERED else np.int32(-1))
@@ -169,7 +169,7 @@ def _take(t: Tallies, step: int) -> bool:
                 end += np.uint64(np.uint16(tally) <= 1)
                 least = min(least, np.uint16(tally))
     if least == 0:
-        _lay_blame(t, t.totals[TAIL], signed(end))
+        _weigh_failure(t, t.totals[TAIL], signed(end))
     t.totals[TAIL] = end
     return bool(least)
 
@@ -216,12 +216,12 @@ def _pick_side(t: Tallies, option: int, count: int, luck: float) -> int:
 
 
 @helper
-def _lay_blame(t: Tallies, begin: int, end: int) -> None:
+def _weigh_failure(t: Tallies, begin: int, end: int) -> None:
     # A probe's failure stands for WIDTH of the search's, but at full weight it is too noisy.
     penalty = np.float32(min(np.sqrt(t.estimate[WIDTH]), 1e18))
     for k in range(begin, end):
         item = t.queue[np.uint64(k)]
-        t.blame[item] += penalty * np.float32(t.state[item] & COUNT == 0)
+        t.weights[item] += penalty * np.float32(t.state[item] & COUNT == 0)
 
 
 @helper

@@ -1,7 +1,11 @@
-"""The kernel around dancing cells, for any problem of any size."""
+"""The `cells` kernel, for any problem of any size: Knuth's dancing cells."""
 
 import numpy as np
 
+from dancing.kernels.cells import search
+from dancing.kernels.cells.search import BEGIN, CURRENT, DEPTH, END, FOUND, OPEN, Descent
+from dancing.kernels.cells.sets import lay_out
+from dancing.kernels.integers import first_seed
 from dancing.kernels.kernel import (
     BATCH_ENTRIES,
     NO_SOLUTIONS,
@@ -10,17 +14,13 @@ from dancing.kernels.kernel import (
     Kernel,
     Probe,
 )
-from dancing.kernels.links import descent
-from dancing.kernels.links.cells import lay_out
-from dancing.kernels.links.descent import BEGIN, CURRENT, DEPTH, END, FOUND, OPEN, Descent
-from dancing.kernels.links.integers import first_seed
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
 
-_NO_TOLLS: Longs = np.empty(0, dtype=np.int64)
+_UNPRICED: Longs = np.empty(0, dtype=np.int64)
 
 
-class General(Kernel):
+class CellsKernel(Kernel):
     def __init__(self, matrix: Matrix, order: Ints | None) -> None:
         self._width = matrix.longest_solution
         self._cells = lay_out(matrix, order)
@@ -30,35 +30,37 @@ class General(Kernel):
             owners=matrix.owners,
             levels=np.empty((deepest, 8), dtype=np.int64),
             given=np.empty(self._width, dtype=np.int32),
-            tolls=_NO_TOLLS,
+            reduced_costs=_UNPRICED,
             dearest=as_path([]),
             totals=np.zeros(5, dtype=np.int64),
             estimate=np.zeros(3),
         )
         self._path = as_path([])
 
-    def start(self, path: Ints, tolls: Longs | None = None) -> None:
-        tolls = _NO_TOLLS if tolls is None else tolls
-        if not np.array_equal(tolls, self._descent.tolls):
-            dearest = np.argsort(-tolls).astype(np.int32)
-            self._descent = self._descent._replace(tolls=tolls.copy(), dearest=dearest)
+    def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
+        reduced_costs = _UNPRICED if reduced_costs is None else reduced_costs
+        if not np.array_equal(reduced_costs, self._descent.reduced_costs):
+            dearest = np.argsort(-reduced_costs).astype(np.int32)
+            self._descent = self._descent._replace(
+                reduced_costs=reduced_costs.copy(), dearest=dearest
+            )
         self._path = path
-        descent.start(self._cells, self._descent, np.sort(path))
+        search.start(self._cells, self._descent, np.sort(path))
 
     def branching(self) -> Branching:
         d, branching = self._descent, Branching(as_path([]), exclusive=False)
         if not self.advance(1, listing=False).finished:  # see how the search does divide it
             begin, end, is_open = d.levels[0, [BEGIN, END, OPEN]]
             branching = Branching(np.sort(d.owners[self._cells.cells[begin:end]]), not is_open)
-        descent.start(self._cells, d, np.sort(self._path))
+        search.start(self._cells, d, np.sort(self._path))
         return branching
 
     def advance(self, budget: int, listing: bool) -> Harvest:
         d, batch = self._descent, NO_SOLUTIONS
         if listing:
             batch = np.empty((BATCH_ENTRIES // (self._width + 1) + 1, self._width), dtype=np.int32)
-        allowance = int(self.allowance) if len(d.tolls) else UNLIMITED
-        nodes = descent.advance(self._cells, d, max(int(budget), 1), allowance, batch, 0)
+        allowance = int(self.allowance) if len(d.reduced_costs) else UNLIMITED
+        nodes = search.advance(self._cells, d, max(int(budget), 1), allowance, batch, 0)
         found = int(d.totals[FOUND])
         return Harvest(nodes, found, batch[:found].copy(), bool(d.totals[DEPTH] < 0))
 
@@ -79,6 +81,6 @@ class General(Kernel):
         self.start(path)
         d, seed = self._descent, first_seed(seed)
         d.estimate[:] = 1, 0, 0
-        visited = descent.advance(self._cells, d, UNLIMITED, UNLIMITED, NO_SOLUTIONS, seed)
+        visited = search.advance(self._cells, d, UNLIMITED, UNLIMITED, NO_SOLUTIONS, seed)
         _, nodes, solutions = d.estimate.tolist()
         return Probe(nodes, solutions, visited + 1)

@@ -15,7 +15,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.links.integers import signed
+from dancing.kernels.integers import signed
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 from dancing.runtime.jit import helper
 

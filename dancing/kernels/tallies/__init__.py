@@ -1,16 +1,16 @@
-"""The kernel around tallies, for problems without bounds whose options have few rivals."""
+"""The `tallies` kernel, for problems without bounds whose options have few rivals."""
 
 from functools import cached_property
 
 import numpy as np
 
 from dancing.kernels.cases import Answers, BulkKernel, Cases
+from dancing.kernels.cells import CellsKernel
+from dancing.kernels.cells.sets import renumbered
+from dancing.kernels.integers import first_seed
 from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, UNLIMITED, Harvest, Probe
-from dancing.kernels.links import tallies
-from dancing.kernels.links.cells import renumbered
-from dancing.kernels.links.general import General
-from dancing.kernels.links.integers import first_seed
-from dancing.kernels.links.tallies import (
+from dancing.kernels.tallies import search
+from dancing.kernels.tallies.search import (
     COUNT,
     FORKS,
     FOUND,
@@ -41,58 +41,58 @@ def suits(matrix: Matrix) -> bool:
     return bool(sizes @ sizes <= most_pairs and padding < COUNT - 1)
 
 
-class Compact(BulkKernel):
-    """Tallies know nothing of tolls, so a search with tolls is handed to dancing cells."""
+class TalliesKernel(BulkKernel):
+    """Tallies know nothing of reduced costs, so a search with them is handed to dancing cells."""
 
     def __init__(self, matrix: Matrix, order: Ints | None) -> None:
         self._matrix, self._order = matrix, order
         self._tallies = _lay_out(matrix, order)
-        # Probes learn apart: what they blame would mislead a real search.
-        self._probing = self._tallies._replace(blame=self._tallies.blame.copy())
+        # Probes learn apart: their failure weights would mislead a real search.
+        self._probing = self._tallies._replace(weights=self._tallies.weights.copy())
         lengths = np.count_nonzero(self._tallies.items < matrix.primary_count, axis=1)
         shortest = lengths[matrix.usable].min(initial=LAST_ITEM)
         self._width = matrix.primary_count // int(shortest)
         self._path = as_path([])
         self._path_steps = 0
-        self._tolled = False
+        self._priced = False
 
     @cached_property
-    def _general(self) -> General:
-        return General(self._matrix, self._order)
+    def _cells(self) -> CellsKernel:
+        return CellsKernel(self._matrix, self._order)
 
-    def start(self, path: Ints, tolls: Longs | None = None) -> None:
-        self._tolled = tolls is not None
-        if self._tolled:
-            self._general.start(path, tolls)
+    def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
+        self._priced = reduced_costs is not None
+        if self._priced:
+            self._cells.start(path, reduced_costs)
         else:
-            tallies.follow(self._tallies, np.sort(path), 0)
+            search.follow(self._tallies, np.sort(path), 0)
             self._path, self._path_steps = path, self._tallies.totals[STEPS]
 
     def branching(self) -> Branching:
-        if self._tolled:
-            self._general.allowance = self.allowance
-            return self._general.branching()
+        if self._priced:
+            self._cells.allowance = self.allowance
+            return self._cells.branching()
         t = self._tallies
-        if t.totals[FORKS] < 0 or (item := tallies.most_urgent(t)) < 0:
+        if t.totals[FORKS] < 0 or (item := search.most_urgent(t)) < 0:
             return Branching(as_path([]), exclusive=False)
         holders = t.holders[t.holder_starts[item] : t.holder_starts[item + 1]]
         return Branching(holders[t.live[holders] > 0].astype(np.int32), exclusive=True)
 
     def advance(self, budget: int, listing: bool) -> Harvest:
-        if self._tolled:
-            self._general.allowance = self.allowance
-            return self._general.advance(budget, listing)
+        if self._priced:
+            self._cells.allowance = self.allowance
+            return self._cells.advance(budget, listing)
         t, batch, most = self._tallies, NO_SOLUTIONS, UNLIMITED
         if listing:
             most = BATCH_ENTRIES // (self._width + 1) + 1
             batch = np.empty((most, self._width), dtype=np.int32)
-        nodes = tallies.advance(t, max(int(budget), 1), batch, most, 0)
+        nodes = search.advance(t, max(int(budget), 1), batch, most, 0)
         found = int(t.totals[FOUND])
         return Harvest(nodes, found, batch[:found].copy(), bool(t.totals[FORKS] < 0))
 
     def remaining(self) -> Task:
-        if self._tolled:
-            return self._general.remaining()
+        if self._priced:
+            return self._cells.remaining()
         t = self._tallies
         path = np.concatenate([self._path, t.steps[self._path_steps : t.totals[STEPS]]])
         forks = t.forks[: t.totals[FORKS]] + (len(self._path) - self._path_steps)
@@ -101,7 +101,7 @@ class Compact(BulkKernel):
     def probe(self, path: Ints, seed: int) -> Probe:
         self.start(path)
         t = self._probing
-        visited = tallies.advance(t, UNLIMITED, NO_SOLUTIONS, UNLIMITED, first_seed(seed))
+        visited = search.advance(t, UNLIMITED, NO_SOLUTIONS, UNLIMITED, first_seed(seed))
         width, nodes = t.estimate.tolist()
         return Probe(nodes, width if t.totals[FOUND] else 0.0, visited + 1)
 
@@ -109,7 +109,7 @@ class Compact(BulkKernel):
         most = min(cases.size, BATCH_ENTRIES // (self._width + 1) + 1)
         counts, nodes = np.empty(most, np.int64), np.empty(most, np.int64)
         answers = Answers(counts, nodes, np.empty((most, self._width), np.int32))
-        done = tallies.answer(self._tallies, np.sort(path), cases, limit, _BULK_NODES, answers)
+        done = search.answer(self._tallies, np.sort(path), cases, limit, _BULK_NODES, answers)
         firsts = answers.firsts[: np.count_nonzero(counts[:done])]
         return Answers(counts[:done], nodes[:done], firsts)
 
@@ -146,7 +146,7 @@ def _lay_out(matrix: Matrix, order: Ints | None) -> Tallies:
         forks=np.empty(matrix.longest_solution, dtype=np.int32),
         queue=np.empty(2 * primary_count + 1, dtype=np.uint16),
         dying=np.empty(option_count + 1, dtype=np.uint16),
-        blame=np.ones(primary_count, dtype=np.float32),
+        weights=np.ones(primary_count, dtype=np.float32),
         totals=np.zeros(5, dtype=np.int64),
         estimate=np.zeros(2),
     )
