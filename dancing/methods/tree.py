@@ -70,6 +70,7 @@ class TreeSearch(Method):
         self._opening = _OPENING_SECONDS if self._has_stopgap and small else 0.0
         self._earlier_nodes = 0
         self._turn = Turn(0)
+        self._failure: Exception | None = None  # kept until the slice before it is handed over
         self.plan = Plan(kernel or "plain")
         self.done = not self._backlog
 
@@ -78,6 +79,8 @@ class TreeSearch(Method):
         return self._backlog.tasks()
 
     def advance(self, turn: Turn) -> list[Ints]:
+        if self._failure:
+            raise self._failure
         self._turn = turn
         opening = self.busy_seconds < self._opening
         if not (self._planned or opening):
@@ -148,7 +151,10 @@ class TreeSearch(Method):
         if reply.rest and few_may_do and self._restarts.is_due_after(reply.nodes, reply.found):
             self._backlog.postpone()
         if coordinator.parallel and turn.cutoff is None:
-            coordinator.dispatch(*turn)  # workers go on while the caller takes these solutions
+            try:
+                coordinator.dispatch(*turn)  # workers go on while the caller takes these solutions
+            except Exception as error:
+                self._failure = error
         self.count += reply.found
         self.nodes += reply.nodes + self._backlog.explored - explored
         self.busy_seconds += reply.seconds / coordinator.width

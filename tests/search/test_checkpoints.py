@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import shutil
+from concurrent.futures import Executor, Future
 from itertools import islice
 from pathlib import Path
 
@@ -174,3 +175,26 @@ def test_the_last_checkpoint_survives_a_full_disk(checkpoint, monkeypatch):
         listed(queens(8), checkpoint=checkpoint)
     assert checkpoint.read_bytes() == VERSION_1.read_bytes()
     assert list(checkpoint.parent.iterdir()) == [checkpoint]
+
+
+class Failing(Executor):
+    """Runs so many calls, each at once, and then takes no more."""
+
+    def __init__(self, calls):
+        self._calls = calls
+
+    def submit(self, function, *arguments):
+        self._calls -= 1
+        if self._calls < 0:
+            raise RuntimeError("shut down")
+        future = Future()
+        future.set_result(function(*arguments))
+        return future
+
+
+@pytest.mark.parametrize("calls", range(2, 6))
+def test_an_executor_that_stops_taking_work_loses_nothing(checkpoint, calls):
+    keywords = {"checkpoint": checkpoint, "kernel": "plain", "workers": 1}
+    with pytest.raises(dancing.Error, match="takes no work"):
+        dancing.count(queens(9), executor=Failing(calls), **keywords)
+    assert dancing.count(queens(9), checkpoint=checkpoint) == 352
