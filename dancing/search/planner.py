@@ -9,6 +9,7 @@ from dancing.methods.method import Method
 from dancing.methods.tree import TreeSearch
 from dancing.model.problem import Problem
 from dancing.parallel.workers import Workers
+from dancing.runtime.cores import usable_cores
 from dancing.search import questions
 from dancing.search.portfolio import Portfolio
 from dancing.search.settings import Settings
@@ -75,5 +76,5 @@ def _counting(
     if not (question.exhaustive or brief or settings.kernel):
         from dancing.methods.merge.method import Merging
 
-        methods.append(Merging(problem, question.memory))
+        methods.append(Merging(problem, question.memory, min(workers.count, usable_cores()) or 1))
     return Portfolio(methods)

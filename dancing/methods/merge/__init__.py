@@ -6,6 +6,7 @@ options both behind and ahead. Partial solutions that leave the frontier alike h
 completions, so they are merged into one *state* that counts them. The states after a step are a
 *layer*.
 
-`order` finds steps with a narrow frontier, `steps` lays the frontier out in bits, `loop` takes one
-step, `counter` takes them all within a budget of memory, and `method` is what the planner uses.
+`order` finds steps with a narrow frontier, and `steps` lays the frontier out in bits. `loop` and
+`layer` take one step, `stride` several, and `counter` all of them, within a budget of memory.
+`method` is what the planner uses.
 """

@@ -13,8 +13,10 @@ import numpy as np
 from dancing.methods import stored
 from dancing.methods.merge.layer import Passage, counts, crowding, first_layer, hardly_merges
 from dancing.methods.merge.steps import Steps, Words
+from dancing.methods.merge.stride import Stride
 
 _VERSION = 1
+_LONGEST_STRIDE = 32  # steps
 _CROWDED = 100  # partial solutions to a state, at which merging pays even a part at a time
 
 
@@ -66,13 +68,16 @@ class Counter:
         moves: The moves made from state to state, which are this search's nodes.
     """
 
-    def __init__(self, steps: Steps, memory: int) -> None:
+    def __init__(self, steps: Steps, memory: int, cores: int = 1) -> None:
         self.steps = steps
         self.found = 0 if steps.length else 1
         self.pieces = [Piece(0, first_layer(steps), 1.0)] if steps.length else []
         self.moves = 0
         self._memory = memory - steps.nbytes
+        self._cores = cores
         self._passage: Passage | None = None
+        self._stride: Stride | None = None
+        self._span = _LONGEST_STRIDE // 4  # of the next stride; it shrinks when one fails
 
     @property
     def share(self) -> float:
@@ -97,8 +102,30 @@ class Counter:
             return crowding(self.steps, self.pieces[0].rows) < _CROWDED
         return bool(self.pieces) and hardly_merges(self.steps, self.pieces[0].rows)
 
-    def advance(self) -> bool:
-        """Work for some milliseconds at most, and say whether that ended a step."""
+    def advance(self, deadline: float = 0.0) -> int:
+        """Work for some milliseconds, or up to `deadline`. Returns the steps that this ended."""
+        step, rows, _ = self.pieces[-1]
+        if not (self._passage or self._stride):
+            stride = Stride(self.steps, step, self._span, rows, self._room())
+            self._stride = None if stride.over else stride
+        return (
+            self._advance_stride(self._stride, deadline) if self._stride else self._advance_step()
+        )
+
+    def _advance_stride(self, stride: Stride, deadline: float) -> int:
+        stride.advance(deadline, self._cores)
+        if not stride.over:
+            return 0
+        step, _, share = self.pieces[-1]
+        self._stride = None
+        if stride.failed:
+            self._span = (stride.stop - step) // 2
+            return 0
+        self.moves += stride.moves
+        self.pieces.pop()
+        return self._arrive(step, stride.stop, stride.layer(), share)
+
+    def _advance_step(self) -> int:
         step, rows, share = self.pieces[-1]
         passage = self._passage = self._passage or Passage(self.steps, step, rows, self._room())
         if passage.source is not rows:  # it has another limb
@@ -107,20 +134,23 @@ class Counter:
         passage.advance()
         self.moves += passage.moves
         if not passage.over:
-            return False
+            return 0
 
         layer, taken = passage.layer(), share * passage.read / len(rows)
         self._passage = None
         self.pieces.pop()
         if passage.full:
             self.pieces.append(Piece(step, rows[passage.read :].copy(), share - taken))
-        if step + 1 == self.steps.length:
+        return self._arrive(step, step + 1, layer, taken)
+
+    def _arrive(self, start: int, stop: int, layer: Words, share: float) -> int:
+        self._span = min(self._span + 1 + self._span // 2, _LONGEST_STRIDE)
+        if stop == self.steps.length:
             self.found += sum(counts(self.steps, layer))
         elif len(layer):
-            self.pieces.append(
-                Piece(step + 1, layer, taken * (1 - float(self.steps.efforts[step])))
-            )
-        return True
+            left = float(np.prod(1 - self.steps.efforts[start:stop]))
+            self.pieces.append(Piece(stop, layer, share * left))
+        return stop - start
 
     def _room(self) -> int:
         """The bytes for the next layer, such that each later one has some room as well."""

@@ -11,6 +11,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from dancing.kernels.integers import signed
 from dancing.methods.merge.steps import ADD, BIAS, CLEAR, FORBID, GATE, LIFT, MARK, NEED, Words
 from dancing.model.matrix import Flags, Ints, Longs
 from dancing.runtime.arrays import Ints2D
@@ -92,6 +93,28 @@ def index(target: Words2D, slots: Ints, made: int, words: int) -> None:
     """Enter the first rows of a layer in an empty index."""
     for row in range(made):
         _place(target, slots, row, words)
+
+
+@entry
+def sort_into_shards(layer: Words2D, mask: Words, order: Ints, ends: Ints) -> None:
+    """List the rows in `order`, by a hash of their bits in `mask`. `ends` begins as zeros."""
+    for row in range(len(layer)):
+        ends[_shard(layer, mask, row, len(ends))] += 1
+    start = 0
+    for shard in range(len(ends)):
+        start, ends[shard] = start + ends[shard], start
+    for row in range(len(layer)):
+        shard = _shard(layer, mask, row, len(ends))
+        order[ends[shard]] = row
+        ends[shard] += 1
+
+
+@helper
+def _shard(layer: Words2D, mask: Words, row: int, count: int) -> int:
+    mixed = np.uint64(1)  # not as in the index, or a shard's states would crowd one part of it
+    for w in range(len(mask)):
+        mixed = ((mixed ^ mixed >> _HALF) + (layer[row, w] & mask[w])) * _MIXER
+    return signed((mixed >> _HALF) * np.uint64(count) >> _HALF)
 
 
 @helper

@@ -21,10 +21,10 @@ _STEP_COST = 4  # of carrying a state over a step, in tests of an option
 class Merging(Method):
     name = "merging"
 
-    def __init__(self, problem: Problem, memory: int) -> None:
+    def __init__(self, problem: Problem, memory: int, cores: int = 1) -> None:
         self._ordering_seconds = set_up_seconds(problem._matrix)
         self.set_up_seconds = _LOADING_SECONDS + self._ordering_seconds
-        self._memory = memory
+        self._memory, self._cores = memory, cores
         self._preparation = Preparation(problem, memory)
         self._counter: Counter | None = None
         self._saved: Saved | None = None
@@ -36,15 +36,15 @@ class Merging(Method):
             if self._preparation.is_over(turn.seconds):
                 self._begin()
             return []
-        began = clock.clock()
+        began = clock.now()
         while counter.pieces and not self.gave_up:
             step, rows, _ = counter.pieces[-1]
-            if counter.advance():
-                self._work += len(rows) * self._tests(counter, step, step + 1)
+            if taken := counter.advance(began + turn.seconds):
+                self._work += len(rows) * self._tests(counter, step, step + taken)
                 self.gave_up = counter.is_futile()
-            if clock.clock() - began >= turn.seconds:
+            if clock.now() - began >= turn.seconds:
                 break
-        self._seconds += clock.clock() - began
+        self._seconds += clock.now() - began
         self.count, self.nodes, self.done = counter.found, counter.moves, not counter.pieces
         if self.gave_up:
             self._counter = None  # its memory goes back
@@ -85,7 +85,7 @@ class Merging(Method):
         if (steps := self._preparation.steps) is None:
             self.gave_up = True
             return
-        self._counter, self.plan = Counter(steps, self._memory), steps.plan
+        self._counter, self.plan = Counter(steps, self._memory, self._cores), steps.plan
         if saved:
             self._counter.resume(saved)
         self._first_share = self._counter.share

@@ -57,6 +57,13 @@ class Steps(NamedTuple):
     def plan(self) -> Plan:
         return Plan("merge", note=f"{self.length:,} steps, with states of {64 * self.words} bits")
 
+    def changes(self, step: int) -> Words:
+        """By word: the bits that this step may change."""
+        effects = self.effects[self.starts[step] : self.starts[step + 1]]
+        counters = effects[:, FORBID] - effects[:, ADD]  # each borrows from its guard bit
+        changed = np.bitwise_or.reduce(counters | effects[:, MARK], axis=0)
+        return np.asarray(changed | self.rules[step, CLEAR])
+
     def fingerprint(self) -> str:
         """States mean the same under any steps that have the same fingerprint."""
         digest = hashlib.sha256(str(self.words).encode())

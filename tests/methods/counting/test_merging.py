@@ -8,6 +8,7 @@ import sys
 import tracemalloc
 from functools import partial
 from itertools import product
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 
 import dancing
 from dancing.kernels.task import root_path
+from dancing.methods.merge import stride
 from dancing.methods.merge.counter import Counter, Saved
 from dancing.methods.merge.steps import steps_of
 from tests.methods.counting.boards import DOMINO, TETROMINOES, symmetric_problem, tiling
@@ -53,6 +55,35 @@ def test_any_budget_and_any_pauses_give_the_brute_force_count(seed):
             counter.resume(Saved.from_json(json.loads(text)))
         counter.advance()
     assert counter.found == len(brute_force(problem))
+
+
+@given(st.integers(0, 2**32), st.integers(1, 3))
+def test_shards_on_any_number_of_cores_give_the_brute_force_count(seed, cores):
+    rng = random.Random(seed)
+    problem = symmetric_problem(rng)[0] if rng.random() < 0.5 else random_problem(rng)
+    steps = steps_for(problem)
+    counter = Counter(steps, steps.nbytes + rng.choice([2000, 1 << 20]), cores)
+    with patch.multiple(stride, _SHARD_BYTES=16, _MOST_GROWTH=rng.choice([4, 100])):
+        while counter.pieces:
+            counter.advance()
+    assert counter.found == len(brute_force(problem))
+
+
+def test_shards_merge_all_that_whole_layers_do(monkeypatch):
+    """Counters, several limbs and all: a state that lay in two shards would make extra moves."""
+    builder = dancing.Builder()
+    builder.primary(*product(range(5), range(24)), times=(1, 2))
+    for row, column in product(range(5), range(24)):
+        for other in (row + 1, column), (row, column + 1):
+            if other[0] < 5 and other[1] < 24:
+                builder.option([(row, column), other])
+    whole, strides, layer = merged(builder.build()), [], stride.Stride.layer
+    monkeypatch.setattr(stride, "_SHARD_BYTES", 2000)
+    monkeypatch.setattr(stride.Stride, "layer", lambda self: strides.append(self) or layer(self))
+    sharded = merged(builder.build())
+    assert len(strides) > 10
+    assert (sharded.found, sharded.moves) == (whole.found, whole.moves)
+    assert whole.found > 2**128
 
 
 @pytest.mark.parametrize("shuffled", [False, True])
@@ -136,11 +167,11 @@ def test_an_interrupted_count_resumes_where_it_stopped(tmp_path, monkeypatch):
     problem = tiling(16, 16, DOMINO)
     moves, advance, counters = merged(problem).moves, Counter.advance, {}
 
-    def interrupting(counter):
+    def interrupting(counter, deadline):
         counters[counter] = None
         if counter.moves > moves / 4:
             raise KeyboardInterrupt
-        return advance(counter)
+        return advance(counter, deadline)
 
     monkeypatch.setattr(Counter, "advance", interrupting)
     for _ in range(3):
