@@ -27,6 +27,7 @@ def solutions(
     distinct: bool = False,
     exhaustive: bool = False,
     output: FilePath | None = None,
+    seed: int | None = None,
     workers: WorkerCount = None,
     depth: int = 3,
     kernel: str | None = None,
@@ -48,6 +49,7 @@ def solutions(
         distinct: Give one solution of each class under the problem's symmetries.
         exhaustive: Visit every solution, with no merging and no pruning by symmetry.
         output: A file that gets each solution as a line of JSON; with a checkpoint, exactly once.
+        seed: Search in another order, so that other solutions come first.
         workers: A number of worker processes, or "auto" for one on each usable core.
         depth: How many levels the main process explores, at most, to make tasks for workers.
         kernel: "plain", "links", "bitset" or "sweep", in place of the planner's choice.
@@ -63,6 +65,7 @@ def solutions(
 def solve(
     problem: Problem,
     *,
+    seed: int | None = None,
     workers: WorkerCount = None,
     depth: int = 3,
     kernel: str | None = None,
@@ -88,6 +91,7 @@ def count(
     distinct: bool = False,
     exhaustive: bool = False,
     memory: int | None = None,
+    seed: int | None = None,
     workers: WorkerCount = None,
     depth: int = 3,
     kernel: str | None = None,

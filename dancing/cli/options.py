@@ -76,7 +76,8 @@ class Options:
         bool, _option(_COMPUTE, "--estimate", "Predict nodes, solutions and time.")
     ] = False
     seed: Annotated[
-        int | None, _option(_COMPUTE, "--seed N", "Make --sample or --estimate repeatable.")
+        int | None,
+        _option(_COMPUTE, "--seed N", "Fix --sample or --estimate; reorder a search with --limit."),
     ] = None
     limit: Annotated[int | None, _option(_COMPUTE, "--limit N", "Stop after N solutions.")] = None
     timeout: Annotated[
@@ -184,8 +185,8 @@ class Options:
         for name, others in _CLASHES.items():
             if self._given(name):
                 self.refuse(_FLAGS[name], *others.split())
-        if self.seed is not None and not (self.sample or self.estimate):
-            raise InputError("--seed needs --sample or --estimate")
+        if self.seed is not None and not (self.sample or self.estimate or self.limit):
+            raise InputError("--seed needs --sample, --estimate or --limit")
 
     def _check_files(self) -> None:
         """Find out before the search that each output can be written, and harms no other file."""

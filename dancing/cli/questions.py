@@ -135,7 +135,7 @@ def estimate(options: Options, problem: Problem) -> None:
 
 
 def _which(options: Options) -> dict[str, Any]:
-    return {"limit": options.limit, "distinct": options.distinct, "exhaustive": options.exhaustive}
+    return {name: getattr(options, name) for name in ("limit", "distinct", "exhaustive", "seed")}
 
 
 @contextmanager

@@ -41,6 +41,7 @@ class TreeSearch(Method):
         listing: Whether to hand solutions over, or only count them.
         roots: The tasks to begin with, if not the whole tree.
         wrapper: Put around the kernel in every worker, so it must pickle.
+        seed: Picks another order of search.
     """
 
     name = "tree"
@@ -55,12 +56,14 @@ class TreeSearch(Method):
         listing: bool = False,
         roots: Sequence[Task] | None = None,
         wrapper: Wrapper | None = None,
+        seed: int | None = None,
     ) -> None:
         self._matrix = matrix = problem._matrix
         self._workers = workers
         self._forced = kernel
         self._listing = listing
         self._wrapper = wrapper
+        self._seed = seed
         self._backlog = Backlog([Task(root_path(problem))] if roots is None else roots)
         self._restarts = Restarts(matrix)
         self._coordinator: Coordinator | None = None
@@ -135,6 +138,8 @@ class TreeSearch(Method):
         return choice.choose(self._matrix, [task.path for task in tasks] + others, self._forced)
 
     def _search_with(self, plan: Plan, kernel: Kernel | None) -> Coordinator:
+        if self._seed is not None:
+            plan, kernel = plan._replace(seed=self._seed), None
         self.plan = plan
         self._runner = Runner(self._matrix, plan, self._listing, self._wrapper, kernel)
         self._runner.start_up()  # now, so that forked workers inherit its tables

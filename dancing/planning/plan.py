@@ -14,12 +14,17 @@ class Plan(NamedTuple):
     kernel: str
     order: Ints | None = None  # the primary items, most favoured first; None for the given order
     note: str = ""  # what was chosen, in words
+    seed: int | None = None  # shuffles the options
 
     @property
     def module(self) -> str:
         return f"dancing.kernels.{self.kernel}"
 
     def build(self, matrix: Matrix) -> Kernel:
+        if self.seed is not None:
+            from dancing.kernels.shuffled import Shuffled
+
+            return Shuffled(matrix, self.seed, self._replace(seed=None).build)
         if self.kernel == "plain":
             return Plain(matrix)
         return cast(Kernel, import_module(self.module).build(matrix, self.order))

@@ -20,6 +20,7 @@ _FEW = 1_000_000  # a count that may stop this soon has no use for merging
 
 def methods_for(question: questions.Question, settings: Settings, workers: Workers) -> Portfolio:
     problem, kernel = question.problem, settings.kernel
+    tree = partial(TreeSearch, problem, workers, kernel, listing=True, seed=settings.seed)
     methods: list[Method]
     match question:
         case questions.Count(group=None):
@@ -29,14 +30,12 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
 
             methods = [Burnside(problem, group, partial(_counting, question, settings, workers))]
         case questions.Listing(group=None):
-            methods = [TreeSearch(problem, workers, kernel, listing=True)]
+            methods = [tree()]
         case questions.Listing(group=group) if group:
             from dancing.symmetry.canonical import least_of_each_class
 
             roots, wrapper = least_of_each_class(problem, group, question.exhaustive)
-            methods = [
-                TreeSearch(problem, workers, kernel, listing=True, roots=roots, wrapper=wrapper)
-            ]
+            methods = [tree(roots=roots, wrapper=wrapper)]
         case questions.Cheapest():
             from dancing.methods.priced.method import BranchAndBound
 
@@ -45,10 +44,9 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
             from dancing.methods.sample.listing import Listing
             from dancing.methods.sample.unranking import Unranking
 
-            lister = partial(TreeSearch, problem, workers, kernel, listing=True)
             methods = [
                 Unranking(problem, n, seed, memory),
-                Listing(problem, n, seed, memory, lister),
+                Listing(problem, n, seed, memory, tree),
             ]
         case questions.Prediction():
             from dancing.methods.estimation import Estimation
@@ -70,7 +68,9 @@ def _counting(
         from dancing.symmetry.orbits import weighted_tasks
 
         roots = weighted_tasks(problem._matrix, group, root_path(problem))
-    methods: list[Method] = [TreeSearch(problem, workers, settings.kernel, roots=roots)]
+    methods: list[Method] = [
+        TreeSearch(problem, workers, settings.kernel, roots=roots, seed=settings.seed)
+    ]
 
     brief = settings.limit is not None and settings.limit <= _FEW
     if not (question.exhaustive or brief or settings.kernel):

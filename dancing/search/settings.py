@@ -33,6 +33,7 @@ class Settings:
     depth: int = 3
     kernel: str | None = None
     limit: int | None = None
+    seed: int | None = None
     timeout: float | None = None
     checkpoint: FilePath | None = None
     output: FilePath | None = None
@@ -44,6 +45,8 @@ class Settings:
         require_whole(self.depth, "depth")
         if self.limit is not None:
             require_whole(self.limit, "limit")
+        if self.seed is not None:
+            require_whole(self.seed, "seed")
         if self.kernel is not None and self.kernel not in KERNELS:
             raise InputError(f"there is no kernel {self.kernel!r}: choose {', '.join(KERNELS)}")
         if not (self.timeout is None or _is_duration(self.timeout)):

@@ -21,7 +21,8 @@ seeds = st.integers(0, 2**32)
 def build(name, problem, rng):
     order = list(range(len(problem.primary)))
     rng.shuffle(order)
-    return Plan(name, as_path(order) if rng.random() < 0.7 else None).build(problem._matrix)
+    order = as_path(order) if rng.random() < 0.7 else None
+    return Plan(name, order, seed=rng.choice([None, None, 5])).build(problem._matrix)
 
 
 def rows(batch):

@@ -26,3 +26,10 @@ def test_restarts_neither_lose_nor_repeat_a_solution(monkeypatch, ticking):
     monkeypatch.setattr("dancing.parallel.transport.Inline.longest_slice", 0)
     assert listed(problem, kernel="plain") == expected
     assert len(postponed) > 10
+
+
+@pytest.mark.parametrize("kernel", [None, "plain", "links", "bitset", "sweep"])
+def test_a_seed_changes_the_order_and_not_the_solutions(kernel):
+    problem = queens(8)
+    assert len({dancing.solve(problem, seed=seed, kernel=kernel).options for seed in range(9)}) > 4
+    assert listed(problem, seed=3, kernel=kernel) == listed(problem)
