@@ -5,6 +5,7 @@ import shutil
 from concurrent.futures import Executor, Future
 from itertools import islice
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -198,3 +199,10 @@ def test_an_executor_that_stops_taking_work_loses_nothing(checkpoint, calls):
     with pytest.raises(dancing.Error, match="takes no work"):
         dancing.count(queens(9), executor=Failing(calls), **keywords)
     assert dancing.count(queens(9), checkpoint=checkpoint) == 352
+
+
+def test_merging_that_runs_out_of_memory_loses_nothing(checkpoint):
+    no_memory = patch("dancing.methods.merge.counter.counts", side_effect=MemoryError)
+    with no_memory, pytest.raises(MemoryError):
+        dancing.count(dominoes(10), checkpoint=checkpoint)
+    assert dancing.count(dominoes(10), checkpoint=checkpoint) == 258584046368

@@ -122,8 +122,7 @@ class Counter:
             self._span = (stride.stop - step) // 2
             return 0
         self.moves += stride.moves
-        self.pieces.pop()
-        return self._arrive(step, stride.stop, stride.layer(), share)
+        return self._arrive(step, stride.stop, stride.layer(), share, [])
 
     def _advance_step(self) -> int:
         step, rows, share = self.pieces[-1]
@@ -138,18 +137,18 @@ class Counter:
 
         layer, taken = passage.layer(), share * passage.read / len(rows)
         self._passage = None
-        self.pieces.pop()
-        if passage.full:
-            self.pieces.append(Piece(step, rows[passage.read :].copy(), share - taken))
-        return self._arrive(step, step + 1, layer, taken)
+        unread = [Piece(step, rows[passage.read :].copy(), share - taken)] if passage.full else []
+        return self._arrive(step, step + 1, layer, taken, unread)
 
-    def _arrive(self, start: int, stop: int, layer: Words, share: float) -> int:
+    def _arrive(self, start: int, stop: int, layer: Words, share: float, rest: list[Piece]) -> int:
+        """The last piece goes only at the end, since a count that runs out of memory is saved."""
         self._span = min(self._span + 1 + self._span // 2, _LONGEST_STRIDE)
         if stop == self.steps.length:
             self.found += sum(counts(self.steps, layer))
         elif len(layer):
             left = float(np.prod(1 - self.steps.efforts[start:stop]))
-            self.pieces.append(Piece(stop, layer, share * left))
+            rest.append(Piece(stop, layer, share * left))
+        self.pieces[-1:] = rest
         return stop - start
 
     def _room(self) -> int:
