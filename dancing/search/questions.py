@@ -6,6 +6,7 @@ import math
 import random
 from collections import deque
 from collections.abc import Iterable, Sequence, Sized
+from numbers import Integral
 from typing import Any
 
 from dancing.kernels.cases import Answers
@@ -185,7 +186,7 @@ class Prediction(Question):
 
     def __init__(self, problem: Problem, seed: int | None) -> None:
         super().__init__(problem)
-        self.seed = seed
+        self.seed = int(seed) if isinstance(seed, Integral) else seed  # `random` refuses NumPy's
         self.estimate: Estimate | None = None
 
     def add(self, found: list[Estimate], count: int) -> None:

@@ -1,5 +1,6 @@
 import math
 
+import numpy as np
 import pytest
 
 import dancing
@@ -42,7 +43,7 @@ def quick_estimates(monkeypatch):
 
 
 def test_an_estimate_is_near_the_truth(quick_estimates):
-    estimate = dancing.estimate(queens(12), kernel="links", seed=1)
+    estimate = dancing.estimate(queens(12), kernel="links", seed=np.int64(1))
     stats = stats_of(dancing.count, queens(12), kernel=estimate.kernel)
     assert estimate.probes > 1
     assert estimate.nodes == pytest.approx(stats.nodes, rel=0.5)
