@@ -47,7 +47,7 @@ def lock(key: str) -> AbstractContextManager[None]:
     from dancing.runtime.files import locked
 
     folder = writable_folder()
-    return locked(folder / f"{key}.lock", wait=True) if folder else nullcontext()
+    return locked(folder / f"{key}.lock") if folder else nullcontext()
 
 
 def prune() -> None:

@@ -12,6 +12,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -26,6 +27,8 @@ from dancing.runtime.children import connection_to_parent, start_python
 from dancing.runtime.entry import Entry
 from dancing.runtime.fingerprint import SETTINGS, fingerprint
 from dancing.runtime.linker import Code
+
+_WAITING_SECONDS = 0.05  # between tries at a lock
 
 
 class Compilation:
@@ -86,8 +89,11 @@ def main(order: str) -> NoReturn:
     handle, wanted = json.loads(order)
     parent = connection_to_parent(handle)
     for message in _messages(wanted):
-        with suppress(OSError):  # the parent has gone, and the next run will be glad of our work
+        try:
             parent.send(message)
+        except OSError:  # the parent has gone, and the next run will be glad of our work
+            if not message:
+                break  # unless another child is doing it: short runs would leave a crowd waiting
     cache.prune()
     os._exit(0)  # sooner than LLVM can be taken apart
 
@@ -98,17 +104,24 @@ def _messages(wanted: list[tuple[str, str, str]]) -> Iterator[dict[str, Code] | 
         if [fingerprint(entry) for entry in entries] != [key for _, _, key in wanted]:
             raise Error("their source has changed since this program started")
         for entry in entries:
-            yield {fingerprint(entry): _code_of(entry)}
+            while (code := _code_of(entry)) is None:
+                yield {}
+                time.sleep(_WAITING_SECONDS)
+            yield {fingerprint(entry): code}
     except Exception as error:
         summary = str(error).strip().partition("\n")[0] or repr(error)
         yield f"{summary}\n{traceback.format_exc()}"
 
 
-def _code_of(entry: Entry) -> Code:
-    """Of several children that want one entry, all but the first only wait."""
+def _code_of(entry: Entry) -> Code | None:
+    """None while another child is at work on it."""
     with ExitStack() as stack:
-        with suppress(OSError):  # the disk is full, or the cache has just been removed
+        try:
             stack.enter_context(cache.lock(fingerprint(entry)))
+        except BlockingIOError:
+            return None
+        except OSError:
+            pass  # the disk is full, or the cache has just been removed
         code = cache.read(fingerprint(entry))
         if code is None:
             from dancing.runtime.compiler import compile_entry

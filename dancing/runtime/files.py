@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -26,17 +25,14 @@ else:
 
 
 @contextmanager
-def locked(path: Path, *, wait: bool) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
     """Hold a lock file, which even a killed process gives up; or raise BlockingIOError."""
     while True:
         with path.open("ab") as file:
             try:
                 _lock(file)
             except BlockingIOError:
-                if not wait:
-                    raise
-                time.sleep(0.05)
-                continue
+                raise
             except OSError:
                 pass  # some network file systems have no locks, and we must do without
             if not _still_names(path, file):

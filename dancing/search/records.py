@@ -104,7 +104,7 @@ class Records:
         self._fingerprint = checkpoint.fingerprint(self._question.problem)
         if self._path.exists() and not self._path.is_file():
             raise InputError("a checkpoint must be an ordinary file")
-        self._files.enter_context(files.locked(Path(f"{self._path}.dancing-lock"), wait=False))
+        self._files.enter_context(files.locked(Path(f"{self._path}.dancing-lock")))
         with suppress(FileNotFoundError), self._path.open("rb") as opened:
             data = opened.read(len(checkpoint.MAGIC))
             return checkpoint.decode(data + opened.read() if data == checkpoint.MAGIC else data)

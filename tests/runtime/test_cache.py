@@ -148,3 +148,19 @@ def test_only_long_unused_files_are_pruned(tmp_path, monkeypatch):
         os.utime(tmp_path / name, (time.time() - days * 86400,) * 2)
     cache.prune()
     assert [file.name for file in tmp_path.iterdir()] == ["recent"]
+
+
+@posix_only
+def test_a_compiler_does_not_wait_for_another_once_its_run_has_ended(installation):
+    locked = (
+        "import tiny; from dancing.runtime import cache, fingerprint as f\n"
+        "with cache.lock(f.fingerprint(tiny.double)): print(flush=True); input()"
+    )
+    with installation.start(locked) as holder:
+        holder.stdout.readline()
+        with installation.start(f"{POLL}; input()") as run:
+            run.stdout.readline()
+            (compiler,) = children(run.pid)
+            run.kill()
+        wait_until(lambda: is_gone(compiler), seconds=30)
+    assert not installation.files()
