@@ -16,6 +16,7 @@ from dancing.search.settings import Settings
 from dancing.symmetry.groups import group_of
 
 _FEW = 1_000_000  # a count that may stop this soon has no use for merging
+_TRIFLE = 50  # options: a part with no more is not worth starting workers for
 
 
 def methods_for(question: questions.Question, settings: Settings, workers: Workers) -> Portfolio:
@@ -40,14 +41,15 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
             from dancing.methods.priced.method import BranchAndBound
 
             methods = [BranchAndBound(problem, workers, kernel, question.k)]
-        case questions.Sample(n=n, seed=seed, memory=memory):
-            from dancing.methods.sample.listing import Listing
-            from dancing.methods.sample.unranking import Unranking
+        case questions.Sample():
+            from dancing.methods.parts import SamplingParts
 
-            methods = [
-                Unranking(problem, n, seed, memory),
-                Listing(problem, n, seed, memory, tree),
-            ]
+            def sampling(part: Problem, place: int) -> Portfolio:
+                seed = question.seed << 32 | place
+                return _sampling(question, kernel, _for_part(workers, part), part, seed)
+
+            whole = _sampling(question, kernel, workers, problem, question.seed)
+            return Portfolio([SamplingParts(problem, sampling), *whole.methods], in_order=True)
         case questions.Prediction():
             from dancing.methods.estimation import Estimation
 
@@ -61,7 +63,11 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
 
 
 def _counting(
-    question: questions.Count, settings: Settings, workers: Workers, problem: Problem
+    question: questions.Count,
+    settings: Settings,
+    workers: Workers,
+    problem: Problem,
+    divisible: bool = True,
 ) -> Portfolio:
     roots = None
     if not question.exhaustive and (group := group_of(problem)):
@@ -77,4 +83,27 @@ def _counting(
         from dancing.methods.merge.method import Merging
 
         methods.append(Merging(problem, question.memory, min(workers.count, usable_cores()) or 1))
+    if divisible and not (question.exhaustive or settings.kernel):
+        from dancing.methods.parts import CountingParts
+
+        def counting(part: Problem, _: int) -> Portfolio:
+            return _counting(question, settings, _for_part(workers, part), part, divisible=False)
+
+        methods.append(CountingParts(problem, counting))
     return Portfolio(methods)
+
+
+def _sampling(
+    question: questions.Sample, kernel: str | None, workers: Workers, problem: Problem, seed: int
+) -> Portfolio:
+    from dancing.methods.sample.listing import Listing
+    from dancing.methods.sample.unranking import Unranking
+
+    n, memory = question.n, question.memory
+    lister = partial(TreeSearch, problem, workers, kernel, listing=True)
+    methods = [Unranking(problem, n, seed, memory), Listing(problem, n, seed, memory, lister)]
+    return Portfolio(methods, in_order=True)
+
+
+def _for_part(workers: Workers, part: Problem) -> Workers:
+    return workers if part.option_count > _TRIFLE else Workers()

@@ -20,12 +20,16 @@ class Portfolio(Method):
     The one that expects to finish first gets a full share, and so does any that cannot tell. The
     others get a little, in case an estimate is wrong. A method begins in debt for its set-up, so
     a search that is over sooner than that never pays for it.
+
+    Methods that are taken `in_order` have no turn until all before them have given up. No clock
+    decides between them, so a seed can fix their answer.
     """
 
     name = "portfolio"
 
-    def __init__(self, methods: Sequence[Method]) -> None:
-        self._methods = methods
+    def __init__(self, methods: Sequence[Method], in_order: bool = False) -> None:
+        self._in_order = in_order
+        self.methods = methods
         self._spent = dict.fromkeys(methods, 0.0)
         self._leader = methods[0]
         self._absent: dict[str, Any] = {}  # saved states of methods that this run does not use
@@ -33,7 +37,7 @@ class Portfolio(Method):
 
     def advance(self, turn: Turn) -> list[Any]:
         method = self._next_method()
-        if len(self._methods) > 1:
+        if len(self.methods) > 1 and not self._in_order:
             longest = max(self._spent[method] / 2, _SHORTEST_TURN)
             turn = turn._replace(seconds=min(turn.seconds, longest))
         began, busy_seconds = clock.now(), method.busy_seconds
@@ -46,17 +50,17 @@ class Portfolio(Method):
         return self._leader.share()
 
     def bound(self) -> float:
-        return math.inf if self.done else max(method.bound() for method in self._methods)
+        return math.inf if self.done else max(method.bound() for method in self.methods)
 
     def state(self) -> Any:
         if self.done:
             return {"done": hex(self.count)}
-        states = self._absent | {method.name: method.state() for method in self._methods}
+        states = self._absent | {method.name: method.state() for method in self.methods}
         return {name: state for name, state in states.items() if state is not None}
 
     def restore(self, state: Any) -> None:
         self._absent = dict(state)
-        for method in self._methods:
+        for method in self.methods:
             if (own := self._absent.pop(method.name, None)) is not None:
                 method.restore(own)
         self._add_up()
@@ -64,15 +68,15 @@ class Portfolio(Method):
             self.count, self.done = stored.read_count(state["done"]), True
 
     def state_bytes(self) -> int:
-        return sum(method.state_bytes() for method in self._methods)
+        return sum(method.state_bytes() for method in self.methods)
 
     def close(self) -> None:
-        for method in self._methods:
+        for method in self.methods:
             method.close()
 
     def _next_method(self) -> Method:
-        runners = [method for method in self._methods if not method.gave_up]
-        if len(runners) == 1:
+        runners = [method for method in self.methods if not method.gave_up]
+        if len(runners) == 1 or self._in_order:
             self._leader = runners[0]
             return runners[0]
         left = {method: method.seconds_left() for method in runners}
@@ -88,7 +92,7 @@ class Portfolio(Method):
         return min(runners, key=had)
 
     def _add_up(self) -> None:
-        methods = self._methods
+        methods = self.methods
         self._leader = next((method for method in methods if method.done), self._leader)
         self.done, self.plan = self._leader.done, self._leader.plan
         self.count = max(method.count for method in methods)

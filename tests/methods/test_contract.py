@@ -18,6 +18,7 @@ from dancing.methods.method import Turn
 from dancing.methods.sample import unranking
 from dancing.parallel.transport import Outcome, Transport, never
 from dancing.parallel.workers import Workers
+from dancing.planning import parts
 from dancing.runtime import clock
 from dancing.search import questions
 from dancing.search.cases import as_pairs
@@ -61,12 +62,12 @@ def answer_alone(ask, place, rng):
         question, workers = ask(), Workers(rng.choice((0, 2)), depth=rng.randint(0, 3))
         if workers.count:
             workers.open = lambda service: Erratic(service, rng)
-        methods = methods_for(question, Settings(), workers)._methods
+        methods = methods_for(question, Settings(), workers).methods
         return question, Portfolio(methods[place : place + 1]) if place < len(methods) else None
 
     question, method = begin()
     while method and not method.done:
-        if method._methods[0].gave_up:
+        if method.methods[0].gave_up:
             return None
         question.add(method.advance(Turn(0, None, question.cutoff)), method.count)
         assert 0 <= method.share() <= 1
@@ -87,7 +88,7 @@ def answer_alone(ask, place, rng):
 
 def answers(ask, rng):
     looks = count(1)  # each look at this clock ends a slice
-    with patch.object(clock, "now", lambda: next(looks) / 1000):
+    with patch.object(clock, "now", lambda: next(looks) / 1000), patch.object(parts, "_TINY", 0):
         found = [answer_alone(ask, place, rng) for place in range(8)]
     assert any(found)
     return filter(None, found)
@@ -132,7 +133,7 @@ def check_sample(problem, expected, rng):
     memory = rng.choice((0, 1 << 20))
     with patch.object(unranking, "_SMALL_TREE", -1), patch.object(unranking, "_PROBES", 1):
         for question in answers(
-            lambda: questions.Sample(problem, 25 * len(expected) + 1, 0, memory), rng
+            lambda: questions.Sample(problem, 20 * len(expected) + 1, 0, memory), rng
         ):
             assert {solution.options for solution in question.drawn} == set(expected)
             assert question.solutions == len(expected)

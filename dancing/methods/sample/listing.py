@@ -6,7 +6,6 @@ are found does not matter. If they do not all fit, they are listed again for the
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -28,7 +27,6 @@ class Listing(Method):
     """Hands over one batch, of `n` draws. `lister` makes a method that lists every solution."""
 
     name = "listing"
-    set_up_seconds = math.inf  # so that it has no turn until unranking has given up
 
     def __init__(
         self, problem: Problem, n: int, seed: int, memory: int, lister: Callable[[], Method]

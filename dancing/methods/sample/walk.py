@@ -94,13 +94,13 @@ class Walk:
             return
         self._layers = {x["step"]: stored.read_table(x, np.uint64) for x in state["layers"]}
         self._moves_left, self._place = float(state["moves"]), state["place"]
-        stored.require(stored.within([self._place], 1, self._steps.length + 1))
-        stored.require(stored.within([*self._layers], 0, self._place) and 0 in self._layers)
+        stored.require(stored.within([self._place], 0, self._steps.length + 1))
+        stored.require(stored.within([*self._layers], 0, max(self._place, 1)) and 0 in self._layers)
         stored.require(
             all(len(x) and x.shape[1] > self._steps.words for x in self._layers.values())
         )
         self.kept_bytes = sum(layer.nbytes for step, layer in self._layers.items() if step)
-        if state["total"]:
+        if state["numbers"]:
             self.total = stored.read_count(state["total"])
             self.seek(list(map(stored.read_count, state["numbers"])))
             self._rows[:], self.options = state["rows"], state["options"]

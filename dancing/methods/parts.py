@@ -1,0 +1,159 @@
+"""Answering for each independent part by itself, and multiplying the answers."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from itertools import chain
+from typing import Any
+
+from dancing.kernels.kernel import as_batch
+from dancing.methods import stored
+from dancing.methods.method import Method, Turn
+from dancing.model.matrix import Ints
+from dancing.model.problem import Problem
+from dancing.planning.parts import Division, divide
+
+_TRUST = 0.04  # of a rival's time, for finding out whether there are parts
+_LEAD = 10
+
+MethodFor = Callable[[Problem, int], Method]  # given a part and its place
+
+
+@dataclass
+class _Record:
+    """What is known of one part."""
+
+    count: int = 0
+    done: bool = False
+    solutions: list[list[int]] = field(default_factory=list)  # in the numbers of the whole
+    state: Any = None  # of its method, while another part has the turn
+
+
+class Parts(Method):
+    """Takes the parts in turn, the smallest first. It gives up if there is only one."""
+
+    name = "parts"
+
+    def __init__(self, problem: Problem, method_for: MethodFor) -> None:
+        self._problem = problem
+        self._method_for = method_for
+        self.set_up_seconds = 0.001 + 3e-7 * len(problem._matrix.items)
+        self._division = Division([], [])
+        self._records: list[_Record] = []
+        self._saved: Any = None
+        self._place = 0
+        self._method: Method | None = None  # of the part at that place
+
+    def advance(self, turn: Turn) -> list[Ints]:
+        if not self._records:
+            self._begin()
+            return []
+        record, part = self._records[self._place], self._division.parts[self._place]
+        if (method := self._method) is None:
+            method = self._method = self._method_for(part.problem, self._place)
+            if record.state is not None:
+                with stored.trusting_nothing():
+                    method.restore(record.state)
+        nodes, busy_seconds = method.nodes, method.busy_seconds
+        for batch in [] if method.done else method.advance(turn):
+            self._keep(record, [part.options[row[row >= 0]].tolist() for row in batch])
+        self.nodes += method.nodes - nodes
+        self.busy_seconds += method.busy_seconds - busy_seconds
+        self.plan = method.plan._replace(note=f"{len(self._records):,} independent parts")
+        record.count, record.done = method.count, method.done
+        if record.done and not record.count:
+            self.done = True
+            return []
+        if self._has_enough(record, turn):
+            self._move_on(turn)
+        return self._combine(turn)
+
+    def seconds_left(self) -> float:
+        """No search of the whole can beat that of its parts."""
+        return 0.0 if self._records else self.set_up_seconds / _TRUST
+
+    def share(self) -> float:
+        current = self._method.share() if self._method and not self._method.done else 0.0
+        return (sum(each.done for each in self._records) + current) / (len(self._records) or 1)
+
+    def state(self) -> Any:
+        if not self._records:
+            return self._saved
+        if self._method:
+            self._records[self._place].state = self._method.state()
+        parts = [asdict(record) | {"count": hex(record.count)} for record in self._records]
+        return {"division": self._division.fingerprint(), "parts": parts}
+
+    def restore(self, state: Any) -> None:
+        self._saved = state
+
+    def state_bytes(self) -> int:
+        return self._method.state_bytes() if self._method else 0
+
+    def close(self) -> None:
+        if self._method:
+            self._method.close()
+
+    def _has_enough(self, record: _Record, turn: Turn) -> bool:
+        """Whether the other parts should come before any more of this one."""
+        return record.done
+
+    def _keep(self, record: _Record, solutions: list[list[int]]) -> None:
+        record.solutions += solutions
+
+    @abstractmethod
+    def _combine(self, turn: Turn) -> list[Ints]:
+        """Bring `count` and `done` up to date, and return what can be handed over."""
+
+    def _begin(self) -> None:
+        if (division := divide(self._problem)) is None:
+            self.gave_up = True
+            return
+        records, options = [_Record() for _ in division.parts], self._problem.option_count
+        with stored.trusting_nothing():
+            if self._saved and self._saved["division"] == division.fingerprint():
+                records = [_Record(**fields) for fields in self._saved["parts"]]
+                stored.require(len(records) == len(division.parts))
+                for record, fields in zip(records, self._saved["parts"], strict=True):
+                    record.count = stored.read_count(fields["count"])
+                    stored.require(all(stored.within(row, 0, options) for row in record.solutions))
+        self._division, self._records = division, records
+
+    def _move_on(self, turn: Turn) -> None:
+        later = range(self._place + 1, len(self._records))
+        places = chain(later, range(self._place))
+        place = next((k for k in places if not self._has_enough(self._records[k], turn)), None)
+        if place is not None and self._method:
+            self._method.close()
+            self._records[self._place].state = self._method.state()
+            self._place, self._method = place, None
+
+    def _whole(self, choices: Iterable[Iterable[list[int]]]) -> list[Ints]:
+        rows = [[*self._division.forced, *chain(*choice)] for choice in choices]
+        return [as_batch(rows)] if rows else []
+
+
+class CountingParts(Parts):
+    def _has_enough(self, record: _Record, turn: Turn) -> bool:
+        if record.done or turn.wanted is None:
+            return record.done
+        # A product reaches a limit soonest when its factors grow together.
+        return record.count > _LEAD * min(each.count for each in self._records if not each.done)
+
+    def _combine(self, turn: Turn) -> list[Ints]:
+        if self._records[-1].count:  # or else it is 0, which thousands of parts are slow to show
+            self.count = math.prod(record.count for record in self._records)
+            self.done = all(record.done for record in self._records)
+        return []
+
+
+class SamplingParts(CountingParts):
+    """The k-th draw of the whole is made of the k-th draw of each part."""
+
+    def _combine(self, turn: Turn) -> list[Ints]:
+        super()._combine(turn)
+        draws = (record.solutions for record in self._records)
+        return self._whole(zip(*draws, strict=True)) if self.done else []

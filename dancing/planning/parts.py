@@ -1,0 +1,103 @@
+"""Dividing a problem into independent parts, once its forced moves are made."""
+
+from __future__ import annotations
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+
+from dancing.kernels.residue import follow, residue_of
+from dancing.kernels.task import root_path
+from dancing.model.matrix import Ints, Matrix
+from dancing.model.problem import Problem
+
+_FORCING_WORK = 10_000_000  # entries looked at in all rounds: a move left unmade does no harm
+_ROUND_WORK = 20_000  # what a round costs besides its entries
+_TINY = 8  # options: such parts stay together, since merging is quicker than taking each in turn
+
+
+class Part(NamedTuple):
+    problem: Problem
+    options: Ints  # by option: its number in the whole
+
+
+class Division(NamedTuple):
+    """The solutions of the whole are the `forced` options with any solution of each part."""
+
+    forced: list[int]
+    parts: list[Part]  # the smallest first
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(repr(self.forced).encode())
+        for part in self.parts:
+            digest.update(part.options.astype("<i4").tobytes() + b"\xff" * 4)
+        return digest.hexdigest()
+
+
+def divide(problem: Problem) -> Division | None:
+    """None unless there are several parts. What is plainly hopeless is left to the search."""
+    matrix = problem._matrix
+    path = _with_forced_moves(matrix, root_path(problem))
+    if path is None or (residue := residue_of(matrix, path)) is None:
+        return None
+    labels = _components(len(residue.options), residue.owners, residue.items, matrix.item_count)
+    labels[np.bincount(labels)[labels] <= _TINY] = -1
+    by_label = np.argsort(labels, kind="stable")
+    groups = np.split(residue.options[by_label], np.flatnonzero(np.diff(labels[by_label])) + 1)
+    if len(groups) < 2:
+        return None
+    _, spent, lower, upper = follow(matrix, path)
+    bounds = np.column_stack([lower, upper])
+
+    def part(options: Ints) -> Part:
+        lengths = matrix.starts[options + 1] - matrix.starts[options]
+        ends = np.cumsum(lengths)
+        entries = np.repeat(matrix.starts[options + 1] - ends, lengths) + np.arange(ends[-1])
+        kept = ~spent[matrix.items[entries]]
+        starts, entries = np.append(0, np.cumsum(kept)[ends - 1]), entries[kept]
+        items, numbers = np.unique(matrix.items[entries], return_inverse=True)
+        primary = bounds[items[items < matrix.primary_count]]
+        own = Matrix.of(len(items), starts, numbers, bounds=primary, colors=matrix.colors[entries])
+        names = tuple(items.tolist())
+        whole = Problem(names[: len(primary)], names[len(primary) :], own, problem._color_names)
+        return Part(whole, options)
+
+    return Division(path[path >= 0].tolist(), [part(group) for group in sorted(groups, key=len)])
+
+
+def _with_forced_moves(matrix: Matrix, path: Ints) -> Ints | None:
+    """Include the options of each item that needs all that it has. None if they clash."""
+    for _ in range(_FORCING_WORK // (len(matrix.items) + _ROUND_WORK)):
+        live, _, lower, _ = follow(matrix, path)
+        entries = np.flatnonzero(live[matrix.owners])
+        tight = np.bincount(matrix.items[entries], minlength=matrix.item_count) == lower
+        forced = np.unique(matrix.owners[entries[tight[matrix.items[entries]]]])
+        if not len(forced):
+            break
+        path = np.concatenate([path, forced])
+        if _clashes(matrix, path[path >= 0]):
+            return None
+    return path
+
+
+def _clashes(matrix: Matrix, options: Ints) -> bool:
+    entries = np.flatnonzero(np.isin(matrix.owners, options))
+    items, colors = matrix.items[entries], matrix.colors[entries]
+    painted = np.unique(items[colors > 0].astype(np.int64) << 32 | colors[colors > 0]) >> 32
+    uses = np.bincount(np.append(items[colors == 0], painted), minlength=matrix.item_count)
+    count = matrix.primary_count
+    return bool((uses[:count] > matrix.upper).any() or (uses[count:] > 1).any())
+
+
+def _components(option_count: int, owners: Ints, items: Ints, item_count: int) -> Ints:
+    """By option: the least option that a chain of shared items links it to."""
+    labels = np.arange(option_count, dtype=np.int32)
+    while True:
+        least = np.full(item_count, option_count, dtype=np.int32)
+        np.minimum.at(least, items, labels[owners])
+        if np.array_equal(least[items], labels[owners]):
+            return labels
+        np.minimum.at(labels, labels[owners], least[items])  # hook each tree onto a lesser one
+        while not np.array_equal(shortcuts := labels[labels], labels):
+            labels = shortcuts
