@@ -12,24 +12,24 @@ from string import ascii_lowercase
 
 from dancing import InputError
 from dancing.puzzles.kit import Line, Named, Source, stream_text
-from dancing.puzzles.sudoku.geometry import BOXES
-from dancing.puzzles.sudoku.layouts import (
-    first_field,
-    from_line,
-    from_rows,
-    groups,
-    is_bare,
-    is_heading,
-)
-from dancing.puzzles.sudoku.puzzle import Sudoku
+from dancing.puzzles.sudoku import layouts
+from dancing.puzzles.sudoku.geometry import BOXES, geometry
+from dancing.puzzles.sudoku.layouts import SHAPE, SIDES, by_character, is_bare, words
+from dancing.puzzles.sudoku.puzzle import Sudoku, numerals
+from dancing.puzzles.sudoku.symbols import StrayMark, decipher
 
 Entry = Sudoku | InputError
 
-_MOST_LINES = 100  # of one grid, rules included
+_MOST_LINES = 200  # of one grid, rules and blank lines included
 _LONGEST_LINE = 10_000
-_WORD = re.compile(r"[^\W\d_]{2}")
-_MANY_CELLS = re.compile(r"(?<![0-9.])[0-9.]{9}(?![0-9.])|[0-9.]{12}")  # a date has ten
+_FIRST_FIELD = re.compile(r"""[\s"']*([^\s,;:#|"']*)""")
+_HEADING = re.compile(rf"{SHAPE.pattern}| *(?:[0-9]{{1,2}}[.:)]|[0-9]{{1,3}})")
+_CELLS = re.compile(  # however damaged: no title has these, though a date has ten marks
+    r"(?<![0-9.])[0-9.]{9}(?![0-9.])|[0-9.]{12}"
+    r"|^[^\s,;:|]{61}|^(?=[^\s,;:|]{31})(?:[^\s\d]*\d){5}"
+)
 _NUMBER = re.compile(r"[0-9]+")
+_NINE_DIGITS = bytes.maketrans(b".0123456789", b"\0" + bytes(range(10)))
 
 
 def read_each(source: Source) -> Iterator[Entry]:
@@ -68,157 +68,142 @@ def parse(string: str) -> Sudoku:
 
 
 def _entries(named: Named, lines: Iterator[Line]) -> Iterator[Entry]:
-    gathered = _Gathered(named)
+    """Blank lines and rules may end a grid, or lie inside one. Titles and headings end it."""
+    block: list[Line] = []
     title = ""
     for whole in lines:
-        line = Line(whole.number, _without_comment(whole.text))
-        if _starts_a_list(named, line) or gathered.is_a_long_list():
-            yield from gathered.finish(listed=True)
+        line = _without_comment(whole)
+        if _starts_a_list(named, line) or len(block) > _MOST_LINES:
+            yield from _take_grid(named, block)
+            yield from (_from_line(named, each) for each in block if not is_bare(each.text))
             yield from _listed(named, chain([whole], lines), title)
             return
-        if _is_title(line.text):
+        titled, bare = _is_title(line.text), is_bare(line.text)
+        if titled or _HEADING.fullmatch(line.text):
+            yield from _take_grid(named, block)
+            yield from _take_rest(named, block)
+        elif bare:
+            yield from _take_grid(named, block, rule=line.text)
+            if all(is_bare(each.text) for each in block):
+                del block[: -max(BOXES)]  # more than a grid could need as its first rows
+        if titled:
             title = line.text
-            yield from gathered.finish()
-        elif is_heading(line.text):
-            yield from gathered.finish()
-            gathered.add(line)
-        elif not is_bare(line.text):
-            gathered.add(line)
-        else:
-            yield from gathered.pause(line)
-    yield from gathered.finish()
+        elif line.text or (block and block[-1].text):
+            block.append(line)
+    yield from _take_grid(named, block)
+    yield from _take_rest(named, block)
+
+
+def _take_grid(named: Named, block: list[Line], rule: str = "") -> Iterator[Entry]:
+    """Empty the block if it ends in a grid, which may begin after its last blank line or rule."""
+    breaks = {bool(line.text): k for k, line in enumerate(block, 1) if is_bare(line.text)}
+    for start in sorted({0, *breaks.values()}):
+        rows = block[start:]
+        if len(rows) > 1 and isinstance(grid := _from_rows(named, rows), Sudoku):
+            if sum(not is_bare(row.text) for row in rows) < grid.n == len(by_character(rule)):
+                return  # its blank rows may be rules, and that rule a row
+            del block[start:]
+            yield from _take_rest(named, block)
+            yield grid
+            return
+
+
+def _take_rest(named: Named, block: list[Line]) -> Iterator[Entry]:
+    """Empty the block: its lines are a puzzle each, or else one grid, most likely faulty."""
+    lines, block[:] = block[:], []
+    filled = [line for line in lines if not is_bare(line.text)]
+    if not all(_HEADING.fullmatch(line.text) for line in filled):
+        singly = [_from_line(named, line) for line in filled]
+        listed = 2 * sum(isinstance(entry, Sudoku) for entry in singly) >= len(filled)
+        long = any(len(word) > 40 for line in filled for word in words(line.text))
+        yield from singly if listed or long else [_from_rows(named, lines)]
 
 
 def _listed(named: Named, lines: Iterator[Line], title: str) -> Iterator[Entry]:
     """A puzzle for each line, but for comments, rules and titles like the one above the list."""
-    pattern = _NUMBER.sub("", title) if title else None
     for line in lines:
-        entry = _one_line(named, line)
-        if isinstance(entry, InputError):
-            text = _without_comment(line.text)
-            if is_bare(text) or _NUMBER.sub("", text) == pattern:
+        if isinstance(entry := _from_line(named, line), InputError):
+            text = _without_comment(line).text
+            if is_bare(text) or (title and _NUMBER.sub("", text) == _NUMBER.sub("", title)):
                 continue
         yield entry
 
 
-def _one_line(named: Named, line: Line) -> Entry:
-    if len(line.text) > _LONGEST_LINE:
-        return named.error(line, f"longer than the limit of {_LONGEST_LINE:,} characters")
-    try:
-        puzzle = from_line(named, line)
-    except InputError as error:
-        return error
-    if not any(puzzle._cells) and is_bare(line.text):
-        return named.error(line, "expected a puzzle, but found a rule")
-    return puzzle
-
-
 def _starts_a_list(named: Named, line: Line) -> bool:
-    if len(line.text) > _LONGEST_LINE:
-        return True
-    if len(line.text) < 16 or isinstance(puzzle := _one_line(named, line), InputError):
-        return False
+    if len(line.text) < 16 or isinstance(puzzle := _from_line(named, line), InputError):
+        return len(line.text) > _LONGEST_LINE
     # Sixteen cells may also be one row of a large grid, unless a digit comes twice.
     digits = puzzle._cells.replace(b"\0", b"")
     return puzzle.n > 4 or len(set(digits)) < len(digits)
 
 
-def _without_comment(text: str) -> str:
+def _from_line(named: Named, line: Line) -> Entry:
+    """The puzzle that a line starts with, or that fills it in groups of one length."""
+    if len(line.text) > _LONGEST_LINE:
+        return named.error(line, f"longer than the limit of {_LONGEST_LINE:,} characters")
+    field = _FIRST_FIELD.match(line.text)[1]  # type: ignore[index]
+    if len(field) == 81 and not field.strip(".0123456789"):  # most lines of most long files
+        return Sudoku._of(
+            geometry(3, 3), field.encode().translate(_NINE_DIGITS), numerals(9), line.number
+        )
+    text = line.text.partition("#")[0]
+    parts = words(text)
+    spaced = len(parts) in SIDES and max(map(len, parts)) <= 1 + (len(parts) > 81)
+    spread = parts if spaced else "".join(parts) if len(set(map(len, parts))) == 1 else field
+    marks = field if len(field) in SIDES and (len(field), len(spread)) != (16, 256) else spread
+    if len(marks) not in SIDES or (is_bare(line.text) and set(marks) <= set("-+*_.")):
+        wanted = "the line to start with 81 cells (or 16, 36, 64, 144, 256 or 625)"
+        return named.error(line, f"expected {wanted}, not {len(marks)}")
+    table = layouts.folded([line] * len(marks), marks, spaced=marks is parts)
+    return _puzzle(named, table, BOXES[table.n])
+
+
+def _from_rows(named: Named, lines: Sequence[Line]) -> Entry:
+    """The puzzle that fills these lines, of which some may be rules and the first a heading."""
+    body = lines[1:] if _HEADING.fullmatch(lines[0].text) else lines
+    if all(is_bare(line.text) for line in body):
+        return named.error(lines[0], "expected the rows of a grid to follow")
+    try:
+        table = layouts.square(named, body)
+    except InputError as error:
+        return error
+    n, box, stated = table.n, table.box, SHAPE.fullmatch(lines[0].text)
+    if stated and (int(stated[1]), int(stated[2])) not in ((n, n), box, box[::-1]):
+        return named.error(
+            lines[0], f"the grid below is {n} by {n}, not {stated[1]} by {stated[2]}"
+        )
+    grid = _puzzle(named, table, box)
+    if isinstance(grid, Sudoku) and n == len(lines[0].text) == 16 and max(grid._cells) <= 4:
+        return named.error(lines[0], "these are sixteen puzzles of size 4")
+    return grid
+
+
+def _puzzle(named: Named, table: layouts.Table, box: tuple[int, int]) -> Entry:
+    try:
+        cells, symbols = decipher(table.marks, table.n, table.spaced)
+    except StrayMark as stray:
+        return named.error(table.lines[stray.cell // table.n], str(stray))
+    return Sudoku._of(geometry(*box), cells, symbols, table.lines[0].number)
+
+
+def _without_comment(line: Line) -> Line:
     """Trailing spaces go too, but not the tabs of a table's row, which part its empty cells."""
+    number, text = line
     if not is_bare(text) or text.startswith("#"):
         text = text.partition("#")[0]
-    return text.rstrip(" ") if text.count("\t") >= 3 else text.rstrip()
+    return Line(number, text.rstrip(" ") if text.count("\t") >= 3 else text.rstrip())
 
 
 def _is_title(text: str) -> bool:
     """Whether a line is words. A row of letters has one case, and even groups of a likely size."""
-    if not _WORD.search(text) or _MANY_CELLS.search(text):
+    if not re.search(r"[^\W\d_]{2}", text) or _CELLS.search(text):
         return False
-    field = first_field(text)
-    if len(field) > 60 or (len(field) > 30 and sum(map(str.isdigit, field)) > 4):
-        return False  # a puzzle, however damaged
-    fields = re.split(r"[,;\s]", text)
-    lengths = [len(field) for field in fields if field]
-    if len(fields) > 5 and len(lengths) - 1 == lengths.count(1) > 0:
+    parts, marks = words(text), "".join(by_character(text))
+    if len(re.split(r"[,;\s]", text)) > 5 and 0 < sum(len(w) == 1 for w in parts) == len(parts) - 1:
         return False  # a row with one bad cell
-    parts = groups(text)
-    marks = "".join(parts)
-    if len(marks) not in BOXES or len(set(map(len, parts))) > 1:
-        return True
-    if not (marks.islower() or marks.isupper()):
-        return True
-    letters = [mark for mark in marks if mark.isalpha()]
+    letters = [mark for mark in marks.lower() if mark.isalpha()]
     distinct = len(set(letters))
-    first_letters = set("".join(letters).lower()) <= set(ascii_lowercase[: len(marks)])
-    unlike_a_word = first_letters or len(marks) >= 9
-    return not ("." in marks or distinct == 1 or (distinct == len(letters) and unlike_a_word))
-
-
-class _Gathered:
-    """The lines since the last puzzle. Blank lines and rules may end a grid, or lie inside one."""
-
-    def __init__(self, named: Named) -> None:
-        self._named = named
-        self._lines: list[Line] = []
-        self._pauses = [0, 0]  # how many lines there were at the last blank line, and rule
-
-    def add(self, line: Line) -> None:
-        self._lines.append(line)
-
-    def is_a_long_list(self) -> bool:
-        """Whether there are too many lines for a grid, so that each must answer for itself."""
-        return len(self._lines) > _MOST_LINES and self._has_cells()
-
-    def pause(self, line: Line) -> Iterator[Entry]:
-        """At a blank line or a rule: the grid that it completes, after any fault before that."""
-        if line.text or len(self._lines) != self._pauses[0]:
-            yield from self._completed(next_rule=line.text)
-        if line.text:  # it may yet prove to be a row of blanks
-            self._lines.append(line)
-        if len(self._lines) > _MOST_LINES and not self._has_cells():
-            self._lines.clear()
-        self._pauses[bool(line.text)] = len(self._lines)
-
-    def finish(self, listed: bool = False) -> Iterator[Entry]:
-        """At a title or the end: a grid, or the lines one by one, or else what is wrong."""
-        yield from self._completed()
-        yield from self._leftovers(listed)
-
-    def _has_cells(self) -> bool:
-        return not all(is_bare(line.text) for line in self._lines)
-
-    def _completed(self, next_rule: str = "") -> Iterator[Entry]:
-        for start in sorted({0, *self._pauses}):
-            rows = self._lines[start:]
-            if len(rows) > 1 and isinstance(grid := self._grid(rows), Sudoku):
-                filled = sum(not is_bare(row.text) for row in rows)
-                if filled < grid.n == len("".join(groups(next_rule))):
-                    return  # its blank rows may be rules, and that rule a row
-                del self._lines[start:]
-                yield from self._leftovers(listed=False)
-                yield grid
-                return
-
-    def _leftovers(self, listed: bool) -> Iterator[Entry]:
-        lines, self._lines, self._pauses = self._lines, [], [0, 0]
-        filled = [line for line in lines if not is_bare(line.text)]
-        if not filled or (not listed and len(filled) == 1 and is_heading(filled[0].text)):
-            return
-        singly = [_one_line(self._named, line) for line in filled]
-        yield from singly if listed or _is_a_list(filled, singly) else [self._grid(lines)]
-
-    def _grid(self, lines: Sequence[Line]) -> Entry:
-        try:
-            grid = from_rows(self._named, lines)
-        except InputError as error:
-            return error
-        if grid.n == 16 and max(grid._cells) <= 4 and len(lines[0].text) == 16:
-            return self._named.error(lines[0], "these are sixteen puzzles of size 4")
-        return grid
-
-
-def _is_a_list(lines: Sequence[Line], entries: Sequence[Entry]) -> bool:
-    """Whether lines that make no grid were meant as a puzzle each."""
-    puzzles = sum(isinstance(entry, Sudoku) for entry in entries)
-    longest = max(len(part) for line in lines for part in ["", *groups(line.text)])
-    return 2 * puzzles >= len(lines) or longest > 40
+    unlike_a_word = len(marks) >= 9 or set(letters) <= set(ascii_lowercase[: len(marks)])
+    even = len(marks) in BOXES and len(set(map(len, parts))) == 1
+    cellular = "." in marks or distinct == 1 or (distinct == len(letters) and unlike_a_word)
+    return not (even and cellular and (marks.islower() or marks.isupper()))
