@@ -33,13 +33,23 @@ __all__ = [
     "sample",
     "solutions",
     "solve",
+    "solve_batches",
     "solve_each",
     "trace",
     "write",
 ]
 
 if TYPE_CHECKING:
-    from dancing.api import cheapest, count, estimate, sample, solutions, solve, solve_each
+    from dancing.api import (
+        cheapest,
+        count,
+        estimate,
+        sample,
+        solutions,
+        solve,
+        solve_batches,
+        solve_each,
+    )
     from dancing.formats.detect import read
     from dancing.formats.export import write
     from dancing.kernels.tracing import Event, trace
@@ -55,7 +65,7 @@ if TYPE_CHECKING:
 else:
     # Each name is imported when it is first used, so that a short run loads only what it needs.
     _HOMES = {
-        "api": "cheapest count estimate sample solutions solve solve_each",
+        "api": "cheapest count estimate sample solutions solve solve_batches solve_each",
         "formats.detect": "read",
         "formats.export": "write",
         "kernels.tracing": "Event trace",

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
+from numpy.typing import ArrayLike
+
 from dancing.model.incomplete import Incomplete
+from dancing.model.matrix import Ints, Longs
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
 from dancing.model.stats import Estimate, Progress
 from dancing.search import questions
-from dancing.search.cases import as_pairs
+from dancing.search.cases import as_pairs, read_batches, read_cases
 from dancing.search.loop import Search
 from dancing.search.settings import FilePath, Settings, WorkerCount
 from dancing.search.stream import Solutions
@@ -215,7 +218,8 @@ def solve_each(
     [(1, Solution(options=(1, 2))), (0, None)]
     """
     settings = _settings(locals() | {"limit": None})  # the limit is each case's
-    question = questions.Each(problem, includes, limit)
+    size = len(includes) if isinstance(includes, Sized) else 0
+    question = questions.Each(problem, read_cases(problem, includes), limit, size)
 
     def pairs() -> Iterator[tuple[int, Solution | None]]:
         with Search(question, settings) as search:
@@ -223,6 +227,38 @@ def solve_each(
                 yield from as_pairs(problem, question.take())
 
     return pairs()
+
+
+def solve_batches(
+    problem: Problem,
+    batches: Iterable[ArrayLike],
+    *,
+    limit: int | None = 2,
+    workers: WorkerCount = None,
+    kernel: str | None = None,
+    timeout: float | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Iterator[tuple[Longs, Ints]]:
+    """`solve_each` on arrays. A batch has a row of options to include for each case; -1 is padding.
+
+    It yields the counts and first solutions of the next few cases, all from one batch. A solution
+    is a row of options in increasing order, padded with -1.
+
+    >>> problem, batch = Problem.from_options(["ab", "a", "b"]), [[1, -1], [0, -1], [0, 1]]
+    >>> [row for _, firsts in solve_batches(problem, [batch]) for row in firsts.tolist()]
+    [[1, 2], [0, -1], [-1, -1]]
+    """
+    settings = _settings(locals() | {"limit": None})
+    question = questions.Each(problem, read_batches(problem, batches), limit)
+
+    def arrays() -> Iterator[tuple[Longs, Ints]]:
+        with Search(question, settings) as search:
+            while search.run():
+                counts, _, firsts = question.take()
+                yield counts, firsts
+
+    return arrays()
 
 
 def _settings(arguments: dict[str, Any]) -> Settings:

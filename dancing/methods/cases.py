@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dancing.kernels.cases import Answers, BulkKernel, Cases
-from dancing.kernels.kernel import NO_SOLUTIONS, UNLIMITED
-from dancing.kernels.task import Task, root_path
+from dancing.kernels.cases import OPEN, Answers, BulkKernel, Cases, blank_answers
+from dancing.kernels.kernel import UNLIMITED
+from dancing.kernels.task import Task, as_path, root_path
 from dancing.methods.method import Method, Turn
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
@@ -22,17 +25,29 @@ from dancing.planning import choice
 from dancing.planning.plan import Plan
 from dancing.runtime import clock, loading
 
+if TYPE_CHECKING:
+    from dancing.kernels.lockstep import Lockstep
+
 _LEAD = 4  # shares for each worker that may be ahead of the caller
+_MOST_ENTRIES = 1 << 23  # in the solutions of the cases that a worker has in hand
+_CROWD = 64  # fewer cases than this are quicker one by one
+
+
+class _Begun(NamedTuple):
+    """How far the search of one case has come."""
+
+    task: Task | None
+    found: int = 0
+    nodes: int = 0
+    first: Ints = as_path([])
 
 
 class _Rest(NamedTuple):
-    """Cases that are yet to be answered, and how far the search of the first has come."""
+    """Cases that are yet to be handed over."""
 
     cases: Cases
-    task: Task | None = None  # None until it has begun
-    found: int = 0
-    nodes: int = 0
-    first: Ints = NO_SOLUTIONS
+    known: Answers | None = None  # of some leading cases, the first of which is OPEN
+    begun: _Begun | None = None  # the first
 
 
 @dataclass
@@ -107,9 +122,7 @@ class EachCase(Method):
             self.plan, workers = Plan("plain"), Workers()
         else:
             return self._transport
-        solver = _Solver(self._problem, self.plan, self._limit)
-        solver.start_up()  # now, so that forked workers inherit its tables
-        self._transport = workers.open(solver)
+        self._transport = workers.open(_Solver(self._problem, self.plan, self._limit))
         return self._transport
 
     def _read_ahead(self, transport: Transport) -> None:
@@ -157,38 +170,61 @@ class _Solver:
         self._runner = Runner(problem._matrix, plan, listing=True)
         self._path = root_path(problem)
         self._limit = limit
+        self._in_step = plan.kernel == "links"
 
     def start_up(self) -> None:
-        self._runner.start_up()
+        loading.ready(self._runner.plan.module, within=math.inf)
 
     def serve(
         self, request: tuple[_Rest, float], hurried: Callable[[], bool]
     ) -> tuple[list[Answers], _Rest]:
-        rest, seconds = request
+        (cases, known, begun), seconds = request
         deadline = clock.now() + seconds
-        done: list[Answers] = []
-        while True:
-            answers = None if rest.task else self._in_bulk(rest.cases)
-            if answers is None:
-                rest = self._search(rest, deadline - clock.now(), hurried)
-                if rest.task and rest.found < self._limit:
-                    return done, rest
-                count = min(rest.found, self._limit)
-                answers = Answers(np.array([count]), np.array([rest.nodes]), rest.first[:count])
-            done.append(answers)
-            rest = _Rest(rest.cases.part(len(answers.counts)))
-            if not rest.cases.size or clock.now() >= deadline:
-                return done, rest
+        known = self._first_look(cases) if known is None else deepcopy(known)
+        done = _first_open(known)
+        while done < len(known.counts):
+            if begun is None and isinstance(kernel := self._runner.lend(), BulkKernel):
+                kernel.answer(self._path, cases, self._limit, known)
+            if known.counts[done] == OPEN:
+                begun = begun or _Begun(self._task(cases.part(done, done + 1)))
+                begun = self._search(begun, deadline - clock.now(), hurried)
+                if begun.task and begun.found < self._limit:
+                    break
+                known.fill(done, min(begun.found, self._limit), begun.nodes, begun.first)
+            done, begun = _first_open(known), None
+            if clock.now() >= deadline:
+                break
+        left = known.part(done) if done < len(known.counts) else None
+        return [known.part(0, done)] if done else [], _Rest(cases.part(done), left, begun)
 
-    def _in_bulk(self, cases: Cases) -> Answers | None:
-        if not isinstance(kernel := self._runner.lend(), BulkKernel):
-            return None
-        answers = kernel.answer(self._path, cases, self._limit)
-        return answers if len(answers.counts) else None
+    def _first_look(self, cases: Cases) -> Answers:
+        """Answers to some leading cases, OPEN wherever `lockstep` does not give them."""
+        matrix = self._runner.matrix
+        cases = cases.part(0, _MOST_ENTRIES // (matrix.longest_solution + 1) + 1)
+        if self._in_step and cases.size >= _CROWD and self._lockstep and self._lockstep.ready():
+            answers = self._lockstep.answer(cases, self._limit)
+            self._in_step = bool(np.mean(answers.counts == OPEN) < 1 / 2)
+            return answers
+        return blank_answers(matrix, cases.size)
 
-    def _search(self, rest: _Rest, seconds: float, hurried: Callable[[], bool]) -> _Rest:
-        task = rest.task or Task(np.union1d(self._path, rest.cases.part(0, 1).options))
-        reply = self._runner.serve(Order([task], seconds, self._limit - rest.found), hurried)
-        first = reply.batches[0][:1] if reply.found and not rest.found else rest.first
-        count, nodes = rest.found + reply.found, rest.nodes + reply.nodes
-        return _Rest(rest.cases, reply.rest, count, nodes, first)
+    @cached_property
+    def _lockstep(self) -> Lockstep | None:
+        from dancing.kernels.lockstep import Lockstep, suits
+
+        matrix = self._runner.matrix
+        return Lockstep(matrix, self._path) if suits(matrix) else None
+
+    def _task(self, case: Cases) -> Task:
+        return Task(np.union1d(self._path, case.options[case.options >= 0]))
+
+    def _search(self, begun: _Begun, seconds: float, hurried: Callable[[], bool]) -> _Begun:
+        task, found, nodes, first = begun
+        assert task
+        reply = self._runner.serve(Order([task], seconds, self._limit - found), hurried)
+        if reply.found and not found and self._limit:
+            first = reply.batches[0][0]
+        return _Begun(reply.rest, found + reply.found, nodes + reply.nodes, first)
+
+
+def _first_open(answers: Answers) -> int:
+    return int(np.append(answers.counts == OPEN, True).argmax())

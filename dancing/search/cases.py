@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import chain, islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dancing.kernels.cases import Answers, Cases
 from dancing.kernels.kernel import BATCH_ENTRIES
@@ -14,12 +15,13 @@ from dancing.model.errors import InputError
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
 
-_FIRST_READING, _LARGEST_READING = 16, 2048  # cases
+_FIRST_READING, _LARGEST_READING = 16, 8192  # cases
 
 
 def read_cases(problem: Problem, includes: Iterable[Sequence[int]]) -> Iterator[Cases]:
     """Checked cases, ever more at a time. An error is raised after the cases that precede it."""
-    source, size, done = iter(includes), _FIRST_READING, 0
+    source, done = iter(includes), 0
+    size = _LARGEST_READING if isinstance(includes, Sized) else _FIRST_READING
     while True:
         options, starts, error = array("i"), [0], None
         try:
@@ -46,6 +48,23 @@ def read_cases(problem: Problem, includes: Iterable[Sequence[int]]) -> Iterator[
         done, size = done + cases.size, min(2 * size, _LARGEST_READING)
 
 
+def read_batches(problem: Problem, batches: Iterable[ArrayLike]) -> Iterator[Cases]:
+    """Checked cases, from arrays that have a row for each."""
+    for number, batch in enumerate(batches):
+        try:
+            rows = np.asarray(batch)
+        except ValueError:
+            rows = np.empty(0)
+        if rows.ndim != 2 or (rows.size and rows.dtype.kind not in "iu"):
+            raise InputError(f"batch {number}: expected equally long rows of option numbers")
+        for option in (rows.min(), rows.max()) if rows.size else ():
+            if not -1 <= option < problem.option_count:
+                raise InputError(f"batch {number}: there is no option {option}")
+        if len(rows):
+            options = np.array(rows, np.int32, order="C").ravel()  # the caller may refill its own
+            yield Cases(options, np.arange(len(rows) + 1, dtype=np.int64) * rows.shape[1])
+
+
 def _bad_case(problem: Problem, number: int, include: Sequence[int]) -> InputError:
     cause = "expected a sequence of option numbers"
     try:
@@ -57,7 +76,7 @@ def _bad_case(problem: Problem, number: int, include: Sequence[int]) -> InputErr
 
 
 def as_pairs(problem: Problem, answers: Answers) -> Iterator[tuple[int, Solution | None]]:
-    rows = answers.firsts
+    rows = answers.firsts[answers.counts > 0]
     # `unpack` keeps the order only of solutions that are equally long.
     uneven = len(rows) > 1 and np.ptp(np.count_nonzero(rows < 0, axis=1))
     batches = rows[:, None] if uneven else [rows] if len(rows) else []

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import random
 from collections import deque
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Iterator
 from numbers import Integral
 from typing import Any
 
-from dancing.kernels.cases import Answers
+from dancing.kernels.cases import Answers, Cases
 from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
 from dancing.methods.priced.shortlist import Shortlist
@@ -20,7 +20,6 @@ from dancing.model.matrix import Ints
 from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Estimate, Stats
-from dancing.search.cases import read_cases
 from dancing.search.settings import checked_memory, require_whole
 from dancing.symmetry.groups import group_of
 
@@ -199,12 +198,12 @@ class Each(Question):
     name = "each"
 
     def __init__(
-        self, problem: Problem, includes: Iterable[Sequence[int]], limit: int | None
+        self, problem: Problem, cases: Iterator[Cases], limit: int | None, size: int = 0
     ) -> None:
         super().__init__(problem)
         require_whole(0 if limit is None else limit, "limit")
-        self.cases, self.limit = read_cases(problem, includes), limit
-        self._size = len(includes) if isinstance(includes, Sized) else 0
+        self.cases, self.limit = cases, limit
+        self._size = size  # how many cases there are, if that is known
         self._answered = 0
 
     def add(self, found: list[Answers], count: int) -> None:

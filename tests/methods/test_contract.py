@@ -21,7 +21,7 @@ from dancing.parallel.workers import Workers
 from dancing.planning import parts
 from dancing.runtime import clock
 from dancing.search import questions
-from dancing.search.cases import as_pairs
+from dancing.search.cases import as_pairs, read_cases
 from dancing.search.planner import methods_for
 from dancing.search.portfolio import Portfolio
 from dancing.search.settings import Settings
@@ -141,7 +141,9 @@ def check_sample(problem, expected, rng):
 
 def check_each(problem, expected, rng):
     includes = [[], *([option] for option in range(problem.option_count))]
-    for question in answers(lambda: questions.Each(problem, includes, None), rng):
+    for question in answers(
+        lambda: questions.Each(problem, read_cases(problem, includes), None), rng
+    ):
         pairs = [pair for found in question.held for pair in as_pairs(problem, found)]
         for include, (number, first) in zip(includes, pairs, strict=True):
             fitting = [solution for solution in expected if {*include} <= {*solution}]

@@ -100,3 +100,24 @@ def test_a_case_outlives_its_worker():
         if not killed:
             killed = [worker.kill() for worker in children() - before]
     assert len(killed) == 2
+
+
+@pytest.mark.parametrize("settings", [{}, {"kernel": "plain"}, {"workers": 2}])
+def test_batches_give_the_same_counts_and_sorted_solutions(settings):
+    problem = pairs(6)
+    rows = np.random.default_rng(1).integers(-1, 15, (300, 2))
+    found = dancing.solve_batches(problem, [rows[:9], rows[:0], rows[9:]], limit=9, **settings)
+    counts, firsts = map(np.concatenate, zip(*found, strict=True))
+    solutions = brute_force(problem)
+    for row, count, first in zip(rows, counts, firsts, strict=True):
+        expected = [each for each in solutions if set(row) - {-1} <= set(each)]
+        assert count == len(expected[:9])
+        assert tuple(first) in (expected or [(-1, -1, -1)])
+
+
+@pytest.mark.parametrize("bad", [[[3]], [[-2]], [[2**40]], [["a"]], [[0.0]], [0], [[0], [1, 2]]])
+def test_a_bad_batch_is_reported_after_the_answers_before_it(bad):
+    answers = dancing.solve_batches(SMALL, [[[0]], bad])
+    assert next(answers)[0].tolist() == [1]
+    with pytest.raises(InputError, match="batch 1: "):
+        next(answers)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dancing.kernels.aligned import aligned
 from dancing.kernels.waves import SLOTS
 from dancing.model.matrix import Ints, Longs, Matrix
 from dancing.runtime.arrays import Ints2D, Longs2D, Longs3D
@@ -140,22 +141,14 @@ def make_nodes(matrix: Matrix, depth: int) -> Nodes:
     levels, words = depth + 1, words_for(matrix.option_count)
     return Nodes(
         tiers=np.zeros(levels, dtype=np.int64),
-        live=_aligned((levels, words, SLOTS)),
-        chosen=_aligned((levels, words if matrix.has_bounds else 0, SLOTS)),
-        open=_aligned((levels, SLOTS)),
+        live=aligned((levels, words, SLOTS)),
+        chosen=aligned((levels, words if matrix.has_bounds else 0, SLOTS)),
+        open=aligned((levels, SLOTS)),
         paid=np.empty((levels, SLOTS), dtype=np.int64),
-        choices=_aligned((levels, SLOTS)),
+        choices=aligned((levels, SLOTS)),
         wanted=np.empty(words, dtype=np.int64),
         growing=np.empty(SLOTS, dtype=np.int32),
     )
-
-
-def _aligned(shape: tuple[int, ...]) -> Longs:
-    """An array that starts on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
-    room = np.empty(size + 8, dtype=np.int64)
-    skip = -room.ctypes.data % 64 // 8
-    return room[skip : skip + size].reshape(shape)
 
 
 @entry

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dancing.kernels.cases import Answers, BulkKernel, Cases
+from dancing.kernels.cases import OPEN, Answers, BulkKernel, Cases
 from dancing.kernels.cells import CellsKernel
 from dancing.kernels.cells.sets import renumbered
 from dancing.kernels.integers import first_seed
@@ -105,13 +105,11 @@ class TalliesKernel(BulkKernel):
         width, nodes = t.estimate.tolist()
         return Probe(nodes, width if t.totals[FOUND] else 0.0, visited + 1)
 
-    def answer(self, path: Ints, cases: Cases, limit: int) -> Answers:
-        most = min(cases.size, BATCH_ENTRIES // (self._width + 1) + 1)
-        counts, nodes = np.empty(most, np.int64), np.empty(most, np.int64)
-        answers = Answers(counts, nodes, np.empty((most, self._width), np.int32))
-        done = search.answer(self._tallies, np.sort(path), cases, limit, _BULK_NODES, answers)
-        firsts = answers.firsts[: np.count_nonzero(counts[:done])]
-        return Answers(counts[:done], nodes[:done], firsts)
+    def answer(self, path: Ints, cases: Cases, limit: int, answers: Answers) -> None:
+        tried = answers.counts == OPEN
+        search.answer(self._tallies, np.sort(path), cases, limit, _BULK_NODES, answers)
+        tried &= answers.counts > 0
+        answers.firsts[tried] = np.sort(answers.firsts[tried].view(np.uint32))  # -1 comes last
 
 
 def _lay_out(matrix: Matrix, order: Ints | None) -> Tallies:

@@ -17,7 +17,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.cases import Answers, Cases
+from dancing.kernels.cases import OPEN, Answers, Cases
 from dancing.kernels.integers import chance, next_seed, signed
 from dancing.model.matrix import Ints, Longs
 from dancing.runtime.arrays import Ints2D
@@ -107,22 +107,22 @@ def advance(t: Tallies, budget: int, batch: Ints2D, most: int, seed: int) -> int
 
 
 @entry
-def answer(t: Tallies, path: Ints, cases: Cases, limit: int, budget: int, answers: Answers) -> int:
-    """Fill in the answers to as many cases as `budget` allows, and return how many."""
-    solved = 0
+def answer(t: Tallies, path: Ints, cases: Cases, limit: int, budget: int, answers: Answers) -> None:
+    """Fill in as many OPEN answers as `budget` allows. Their options come in any order."""
     for case in range(len(answers.counts)):
+        if answers.counts[case] != OPEN:
+            continue
         follow(t, path, signed(0))
-        follow(t, cases.options[cases.starts[case] : cases.starts[case + 1]], signed(1))
+        for k in range(cases.starts[case], cases.starts[case + 1]):
+            if cases.options[k] >= 0 and t.totals[FORKS] >= 0:
+                follow(t, cases.options[k : k + 1], signed(1))
         for item in range(len(t.weights)):
             t.weights[item] = 1
-        first = answers.firsts[solved : solved + 1]
-        answers.nodes[case] = advance(t, budget, first, limit, signed(0))
+        answers.nodes[case] = advance(t, budget, answers.firsts[case : case + 1], limit, signed(0))
         budget -= answers.nodes[case]
         if t.totals[FORKS] >= 0 and t.totals[FOUND] < limit:
-            return case
+            return
         answers.counts[case] = t.totals[FOUND]
-        solved += t.totals[FOUND] > 0
-    return len(answers.counts)
 
 
 @entry
