@@ -25,7 +25,7 @@ def brute_force(problem):
             if all(
                 sum(item in options[k].items for k in subset) < bounds[item][1]
                 for item in option.items
-                if item in bounds
+                if item in bounds and bounds[item][1] is not None
             )
         ]
     return [subset for subset in sorted(subsets) if not dancing.check(problem, subset)]

@@ -46,7 +46,8 @@ class Form:
     def _costs(self, batch: Ints, template: str) -> str | list[str]:
         if (costs := self.problem._matrix.costs) is None:
             return ""
-        return list(map(template.format, costs[batch].sum(axis=1).tolist()))
+        spelled = map(self.problem._unit.spell, costs[batch].sum(axis=1).tolist())
+        return list(map(template.format, spelled))
 
 
 class BoardForm(Form):

@@ -22,8 +22,8 @@ def pages(problem: Problem, terminal: "Terminal | None") -> Iterator[str]:
         chosen, out = counted(len(problem.included), "option"), len(problem.excluded)
         yield f"{chosen} chosen beforehand (+), {out} ruled out (-)\n"
     if problem._matrix.has_bounds:
-        bounds = problem.bounds.items()
-        yield f"bounds: {' '.join(f'{a}:{b}|{item}' for item, (a, b) in bounds if a * b != 1)}\n"
+        bounds = [(a, "" if b is None else b, item) for item, (a, b) in problem.bounds.items()]
+        yield f"bounds: {' '.join(f'{a}:{b}|{item}' for a, b, item in bounds if not a == b == 1)}\n"
 
     signs = dict.fromkeys(problem.included, "+") | dict.fromkeys(problem.excluded, "-")
     digits = len(str(problem.option_count))
@@ -70,8 +70,10 @@ class _Grid:
         marks = [self._blank] * self._matrix.item_count
         for item, color in self._matrix.entries(option):
             marks[item] = str(self._problem._color_names[color - 1]) if color else self._one
-        costs = self._matrix.costs
-        return self._barred(marks) + ("" if costs is None else f"  cost {costs[option]}")
+        costs, spell = self._matrix.costs, self._problem._unit.spell
+        return self._barred(marks) + (
+            "" if costs is None else f"  cost {spell(int(costs[option]))}"
+        )
 
     def _names(self) -> list[str]:
         return [str(item) for item in self._problem.primary + self._problem.secondary]

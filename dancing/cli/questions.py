@@ -15,6 +15,7 @@ from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, counted, matrix_size, rounded, time_unit
+from dancing.cli.spelling import spell_cost
 from dancing.search.progress import Observer
 
 # Text of this many options fits the cache, and is made twice as fast as a whole batch's.
@@ -70,7 +71,8 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
     options.refuse("a search for the cheapest (--count ignores costs)", "limit", "memory")
 
     def so_far(report: Progress) -> str:
-        return "no solution yet" if report.cost is None else f"best cost {report.cost}"
+        found = "no solution yet" if report.cost is None else f"best cost {spell_cost(report.cost)}"
+        return found if report.bound is None else f"{found}, bound {spell_cost(report.bound)}"
 
     stop = None
     with _keywords(options, outcome, so_far) as keywords:
@@ -81,16 +83,17 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
         except KeyboardInterrupt:
             outcome.status, stop = Status.INTERRUPTED, keywords["progress"].incomplete("")
     best = list(stop.best) if stop else best
-    cost = outcome.more["cost"] = best[0].cost if best else None
+    outcome.more["cost"] = best[0].cost if best else None
+    costs = [spell_cost(solution.cost) for solution in best]
     if stop:
         outcome.more["bound"] = stop.bound
         form.cost_remark = " (unproved)"
-        found = f"best cost so far {cost}" if best else "no solution so far"
-        floor = "" if stop.bound is None else f"; lower bound {stop.bound}"
+        found = f"best cost so far {costs[0]}" if best else "no solution so far"
+        floor = "" if stop.bound is None else f"; lower bound {spell_cost(stop.bound)}"
         outcome.headline = f"{found} (unproved: {outcome.stop}{floor})"
     elif best:
-        others = f" ({counted(len(best), 'solution')}, up to {best[-1].cost})" * (len(best) > 1)
-        outcome.headline = f"cheapest cost {cost}{others}"
+        others = f" ({counted(len(best), 'solution')}, up to {costs[-1]})" * (len(best) > 1)
+        outcome.headline = f"cheapest cost {costs[0]}{others}"
     printer.take_all(form, best)
 
 

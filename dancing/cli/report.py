@@ -2,6 +2,7 @@
 
 import json
 import math
+from decimal import Decimal
 from enum import IntEnum
 from typing import Any
 
@@ -38,7 +39,9 @@ def conclude(options: Options, stats: Stats, problem: Problem | None = None, **m
     if options.json:
         names = ("solutions", "complete", "nodes", "kernel")
         summary = {name: getattr(stats, name) for name in names}
-        streams.write(json.dumps(summary | {"seconds": round(stats.seconds, 6)} | more) + "\n")
+        summary |= {"seconds": round(stats.seconds, 6)} | more
+        fields = (f'"{name}": {_as_json(value)}' for name, value in summary.items())
+        streams.write(f"{{{', '.join(fields)}}}\n")
     if options.statistics:
         streams.table(
             matrix=problem and matrix_size(problem),
@@ -49,6 +52,11 @@ def conclude(options: Options, stats: Stats, problem: Problem | None = None, **m
             time=f"{stats.seconds:.3f} s",
             **more,
         )
+
+
+def _as_json(value: Any) -> str:
+    """A decimal keeps every digit, and a name that JSON has no form for becomes text."""
+    return f"{value:f}" if isinstance(value, Decimal) else json.dumps(value, default=str)
 
 
 def rounded(amount: float) -> str:

@@ -4,12 +4,14 @@ A *batch* is an array with a row for each solution, holding its option numbers i
 """
 
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dancing import Problem
+from dancing.model.costs import Cost
 from dancing.model.matrix import Ints
 
 Strings = NDArray[Any]  # of str objects, a row for each solution
@@ -44,8 +46,12 @@ def weave(batch: Ints, *parts: str | Phrases | list[str]) -> str:
     return "".join(np.hstack(columns).ravel().tolist())
 
 
+def spell_cost(cost: Cost) -> str:
+    return f"{Decimal(str(cost)):f}"
+
+
 def spell_option(problem: Problem, number: int) -> str:
     """An option as a DLX file has it: `a b x:red |7`."""
     items, colors, cost, _ = problem.option(number)
     words = [f"{item}:{colors[item]}" if item in colors else str(item) for item in items]
-    return " ".join([*words, f"|{cost}"] if cost else words)
+    return " ".join([*words, f"|{spell_cost(cost)}"] if cost else words)

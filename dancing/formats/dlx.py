@@ -5,23 +5,29 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from itertools import chain
+from decimal import Decimal
+from functools import reduce
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from dancing.formats import notes
-from dancing.formats.options import Options, with_repeats
-from dancing.formats.text import Block, Text, shown, whole_number
+from dancing.formats.options import Options, read_cost, with_repeats
+from dancing.formats.text import Block, Text, shown
 from dancing.formats.tokens import HUGE, Lexicon, Tokens
 from dancing.model import limits
+from dancing.model.costs import ARITHMETIC, checked_cost
 from dancing.model.errors import InputError
 from dancing.model.matrix import Flags, Ints, Longs
 from dancing.model.problem import Problem
 
-_KNUTH_BOUNDS = re.compile(r"(?:(?P<lower>[0-9]{1,30}):)?(?P<upper>[0-9]{1,30})\|(?P<name>.*)")
-_COVER_BOUNDS = re.compile(r"(?P<name>.*)\[(?P<lower>[0-9]{1,30}):(?P<upper>[0-9]{1,30})\]")
-_COVER_MARKS = re.compile(r"(?<!\S)//|(?<!\S)\\[ \t]*$|\[[0-9]+:[0-9]+\](?!\S)", re.MULTILINE)
+_KNUTH_BOUNDS = re.compile(
+    r"(?=[0-9])(?:(?P<lower>[0-9]{1,30}):)?(?P<upper>[0-9]{0,30})\|(?P<name>.*)"
+)
+_COVER_BOUNDS = re.compile(r"(?P<name>.*)\[(?P<lower>[0-9]{1,30}):(?P<upper>[0-9]{0,30})\]")
+_COVER_MARKS = re.compile(r"(?<!\S)//|(?<!\S)\\[ \t]*$|\[[0-9]+:[0-9]*\](?!\S)", re.MULTILINE)
 
 
 def read_dlx(text: Text) -> Problem:
@@ -121,6 +127,8 @@ class _Reader:
             if name and name not in helpers:
                 if bounds:
                     table[len(numbers)] = bounds
+                if name in self._notes.unbounded:
+                    table[len(numbers), 1] = limits.UNBOUNDED
                 numbers[name] = len(numbers)
         self._bounds = table[: len(numbers) if primary_count is None else primary_count]
 
@@ -135,12 +143,12 @@ class _Reader:
             kept, bad_note = self._read_comments(block, tokens, lines, is_option)
             tokens, lines = (tokens, lines) if kept.all() else (tokens[kept], lines[kept])
         all_tokens, all_lines = tokens, lines
+        counts = self._options.option_count + is_option.cumsum()  # by line: the options so far
         if "|" in block.text:
             is_cost = tokens.codes[tokens.starts] == ord("|")
-            costs = self._costs(tokens[is_cost], lines[is_cost], len(is_option))
+            costs = self._costs(tokens[is_cost], lines[is_cost], counts - 1)
             faulty |= abs(costs) > limits.COST
             tokens, lines = tokens[~is_cost], lines[~is_cost]
-        counts = self._options.option_count + is_option.cumsum()  # by line: the options so far
         if self._notes.helpers:
             is_helper = self._helpers.find(tokens) >= 0
             self._included += (counts[lines[is_helper]] - 1).tolist()
@@ -183,17 +191,21 @@ class _Reader:
                 held += 1
         return kept, None
 
-    def _costs(self, tokens: Tokens, lines: Longs, line_count: int) -> Longs:
-        """By line: its cost, or `HUGE`."""
+    def _costs(self, tokens: Tokens, lines: Longs, options: Longs) -> Longs:
+        """By line, whose option is in `options`: its cost if that is whole, or `HUGE` if wrong."""
         self._priced |= len(tokens) > 0
-        costs = np.zeros(line_count, np.int64)
+        costs = np.zeros(len(options), np.int64)
         costs[lines] = Tokens(tokens.data, tokens.starts + 1, tokens.ends).integers()
-        for line in np.flatnonzero((costs == HUGE) | (np.bincount(lines, None, line_count) > 1)):
+        unusual = ((costs == HUGE) | (np.bincount(lines, None, len(options)) > 1))[lines]
+        placed = zip(lines[unusual].tolist(), tokens[unusual].strings(), strict=True)
+        for line, own in groupby(placed, itemgetter(0)):
             try:
-                own = np.arange(*np.searchsorted(lines, [line, line + 1]))
-                costs[line] = _total_cost(tokens[own].strings())
+                cost = _total_cost([token for _, token in own])
             except InputError:
-                costs[line] = HUGE
+                cost = HUGE
+            if isinstance(cost, Decimal):
+                self._options.decimals[int(options[line])], cost = cost, 0
+            costs[line] = cost
         return costs
 
     def _entries(self, tokens: Tokens) -> tuple[Ints, Ints, Flags]:
@@ -240,7 +252,7 @@ class _Reader:
         labels: Any = self._notes.labels
         labels = tuple(labels.get(k, k) for k in range(matrix.option_count)) if labels else None
         primary, secondary = names[: matrix.primary_count], names[matrix.primary_count :]
-        problem = Problem(primary, secondary, matrix, colors, labels)
+        problem = Problem(primary, secondary, matrix, colors, labels, self._options.unit)
         return problem.restrict(self._included, self._notes.excluded)
 
 
@@ -250,20 +262,17 @@ def _name_and_bounds(token: str) -> tuple[str, tuple[int, int] | None]:
     match = _KNUTH_BOUNDS.fullmatch(token) or _COVER_BOUNDS.fullmatch(token)
     if not match or not match["name"] or ":" in match["name"] or "|" in match["name"]:
         raise InputError(f"expected an item such as C, 2:3|C or C[2:3], but found {shown(token)}")
-    lower, upper = int(match["lower"] or match["upper"]), int(match["upper"])
-    limits.require_bounds(lower, upper)
-    return match["name"], (lower, upper)
+    lower, upper = match["lower"] or match["upper"], match["upper"]
+    return match["name"], limits.checked_bounds(int(lower), int(upper) if upper else None)
 
 
-def _total_cost(tokens: list[str]) -> int:
-    total = 0
+def _total_cost(tokens: list[str]) -> int | Decimal:
+    costs = []
     for token in tokens:
-        cost = whole_number(token[1:].replace("\N{MINUS SIGN}", "-"))
-        if cost is None:
-            raise InputError(f"expected a whole cost such as |7, but found {shown(token)}")
-        total += cost
-    limits.require_cost(total)
-    return total
+        if (cost := read_cost(token[1:])) is None:
+            raise InputError(f"expected a cost such as |7 or |12.5, but found {shown(token)}")
+        costs.append(cost)
+    return costs[0] if len(costs) == 1 else checked_cost(reduce(ARITHMETIC.add, costs, Decimal()))
 
 
 def _restored(tokens: dict[str, int], originals: dict[str, Hashable]) -> tuple[Hashable, ...]:

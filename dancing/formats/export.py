@@ -11,9 +11,12 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
 
-from dancing.formats.notes import VERSION, note, storable
+import numpy as np
+
+from dancing.formats.notes import VERSIONS, note, storable
 from dancing.formats.text import Source, name_of
 from dancing.model.errors import InputError
+from dancing.model.limits import UNBOUNDED
 from dancing.model.problem import Problem
 
 # Printable ASCII, without the marks that mean something in either dialect.
@@ -69,11 +72,16 @@ def _lines(problem: Problem) -> Iterator[str]:
         *_renamings("color", colors, problem._color_names),
     ]
     preface += [note("helpers", *helpers)] if helpers else []
+    upper, unbounded = matrix.upper, np.flatnonzero(matrix.upper == UNBOUNDED).tolist()
+    if unbounded:  # Knuth's programs need a number, so they get one that cannot be passed
+        sizes = np.bincount(matrix.items, minlength=len(items))[: len(upper)].astype(np.int32)
+        upper = np.where(upper == UNBOUNDED, np.maximum(sizes, matrix.lower.clip(1)), upper)
+        preface.append(note("unbounded", *(items[item] for item in unbounded)))
     has_empty_option = (matrix.starts[1:] == matrix.starts[:-1]).any()
     if preface or problem.excluded or problem._labels is not None or has_empty_option:
-        yield from [note("dancing", VERSION), *preface]
+        yield from [note("dancing", VERSIONS[bool(unbounded)]), *preface]
 
-    header = list(map(_with_bounds, items, matrix.lower.tolist(), matrix.upper.tolist()))
+    header = list(map(_with_bounds, items, matrix.lower.tolist(), upper.tolist()))
     # Without a primary item the line would begin with a bar, and be a comment.
     header += helpers if problem.primary else [_with_bounds(helpers[0], 0, 1)]
     yield " ".join(header + ["|"] * bool(problem.secondary) + items[matrix.primary_count :])
@@ -89,7 +97,9 @@ def _option_lines(
         entries = matrix.entries(option)
         tokens = [items[item] + suffixes[color] for item, color in entries]
         tokens += [forcing[option]] if option in forcing else []
-        tokens += [] if matrix.costs is None else [f"|{matrix.costs[option]}"]
+        tokens += (
+            [] if matrix.costs is None else [f"|{problem._unit.spell(int(matrix.costs[option]))}"]
+        )
         if problem._labels is not None:
             yield note("label", ascii(storable(problem._labels[option])))
         if option in excluded:

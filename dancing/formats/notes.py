@@ -13,7 +13,7 @@ from dancing.formats.text import shown
 from dancing.model.errors import InputError
 
 MARK = "|@"
-VERSION = "1"
+VERSIONS = "1", "2"  # the second adds `unbounded`
 
 
 class Notes:
@@ -23,6 +23,7 @@ class Notes:
         self.items: dict[str, Hashable] = {}  # by name in the file: the real name
         self.colors: dict[str, Hashable] = {}
         self.helpers: set[str] = set()
+        self.unbounded: set[str] = set()
         self.labels: dict[int, Any] = {}
         self.excluded: list[int] = []
         self._active = False
@@ -33,8 +34,9 @@ class Notes:
             return None
         word, rest = _first_word(comment.removeprefix(MARK))
         if word == "dancing":
-            if rest != VERSION:
-                raise InputError(f"expected notes of version {VERSION}, not {shown(rest)}")
+            if rest not in VERSIONS:
+                known = " or ".join(VERSIONS)
+                raise InputError(f"expected notes of version {known}, not {shown(rest)}")
             self._active = True
         elif not self._active:
             return None
@@ -43,6 +45,8 @@ class Notes:
             (self.items if word == "item" else self.colors)[token] = _name(original)
         elif word == "helpers" and not after_items:
             self.helpers.update(rest.split())
+        elif word == "unbounded" and not after_items:
+            self.unbounded.update(rest.split())
         elif word == "label":
             self.labels[next_option] = _value(rest)
         elif word in ("empty", "excluded") and after_items:

@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
+import re
+from decimal import Decimal
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dancing.model.costs import Unit, checked_cost, in_units
 from dancing.model.matrix import Ints, Longs, Matrix
 
 _SHORT = 24  # entries, up to which comparing each with each is quicker than sorting
+_NUMBER = re.compile(
+    r"[+-]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]{1,3})?|nan|inf(inity)?)", re.I | re.A
+)
 
 
 class Options:
+    """
+    Attributes:
+        decimals: By option: the costs that are not whole. `extend` is given 0 for them.
+        unit: That of the costs, once the matrix is made.
+    """
+
     def __init__(self) -> None:
         self.option_count = self.entry_count = 0
+        self.decimals: dict[int, Decimal] = {}
+        self.unit = Unit()
         none = np.zeros(0, np.int32)
         self._starts, self._items, self._colors = [np.zeros(1, np.int32)], [none], [none]
         self._costs = [np.zeros(0, np.int64)]
@@ -39,8 +54,17 @@ class Options:
     ) -> Matrix:
         starts, items = np.concatenate(self._starts), np.concatenate(self._items)
         colors = np.concatenate(self._colors) if colored else None
-        costs = np.concatenate(self._costs) if priced else None
+        costs = None
+        if priced:
+            costs, places = in_units(np.concatenate(self._costs), self.decimals)
+            self.unit = Unit(places)
         return Matrix.of(item_count, starts, items, bounds=bounds, colors=colors, costs=costs)
+
+
+def read_cost(token: str) -> int | Decimal | None:
+    """The cost that a token spells, or None if it is no number."""
+    token = token.replace("\N{MINUS SIGN}", "-")
+    return checked_cost(Decimal(token)) if len(token) < 60 and _NUMBER.fullmatch(token) else None
 
 
 def with_repeats(owners: Longs, items: Ints | Longs, longest: int) -> Longs:

@@ -1,15 +1,17 @@
-"""Reading OR-Library's set partitioning format: a stream of integers."""
+"""Reading OR-Library's set partitioning format: a stream of numbers, all whole but the costs."""
 
 from __future__ import annotations
 
 from collections import Counter
+from contextlib import suppress
+from decimal import Decimal
 from itertools import islice
 
 import numpy as np
 
-from dancing.formats.options import Options, with_repeats
+from dancing.formats.options import Options, read_cost, with_repeats
 from dancing.formats.text import Text, shown, whole_number
-from dancing.formats.tokens import Tokens
+from dancing.formats.tokens import HUGE, Tokens
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.matrix import Longs
@@ -29,20 +31,27 @@ def read_orlib(text: Text) -> Problem:
         if not finished:
             cursor.skip(2 * options.option_count + options.entry_count)
             raise InputError(_fault(cursor, options, item_count, option_count))
+        matrix = options.matrix(item_count, priced=True)
     except InputError as error:
         raise text.error(cursor.line, str(error)) from None
-    return Problem(tuple(range(1, item_count + 1)), (), options.matrix(item_count, priced=True))
+    return Problem(tuple(range(1, item_count + 1)), (), matrix, _unit=options.unit)
 
 
 def _sound_options(text: Text, item_count: int, option_count: int) -> tuple[Options, bool]:
     """The options before the first fault, and whether there is no fault."""
     options, numbers, start = Options(), np.empty(0, np.int64), 2
+    words: list[str] = []  # tokens that are not whole numbers: `HUGE + k` stands for words[k]
     for block in text.blocks():
-        numbers = np.concatenate([numbers, Tokens.split(block.text).integers()])
+        fresh = (tokens := Tokens.split(block.text)).integers()
+        unusual = np.flatnonzero(fresh == HUGE)
+        fresh[unusual] += len(words) + np.arange(len(unusual))
+        words += tokens[unusual].strings()
+        numbers = np.concatenate([numbers, fresh])
         if len(numbers) < start:
             continue
         heads = _heads(numbers, start, item_count)[: option_count - options.option_count + 1]
         costs, lengths = numbers[heads[:-1]], np.diff(heads) - 2
+        _read_decimals(costs, words, options)
         owners = np.repeat(np.arange(len(lengths)), lengths)
         items = numbers[np.arange(len(owners)) + 2 * owners + start + 2] - 1
         faulty = (abs(costs) > limits.COST) | (
@@ -56,6 +65,16 @@ def _sound_options(text: Text, item_count: int, option_count: int) -> tuple[Opti
         if faulty.any() or len(numbers) > item_count + 2:  # more than part of an option is left
             break
     return options, options.option_count == option_count and not len(numbers)
+
+
+def _read_decimals(costs: Longs, words: list[str], options: Options) -> None:
+    """Take the words among the costs of the next options. Those that are wrong stay huge."""
+    for k in np.flatnonzero(costs >= HUGE).tolist():
+        with suppress(InputError):
+            if isinstance(cost := read_cost(words[costs[k] - HUGE]), Decimal):
+                options.decimals[options.option_count + k], costs[k] = cost, 0
+            elif cost is not None:
+                costs[k] = cost
 
 
 def _heads(numbers: Longs, head: int, item_count: int) -> Longs:
@@ -78,6 +97,11 @@ class _Cursor:
         for self.line, _ in islice(self._tokens, amount):  # noqa: B020
             pass
 
+    def skip_cost(self) -> None:
+        for self.line, token in islice(self._tokens, 1):  # noqa: B020
+            if read_cost(token) is None:
+                raise InputError(f"expected a cost, but found {shown(token)}")
+
     def take(self, amount: int, what: str) -> list[int]:
         numbers = []
         for self.line, token in islice(self._tokens, amount):  # noqa: B020
@@ -94,8 +118,8 @@ def _fault(cursor: _Cursor, options: Options, item_count: int, option_count: int
     if options.option_count == option_count:
         cursor.take(1, "")
         return f"expected the end of the file after {option_count:,} options"
-    cost, length = cursor.take(2, f"option {options.option_count + 1} of {option_count}")
-    limits.require_cost(cost)
+    cursor.skip_cost()
+    (length,) = cursor.take(1, f"option {options.option_count + 1} of {option_count}")
     if not 0 <= length <= item_count:
         return f"expected an option's length, 0 to {item_count}, but found {length}"
     limits.require_within(options.entry_count + length, limits.ENTRIES, "entries")

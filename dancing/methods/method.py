@@ -54,8 +54,8 @@ class Method(ABC):
         """An estimate of the part of its work that is done."""
         return 0.0
 
-    def bound(self) -> float:
-        """A cost that no cover goes below, apart from those handed over. It may take a moment."""
+    def bound(self, seconds: float) -> float:
+        """A cost that no cover goes below, apart from those handed over, found in `seconds`."""
         return -math.inf
 
     def state(self) -> Any:

@@ -34,8 +34,9 @@ def check(problem: Problem, solution: Solution | Iterable[int]) -> list[str]:
             uses[item].append(option.colors.get(item, _UNCOLORED))
 
     for item, (least, most) in bounds.items():
-        if not least <= len(uses[item]) <= most:
-            wanted = least if least == most else f"{least} to {most}"
+        if len(uses[item]) < least or (most is not None and len(uses[item]) > most):
+            span = f"{least} or more" if most is None else f"{least} to {most}"
+            wanted = least if least == most else span
             faults.append(f"item {item!r} is covered {len(uses[item])} times, not {wanted}")
     for item in problem.secondary:
         if len(uses[item]) > 1 and (len(set(uses[item])) > 1 or _UNCOLORED in uses[item]):

@@ -6,16 +6,19 @@ import operator
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from dancing.model import limits
+from dancing.model.costs import Cost, Unit, checked_cost, in_units
 from dancing.model.errors import InputError
 from dancing.model.matrix import Matrix
 
 Names = tuple[Any, ...]
-Fields = tuple[Names, Names, Matrix, Names, Names | None]  # of a `Problem`, in order
+Times = int | tuple[int, int | None]
+Fields = tuple[Names, Names, Matrix, Names, Names | None, Unit]  # of a `Problem`, in order
 
 
 class Draft:
@@ -27,11 +30,13 @@ class Draft:
         self._items = array("i")
         self._colors = array("i")
         self._costs = array("q")
+        self._decimals: dict[int, Decimal] = {}  # by option: the costs that are not whole
         self._priced = False
+        self._floating = True  # while all of those were given as floats
         self._labels: dict[int, Any] = {}
 
-    def primary(self, *items: Hashable, times: int | tuple[int, int] = 1) -> None:
-        """Declare items that are covered exactly `times` times, or from a to b times."""
+    def primary(self, *items: Hashable, times: Times = 1) -> None:
+        """Declare items that are covered `times` times: exactly, `(a, b)`, or `(a, None)`."""
         self._declare(items, _checked_bounds(times))
 
     def secondary(self, *items: Hashable) -> None:
@@ -43,14 +48,14 @@ class Draft:
         items: Iterable[Hashable],
         *,
         colors: Mapping[Any, Hashable] | None = None,
-        cost: int | None = None,
+        cost: Cost | None = None,
         label: Any = None,
     ) -> int:
         """Add an option and return its number. Items in `colors` need not be in `items` too."""
         number = len(self._costs)
         try:
             entries = self._entries(items, colors or {})
-            price = 0 if cost is None else _checked_cost(cost)
+            price = 0 if cost is None else checked_cost(cost)
             limits.require_within(number + 1, limits.OPTIONS, "options")
             limits.require_within(len(self._items) + len(entries), limits.ENTRIES, "entries")
         except InputError as error:
@@ -59,7 +64,10 @@ class Draft:
         self._items.extend(entries)
         self._colors.extend(entries.values())
         self._starts.append(len(self._items))
-        self._costs.append(price)
+        self._costs.append(price if isinstance(price, int) else 0)
+        if isinstance(price, Decimal):
+            self._decimals[number] = price
+            self._floating &= not isinstance(cost, Decimal)
         self._priced |= cost is not None
         if label is not None:
             self._labels[number] = label
@@ -69,13 +77,14 @@ class Draft:
         names = list(self._numbers)
         primary = [k for k, bounds in enumerate(self._bounds) if bounds]
         secondary = [k for k, bounds in enumerate(self._bounds) if not bounds]
+        costs, places = in_units(self._costs, self._decimals)
         matrix = Matrix.of(
             len(names),
             self._starts[:],  # copies, since the draft may grow
             np.argsort(primary + secondary).astype(np.int32)[self._items],
             bounds=[bounds for bounds in self._bounds if bounds],
             colors=self._colors[:],
-            costs=self._costs[:] if self._priced else None,
+            costs=costs if self._priced else None,
         )
         numbers = range(matrix.option_count)
         return (
@@ -84,6 +93,7 @@ class Draft:
             matrix,
             tuple(self._color_numbers),
             tuple(self._labels.get(k, k) for k in numbers) if self._labels else None,
+            Unit(places, self._floating),
         )
 
     def _declare(self, items: tuple[Hashable, ...], bounds: tuple[int, int] | None) -> None:
@@ -144,19 +154,11 @@ def _tally(items: Iterable[Hashable]) -> Counter[Hashable]:
         raise InputError(f"items must be hashable ({error})") from None
 
 
-def _checked_bounds(times: int | tuple[int, int]) -> tuple[int, int]:
+def _checked_bounds(times: Times) -> tuple[int, int]:
     try:
-        lower, upper = map(operator.index, times if isinstance(times, Iterable) else (times, times))
+        lower, upper = times if isinstance(times, Iterable) else (times, times)
+        lower, upper = operator.index(lower), None if upper is None else operator.index(upper)
     except (TypeError, ValueError):
-        raise InputError(f"times must be a whole number or a pair of them, not {times!r}") from None
-    limits.require_bounds(lower, upper)
-    return lower, upper
-
-
-def _checked_cost(cost: int) -> int:
-    try:
-        whole = operator.index(cost)
-    except TypeError:
-        raise InputError(f"a cost must be a whole number, not {cost!r}") from None
-    limits.require_cost(whole)
-    return whole
+        wanted = "a whole number or a pair of them, the second of which may be None"
+        raise InputError(f"times must be {wanted}, not {times!r}") from None
+    return limits.checked_bounds(lower, upper)

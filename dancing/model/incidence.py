@@ -6,12 +6,14 @@ import numbers
 import operator
 import reprlib
 from array import array
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
 
 from dancing.model import limits
+from dancing.model.costs import Unit
 from dancing.model.draft import Fields
 from dancing.model.errors import InputError
 from dancing.model.matrix import Longs, Matrix
@@ -21,7 +23,9 @@ _BAND = 1 << 22  # cells of a dense matrix that are looked at together
 Ones = tuple[Longs, Longs, tuple[int, int]]  # rows in rising order, their columns, and the shape
 
 
-def fields_from_matrix(matrix: Any, secondary: Iterable[int]) -> Fields:
+def fields_from_matrix(matrix: Any, secondary: Iterable[Hashable]) -> Fields:
+    if hasattr(matrix, "columns") and hasattr(matrix, "iat"):
+        return _fields_from_frame(matrix, secondary)
     if hasattr(matrix, "tocoo"):
         ones = _sparse_ones(matrix)
     elif hasattr(matrix, "__array__"):
@@ -49,6 +53,28 @@ def fields_from_entries(entries: Iterable[tuple[int, int]], secondary: Iterable[
     rows, columns = np.divmod(np.unique(np.frombuffer(places, np.int64)), limits.ITEMS)
     shape = int(rows.max(initial=-1)) + 1, max([int(columns.max(initial=-1)), *optional]) + 1
     return _assemble((rows, columns, _checked_shape(shape)), optional)
+
+
+def _fields_from_frame(frame: Any, secondary: Iterable[Hashable]) -> Fields:
+    names, labels = list(frame.columns), tuple(frame.index)
+    for name, times in Counter(names).most_common(1):
+        if times > 1:
+            raise InputError(f"item {name!r} is declared twice")
+    wrong = ~frame.isin([0, 1, False, True]).to_numpy(bool)
+    for row, column in np.argwhere(wrong)[:1]:
+        place = f"row {labels[row]!r}, column {names[column]!r}"
+        raise _bad_cell(row, column, frame.iat[row, column], place)
+    ones = _dense_ones(frame.to_numpy(bool))
+    columns, optional = {name: k for k, name in enumerate(names)}, []
+    for name in _iterable(secondary, "secondary"):
+        if isinstance(name, bool | np.bool_) or not isinstance(name, Hashable):
+            raise InputError(f"secondary columns are given by name, not as {name!r}")
+        if name not in columns and not isinstance(name, numbers.Integral):
+            raise InputError(f"there is no column {name!r}")
+        optional.append(columns.get(name, name))
+    first, second, matrix, *_ = _assemble(ones, _columns(optional))
+    named = tuple(names[k] for k in first), tuple(names[k] for k in second)
+    return *named, matrix, (), labels, Unit()
 
 
 def _sparse_ones(matrix: Any) -> Ones:
@@ -119,10 +145,10 @@ def _assemble(ones: Ones, optional: list[int]) -> Fields:
         np.ones((len(primary), 2), np.int32),
     )
     matrix = Matrix.of(width, starts, items[columns], bounds=once)
-    return tuple(primary.tolist()), tuple(secondary.tolist()), matrix, (), None
+    return tuple(primary.tolist()), tuple(secondary.tolist()), matrix, (), None, Unit()
 
 
-def _columns(secondary: Iterable[int]) -> list[int]:
+def _columns(secondary: Iterable[Any]) -> list[int]:
     columns = list(_iterable(secondary, "secondary"))
     for column in columns:
         # A mask of booleans would otherwise be read as columns 0 and 1.
@@ -145,6 +171,7 @@ def _checked_shape(shape: tuple[int, ...]) -> tuple[int, int]:
     return shape[0], shape[1]
 
 
-def _bad_cell(row: Any, column: Any, cell: Any) -> InputError:
+def _bad_cell(row: Any, column: Any, cell: Any, place: str | None = None) -> InputError:
     found = reprlib.repr(cell.item() if isinstance(cell, np.generic) else cell)
-    return InputError(f"row {row}, column {column} (from 0): expected 0 or 1, but found {found}")
+    place = place or f"row {row}, column {column} (from 0)"
+    return InputError(f"{place}: expected 0 or 1, but found {found}")

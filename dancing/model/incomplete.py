@@ -1,5 +1,8 @@
 """The outcome of a search that stopped early."""
 
+from typing import Any
+
+from dancing.model.costs import Cost
 from dancing.model.errors import Error
 from dancing.model.solution import Solution
 from dancing.model.stats import Stats
@@ -12,15 +15,22 @@ class Incomplete(Error):
         stats: The work done so far; `stats.solutions` is a partial count.
         best: For `cheapest`, the cheapest covers found so far, not proved to be the cheapest.
         bound: For `cheapest`, a cost that no cover goes below, if one is known.
+        conflict: For `conflict`, the fewest items yet shown to clash; some may be needless.
     """
 
     def __init__(
-        self, message: str, stats: Stats, best: tuple[Solution, ...] = (), bound: int | None = None
+        self,
+        message: str,
+        stats: Stats,
+        best: tuple[Solution, ...] = (),
+        bound: Cost | None = None,
+        conflict: tuple[Any, ...] | None = None,
     ) -> None:
-        super().__init__(message, stats, best, bound)
+        super().__init__(message, stats, best, bound, conflict)
         self.stats = stats
         self.best = best
         self.bound = bound
+        self.conflict = conflict
 
     def __str__(self) -> str:
         return str(self.args[0])

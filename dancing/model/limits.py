@@ -1,5 +1,7 @@
 """The sizes past which input is refused, before memory is spent on it."""
 
+from decimal import Decimal
+
 from dancing.model.errors import InputError
 
 FILE_BYTES = 1 << 30
@@ -7,6 +9,7 @@ ITEMS = 10_000_000
 OPTIONS = 20_000_000
 ENTRIES = 200_000_000
 BOUND = 1_000_000_000
+UNBOUNDED = BOUND + 1  # stands for an upper bound where there is none
 COST = 10**11  # so that the costs of OPTIONS options add up within 64 bits
 WORKERS = 1024
 
@@ -17,11 +20,14 @@ def require_within(amount: int, limit: int, what: str) -> None:
         raise InputError(f"too many {what}: {amount:,}, and the limit is {limit:,}")
 
 
-def require_cost(cost: int) -> None:
-    if abs(cost) > COST:
+def require_cost(cost: int | Decimal) -> None:
+    if not -COST <= cost <= COST:
         raise InputError(f"the cost {cost:,} is beyond the limit of ±{COST:,}")
 
 
-def require_bounds(lower: int, upper: int) -> None:
-    if not 0 <= lower <= upper <= BOUND:
-        raise InputError(f"bounds {lower}:{upper} are not in order between 0 and {BOUND:,}")
+def checked_bounds(lower: int, upper: int | None) -> tuple[int, int]:
+    """Bounds as a matrix holds them."""
+    if not 0 <= lower <= (BOUND if upper is None else upper) <= BOUND:
+        bounds = f"{lower}:{'' if upper is None else upper}"
+        raise InputError(f"bounds {bounds} are not in order between 0 and {BOUND:,}")
+    return lower, UNBOUNDED if upper is None else upper

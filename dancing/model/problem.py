@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from dancing.model.costs import Cost, Unit
 from dancing.model.errors import InputError
+from dancing.model.limits import UNBOUNDED
 from dancing.model.matrix import Matrix
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ class Option(NamedTuple):
 
     items: tuple[Any, ...]  # primary and secondary, coloured ones included
     colors: dict[Any, Any]
-    cost: int
+    cost: Cost
     label: Any
 
 
@@ -43,6 +45,7 @@ class Problem:
     _matrix: Matrix
     _color_names: tuple[Hashable, ...] = ()  # colour c of the matrix is _color_names[c - 1]
     _labels: Sequence[Any] | None = None
+    _unit: Unit = field(default=Unit())  # of the costs in the matrix
     included: tuple[int, ...] = field(default=(), kw_only=True)
     excluded: tuple[int, ...] = field(default=(), kw_only=True)
     _symmetries: Symmetries | None = field(default=None, kw_only=True)  # read through `group_of`
@@ -66,10 +69,11 @@ class Problem:
         return with_warning(Problem(*fields_from_options(options, primary, secondary)))
 
     @staticmethod
-    def from_matrix(matrix: Any, *, secondary: Iterable[int] = ()) -> Problem:
-        """Make a problem from 0s and 1s: a NumPy array, a SciPy sparse one or nested lists.
+    def from_matrix(matrix: Any, *, secondary: Iterable[Hashable] = ()) -> Problem:
+        """Make a problem from 0s and 1s: a NumPy or SciPy array, nested lists or a pandas frame.
 
-        Each row is an option. Each column is an item, named by its number from 0.
+        Each row is an option, and each column an item. A frame's columns name the items, and its
+        index labels the options; other columns are named by their numbers from 0.
 
         >>> Problem.from_matrix([[1, 1, 0], [0, 2, 1]])
         Traceback (most recent call last):
@@ -103,17 +107,19 @@ class Problem:
         """The option with this number, counted from 0."""
         number = self._checked(number)
         entries = [(self._item_name(item), color) for item, color in self._matrix.entries(number)]
+        costs = self._matrix.costs
         return Option(
             items=tuple(name for name, _ in entries),
             colors={name: self._color_names[color - 1] for name, color in entries if color},
-            cost=0 if self._matrix.costs is None else int(self._matrix.costs[number]),
+            cost=0 if costs is None else self._unit.cost(int(costs[number])),
             label=number if self._labels is None else self._labels[number],
         )
 
     @property
-    def bounds(self) -> dict[Any, tuple[int, int]]:
-        """The least and most times that each primary item is covered."""
-        pairs = zip(self._matrix.lower.tolist(), self._matrix.upper.tolist(), strict=True)
+    def bounds(self) -> dict[Any, tuple[int, int | None]]:
+        """The least and most times that each primary item is covered; None if there is no most."""
+        most = [None if upper == UNBOUNDED else upper for upper in self._matrix.upper.tolist()]
+        pairs = zip(self._matrix.lower.tolist(), most, strict=True)
         return dict(zip(self.primary, pairs, strict=True))
 
     def restrict(self, include: Iterable[int] = (), exclude: Iterable[int] = ()) -> Problem:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from dancing.model.costs import Cost
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
 
@@ -40,10 +41,10 @@ class Solution:
         return {item: color for option in options for item, color in option.colors.items()}
 
     @property
-    def cost(self) -> int:
-        """The sum of the options' costs."""
+    def cost(self) -> Cost:
+        """The exact sum of the options' costs: an `int`, unless the problem's have decimals."""
         costs = self._problem._matrix.costs
-        return 0 if costs is None else int(costs[list(self.options)].sum())
+        return 0 if costs is None else self._problem._unit.cost(int(costs[[*self.options]].sum()))
 
     def __eq__(self, other: object) -> bool:
         return self.options == other.options if isinstance(other, Solution) else NotImplemented

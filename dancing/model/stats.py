@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from dancing.model.costs import Cost
+
 
 @dataclass(frozen=True, kw_only=True)
 class Stats:
@@ -38,13 +40,15 @@ class Progress:
         nodes_per_second: The recent pace, of all workers together.
         seconds_left: An estimate, or None while there is none.
         cost: For `cheapest`, that of the cheapest cover so far, if there is one.
+        bound: For `cheapest`, a cost that no cover goes below, if one is known.
     """
 
     stats: Stats
     share: float
     nodes_per_second: float
     seconds_left: float | None
-    cost: int | None = None
+    cost: Cost | None = None
+    bound: Cost | None = None
 
 
 @dataclass(frozen=True)

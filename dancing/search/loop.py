@@ -20,6 +20,7 @@ from dancing.search.records import Records
 from dancing.search.settings import Settings
 
 _LONGEST_TURN = 0.1  # seconds between looks at the deadline, the checkpoint and the progress
+_BOUNDING_SECONDS = 0.5  # on giving up
 
 
 class Search:
@@ -100,7 +101,7 @@ class Search:
 
     def incomplete(self, message: str) -> Incomplete:
         """What can be said of the question as things stand."""
-        bound = self._methods.bound() if self._methods else -math.inf
+        bound = self._methods.bound(_BOUNDING_SECONDS) if self._methods else -math.inf
         return self.question.incomplete(message, self.stats, bound)
 
     def close(self) -> None:

@@ -49,8 +49,8 @@ class Portfolio(Method):
     def share(self) -> float:
         return self._leader.share()
 
-    def bound(self) -> float:
-        return math.inf if self.done else max(method.bound() for method in self.methods)
+    def bound(self, seconds: float) -> float:
+        return math.inf if self.done else max(each.bound(seconds) for each in self.methods)
 
     def state(self) -> Any:
         if self.done:

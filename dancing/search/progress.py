@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from dancing.methods.method import Method
 from dancing.model.incomplete import Incomplete
@@ -13,6 +15,7 @@ from dancing.search.questions import Question
 
 _INTERVAL = 0.25  # seconds between reports
 _REPORTS_A_RATE = 40  # enough to even out the arrival of long slices
+_BOUNDING_SECONDS = 0.01  # for each report
 _NEARLY_ALL = 0.9999
 
 
@@ -60,7 +63,8 @@ class Reporter:
             rate = (stats.nodes - recent[0][1]) / (now - recent[0][0])
             share = min(question.share() or method.share(), _NEARLY_ALL)
             left = stats.nodes * (1 - share) / share / rate if share and rate else None
-            self._callback(Progress(stats, share, rate, left, question.cost))
+            costs = question.costs(partial(method.bound, _BOUNDING_SECONDS))
+            self._callback(Progress(stats, share, rate, left, *costs))
         if stats.kernel != self._kernel:  # another kernel has another pace
             self._kernel = stats.kernel
             recent.clear()
@@ -69,4 +73,4 @@ class Reporter:
     def conclude(self, question: Question, stats: Stats) -> None:
         if self._callback and stats.complete:
             rate = stats.nodes / max(stats.seconds, 1e-9)
-            self._callback(Progress(stats, 1.0, rate, 0.0, question.cost))
+            self._callback(Progress(stats, 1.0, rate, 0.0, *question.costs(lambda: math.inf)))

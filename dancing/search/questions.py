@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
 from typing import Any
 
@@ -15,6 +15,7 @@ from dancing.methods import stored
 from dancing.methods.priced.shortlist import Shortlist
 from dancing.model import limits
 from dancing.model.check import check
+from dancing.model.costs import Cost
 from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem, require_problem
@@ -34,13 +35,11 @@ class Question:
         solutions: How many are counted, or taken by the caller.
         held: What is found for the caller, and not yet taken.
         cutoff: No cover that costs more is of use.
-        cost: That of the cheapest cover so far.
         settled: Whether the answer is known without any method.
     """
 
     name: str
     cutoff: int | None = None
-    cost: int | None = None
     settled = False
 
     def __init__(self, problem: Problem) -> None:
@@ -56,6 +55,10 @@ class Question:
     def share(self) -> float:
         """How much of it is answered, where it can tell that better than a method can."""
         return 0.0
+
+    def costs(self, bound: Callable[[], float]) -> tuple[Cost | None, Cost | None]:
+        """That of the cheapest cover so far, and the least possible, given the methods' bound."""
+        return None, None
 
     def state(self) -> dict[str, Any]:
         """What a checkpoint keeps, as data for JSON."""
@@ -121,6 +124,7 @@ class Cheapest(Question):
         require_whole(k, "k", least=1)
         self.k, self.name = k, f"cheapest {k}"
         self._shortlist = Shortlist(problem._matrix, k)
+        self._bound = -math.inf
         self.cutoff = self._shortlist.cutoff
 
     @property
@@ -130,9 +134,14 @@ class Cheapest(Question):
 
     def add(self, found: list[Ints], count: int) -> None:
         for batch in found:
-            if self._shortlist.offer(batch):
-                self.cost = self._shortlist.least
+            self._shortlist.offer(batch)
         self.solutions, self.cutoff = len(self._shortlist), self._shortlist.cutoff
+
+    def costs(self, bound: Callable[[], float]) -> tuple[Cost | None, Cost | None]:
+        least, cost = self._shortlist.least if self.solutions else math.inf, self.problem._unit.cost
+        self._bound = min(max(self._bound, bound()), least)
+        best, floor = (cost(int(x)) if math.isfinite(x) else None for x in (least, self._bound))
+        return best, floor
 
     def state(self) -> dict[str, Any]:
         return {"best": [solution.options for solution in self.best]}
@@ -143,9 +152,7 @@ class Cheapest(Question):
         self.add([as_batch(state["best"])], 0)
 
     def incomplete(self, message: str, stats: Stats, bound: float) -> Incomplete:
-        bound = bound if self.cost is None else min(bound, self.cost)
-        known = int(bound) if math.isfinite(bound) else None
-        return Incomplete(message, stats, tuple(self.best), known)
+        return Incomplete(message, stats, tuple(self.best), self.costs(lambda: bound)[1])
 
 
 class Sample(Question):

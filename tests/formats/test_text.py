@@ -2,7 +2,7 @@ import io
 import os
 
 import pytest
-from hypothesis import example, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from dancing import InputError
@@ -32,6 +32,7 @@ def test_encodings_and_line_endings(file, ending, encoding):
 @example("# coding: cp1252 é")
 @example("♛·■□·♛")
 def test_unicode_is_never_mistaken_however_unlike_a_language(encoding, line):
+    assume(not line.startswith("ï»¿"))  # a byte order mark, once misread and saved again
     data = (line if encoding == "utf-8" else "\ufeff" + line).encode(encoding)
     for opener in read_text, stream_text:
         assert list(opener(io.BytesIO(data)).lines()) == [(1, line)]

@@ -103,7 +103,7 @@ def test_any_run_of_pauses_splits_and_lost_replies_finds_the_cheapest(seed, k):
     while tasks:
         if rng.random() < 0.1:
             method._backlog = Backlog(tasks)
-            bound = question.incomplete("", dancing.Stats(), method.bound()).bound
+            bound = question.incomplete("", dancing.Stats(), method.bound(0.5)).bound
             assert bound is None or all(bound <= cost for cost in all_costs(problem))
         task, kernel = tasks.pop(rng.randrange(len(tasks))), rng.choice(kernels[:1] + kernels)
         tasks += [task.backtrack()] if task.forks else []

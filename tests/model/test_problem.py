@@ -79,7 +79,7 @@ def test_a_stopped_search_is_not_taken_for_one_without_solutions():
         (lambda b: b.primary("b", times=(2, 1)), "bounds 2:1 are not in order"),
         (lambda b: b.primary("b", times=1.5), "times must be a whole number"),
         (lambda b: b.option("a", colors={"a": 1}), "item 'a' is primary"),
-        (lambda b: b.option("a", cost=0.5), "a cost must be a whole number"),
+        (lambda b: b.option("a", cost="5"), "a cost must be a number"),
         (lambda b: b.option("a", cost=10**12), "beyond the limit"),
         (lambda b: b.option(7), "expected an iterable"),
     ],

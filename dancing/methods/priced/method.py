@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 from dancing.kernels.kernel import Kernel
@@ -23,7 +23,6 @@ from dancing.parallel.workers import Workers
 from dancing.planning.plan import Plan
 from dancing.runtime import clock, loading
 
-_BOUNDING_SECONDS = 0.5
 _BOUNDED_FORKS = 8
 
 
@@ -46,19 +45,31 @@ class BranchAndBound(TreeSearch):
         super().restore(state)
         self._first_tasks = self.tasks()
 
-    def bound(self) -> float:
-        bound: Callable[[Ints], int] = Ascent(self._matrix, self._relaxation).bound
-        overall = bound(self._root)
-        deadline = clock.now() + _BOUNDING_SECONDS
+    def bound(self, seconds: float) -> float:
+        """Prices are kept from call to call, so that short calls get there too."""
+        deadline = clock.now() + seconds
+        overall, bound = self._root_bound, self._ascent.bound
         if self._simplex and loading.ready(Appraiser.__module__):
-            bound = partial(Appraiser(self._matrix, self._relaxation).bound, deadline=deadline)
-            overall = max(overall, bound(self._root))
+            bound = partial(self._appraiser.bound, deadline=deadline)
+            overall = self._root_bound = max(overall, bound(self._root))
         least = HOPELESS
         for path in (path for task in self.tasks() for path in _subtrees(task)):
             least = min(least, overall if clock.now() > deadline else max(overall, bound(path)))
             if least == overall:
                 break
         return math.inf if least == HOPELESS else self._relaxation.cost(least)
+
+    @cached_property
+    def _ascent(self) -> Ascent:
+        return Ascent(self._matrix, self._relaxation)
+
+    @cached_property
+    def _appraiser(self) -> Appraiser:
+        return Appraiser(self._matrix, self._relaxation)
+
+    @cached_property
+    def _root_bound(self) -> int:
+        return self._ascent.bound(self._root)
 
     def _modules(self) -> Sequence[str]:
         return [*super()._modules(), *[Appraiser.__module__] * self._simplex]
