@@ -26,6 +26,7 @@ __all__ = [
     "Stats",
     "cheapest",
     "check",
+    "conflict",
     "count",
     "estimate",
     "explain",
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
         solve_batches,
         solve_each,
     )
+    from dancing.conflicts import conflict
     from dancing.formats.detect import read
     from dancing.formats.export import write
     from dancing.kernels.tracing import Event, trace
@@ -66,6 +68,7 @@ else:
     # Each name is imported when it is first used, so that a short run loads only what it needs.
     _HOMES = {
         "api": "cheapest count estimate sample solutions solve solve_batches solve_each",
+        "conflicts": "conflict",
         "formats.detect": "read",
         "formats.export": "write",
         "kernels.tracing": "Event trace",

@@ -14,7 +14,7 @@ PACKAGE = Path(dancing.__file__).parent
 # From the top down. `__init__` gathers the public names, on which puzzles and commands are built.
 LAYERS = [
     *("version", "runtime", "model", "formats", "kernels", "symmetry", "planning", "parallel"),
-    *("methods", "search", "api", "__init__", "puzzles", "cli", "__main__"),
+    *("methods", "search", "api", "conflicts", "__init__", "puzzles", "cli", "__main__"),
 ]
 ERRORS = "dancing.model.errors"  # which every layer may raise
 KIT = "dancing.puzzles.kit"

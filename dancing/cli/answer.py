@@ -24,6 +24,7 @@ def answer(
     *,
     posed: bool = False,
     reason: Reason = lambda: None,
+    more: dict[str, Any] | None = None,
 ) -> None:
     """Show, export, estimate or search a problem, and report.
 
@@ -32,6 +33,7 @@ def answer(
         posed: Whether this is a puzzle to solve. Its solutions are then printed without -s, and
             said to be unique or not.
         reason: Why there is no solution, in the puzzle's own terms.
+        more: Further fields for the summary.
     """
     if options.best and problem._matrix.costs is None:
         raise dancing.InputError("--best needs a problem with costs")
@@ -46,6 +48,7 @@ def answer(
     form = BoardForm(problem, decode) if callable(decode) else decode or Form(problem)
     printer = Printer(options, by_default=posed or questions.selects(options, problem))
     outcome = questions.search(options, form, printer)
+    outcome.more |= more or {}
     printer.save_sheet()
     outcome.announce(
         options, problem, printer.printing, posed, lambda: reason() or dancing.explain(problem)

@@ -40,7 +40,7 @@ def search(options: Options, form: Form, printer: Printer) -> Outcome:
 
 
 def _count(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
-    with _keywords(options, outcome) as keywords:
+    with keywords_for(options, outcome) as keywords:
         dancing.count(form.problem, memory=options.memory_bytes, **_which(options), **keywords)
 
 
@@ -49,7 +49,7 @@ def _list(options: Options, form: Form, printer: Printer, outcome: Outcome) -> N
     output, listed = printer.destination(form), 0
     try:
         with (
-            _keywords(options, outcome) as keywords,
+            keywords_for(options, outcome) as keywords,
             dancing.solutions(form.problem, output=output, **_which(options), **keywords) as found,
         ):
             while len(batch := found._batches.offer()):
@@ -75,7 +75,7 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
         return found if report.bound is None else f"{found}, bound {spell_cost(report.bound)}"
 
     stop = None
-    with _keywords(options, outcome, so_far) as keywords:
+    with keywords_for(options, outcome, so_far) as keywords:
         try:
             best = dancing.cheapest(form.problem, options.best or 1, **keywords)
         except dancing.Incomplete as error:
@@ -99,7 +99,7 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
 
 def _sample(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
     outcome.more["drawn"] = 0
-    with outcome.noting_stops(), _keywords(options, outcome) as keywords:
+    with outcome.noting_stops(), keywords_for(options, outcome) as keywords:
         size, memory = options.sample or 0, options.memory_bytes
         drawn = dancing.sample(form.problem, size, seed=options.seed, memory=memory, **keywords)
     if outcome.status:
@@ -142,7 +142,7 @@ def _which(options: Options) -> dict[str, Any]:
 
 
 @contextmanager
-def _keywords(
+def keywords_for(
     options: Options, outcome: Outcome, so_far: progress.SoFar = progress.found
 ) -> Iterator[dict[str, Any]]:
     """Those that the verbs share, with cluster and display open. The totals go to `outcome`."""

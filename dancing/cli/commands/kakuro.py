@@ -9,6 +9,7 @@ from dancing.cli import streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.commands.kakuro_create import create_board
+from dancing.cli.conflict import clash_reason
 from dancing.cli.options import Options
 from dancing.cli.report import counted, matrix_size
 from dancing.puzzles.kakuro import Kakuro, Stage, example, read
@@ -53,7 +54,8 @@ def kakuro(
         puzzle = read(options.file, propagate=not no_propagation)
     if verbose:
         streams.note("\n".join(_account(puzzle)))
-    answer(options, puzzle.problem, puzzle.decode, posed=True, reason=puzzle.explain)
+    reason = clash_reason(options, puzzle.clashing_clues, "clue", explain=puzzle.explain)
+    answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason)
 
 
 def _account(puzzle: Kakuro) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """`dancing logic`."""
 
-import time
 from typing import Annotated
 
-from dancing import Incomplete, InputError
+from dancing import InputError
 from dancing.cli.answer import answer, answer_with
 from dancing.cli.command import command, own
+from dancing.cli.conflict import clash_reason
 from dancing.cli.options import Options
 from dancing.puzzles.kit import shown
-from dancing.puzzles.logic import Logic, read
+from dancing.puzzles.logic import read
 
 _ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
 
@@ -46,21 +46,8 @@ def logic(
     if algorithm not in _ALGORITHMS:
         raise InputError(f"--alg needs one of {', '.join(_ALGORITHMS)}, not {shown(algorithm)}")
     puzzle = read(options.source())
-    started = time.monotonic()
-
-    def reason() -> str | None:
-        return _clash(puzzle, options.timeout and options.timeout - (time.monotonic() - started))
-
+    reason = clash_reason(options, puzzle.clashing_clues, "clue", lambda c: f"line {c.line}: {c}")
     if algorithm == "brute":
         answer_with(options, puzzle._attempts(), method="brute", reason=reason)
     else:
         answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason)
-
-
-def _clash(puzzle: Logic, timeout: float | None) -> str:
-    try:
-        clues = puzzle.clashing_clues(timeout=timeout)
-    except Incomplete:
-        return "the clues clash, but --timeout left no time to find which"
-    lead = "this clue cannot hold" if len(clues) == 1 else f"these {len(clues)} clues clash"
-    return "\n".join([lead, *(f"  line {clue.line}: {clue}" for clue in clues)])

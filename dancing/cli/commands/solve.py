@@ -12,20 +12,28 @@ _Format = Annotated[
     str | None,
     own("--format", metavar="NAME", help=f"{', '.join(FORMATS)} (default: by content)."),
 ]
+_Why = Annotated[bool, own("--why", help="If there is no solution, name items that clash.")]
 
 
 @command(
     ("dancing solve problem.dlx", "count the solutions"),
     ("dancing solve matrix.csv -s --limit 1", "print one"),
     ("dancing solve roster.dlx --best 3", "the three cheapest"),
+    ("dancing solve roster.dlx --why", "the rules that cannot hold together"),
     ("dancing solve big.dlx --checkpoint big.ck", "stop and resume at will"),
     without=["distinct", "svg"],
 )
-def solve(options: Options, format: _Format = None) -> None:
+def solve(options: Options, format: _Format = None, why: _Why = False) -> None:
     """Solve an exact cover problem from a FILE or a pipe.
 
     It reads Knuth's DLX with colours, bounds and costs, the dialect of aaw/cover and xcover,
     OR-Library set partitioning, and 0/1 matrices. Given costs it finds the cheapest solution;
     `--count` and `--sample` ignore them.
     """
-    answer(options, dancing.read(options.source(), format=format))
+    problem = dancing.read(options.source(), format=format)
+    if why:
+        from dancing.cli.conflict import answer_why
+
+        answer_why(options, problem)
+    else:
+        answer(options, problem)

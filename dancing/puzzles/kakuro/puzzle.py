@@ -18,7 +18,7 @@ from dancing.puzzles.kakuro.board import Clue, Run, Square, find_runs, stray_clu
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, DIGITS, Contradiction, Domains, only
 from dancing.puzzles.kakuro.drawing import as_picture, as_text
 from dancing.puzzles.kakuro.regions import balance_regions
-from dancing.puzzles.kit import Picture, Pictured, cell_name, require_within
+from dancing.puzzles.kit import Picture, Pictured, cell_name, clashing, require_within
 
 MOST_CELLS = 250_000
 _SETTLED = "settled"  # an item for the work of propagation, which has no option if that failed
@@ -91,6 +91,27 @@ class Kakuro(Pictured):
     def explain(self) -> str | None:
         """Why there is no solution, if that can be seen without a search."""
         return self._propagation.contradiction
+
+    def clashing_clues(self, *, timeout: float | None = None) -> tuple[str, ...]:
+        """Sums and given digits that cannot all hold, though without any one of them the rest can.
+
+        There are none if there is a solution. Raises `dancing.Incomplete` after `timeout` seconds.
+
+        >>> Kakuro([[Clue(across=3), 0, 0], [Clue(across=4), 0, 2]]).clashing_clues()
+        ('the 4 across at r2c2-r2c3', 'r2c3 = 2')
+        """
+        sums = {str(run): run for run in self._runs if run.total}
+        givens = {f"{cell_name(c)} = {d}": c for c, d in white_cells(self.rows).items() if d}
+
+        def pose(clues: list[str]) -> dancing.Problem:
+            rows = [list(row) for row in self.rows]
+            for row, column in map(givens.__getitem__, givens.keys() - clues):
+                rows[row][column] = 0
+            eased, dropped = Kakuro(rows), {sums[clue] for clue in sums.keys() - clues}
+            eased._runs = [run._replace(total=0) if run in dropped else run for run in self._runs]
+            return eased.problem
+
+        return clashing([*sums, *givens], pose, timeout=timeout) or ()
 
     def stages(self) -> list[Stage]:
         """The candidates at the start, and after each stage that ended without a contradiction."""

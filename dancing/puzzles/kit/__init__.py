@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dancing.conflicts import clashing
 from dancing.formats.table import Row, plain_number, read_rows, require_rectangle, without_margins
 from dancing.formats.text import (
     Line,
@@ -19,8 +20,8 @@ from dancing.puzzles.kit.svg import Pictured
 
 __all__ = [
     "BLACK", "Cell", "Line", "Named", "Picture", "Pictured", "Row", "Source", "Text",
-    "cell_name", "plain_number", "read_rows", "read_text", "require_rectangle", "require_within",
-    "shown", "stream_text", "whole_number", "without_margins",
+    "cell_name", "clashing", "plain_number", "read_rows", "read_text", "require_rectangle",
+    "require_within", "shown", "stream_text", "whole_number", "without_margins",
 ]  # fmt: skip
 
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import dancing
-from dancing.puzzles.kit import require_within, shown
+from dancing.puzzles.kit import clashing, require_within, shown
 from dancing.puzzles.logic.brute import attempts
-from dancing.puzzles.logic.clash import minimal_clash
 from dancing.puzzles.logic.clues import Clue, spelled
 from dancing.puzzles.logic.encoding import Encoding
 
@@ -67,13 +66,17 @@ class Logic:
         """Clues that cannot all hold, though without any one of them the others can.
 
         They come in the puzzle's order, and there are none if it has a solution. Raises
-        `dancing.Incomplete` after `timeout` seconds.
+        `dancing.Incomplete` after `timeout` seconds, with the `conflict` so far.
 
         >>> clues = [Clue("1", "xy"), Clue("<", "xz"), Clue("1", "xz")]
         >>> [str(clue) for clue in Logic(["123", "xyz"], clues).clashing_clues()]
         ['1 x y', '1 x z']
         """
-        return minimal_clash(self.lines, self.clues, timeout)
+
+        def pose(clues: list[Clue]) -> dancing.Problem:
+            return Encoding(self.lines, clues).problem
+
+        return clashing(self.clues, pose, timeout=timeout) or ()
 
     def brute_force(self, *, timeout: float | None = None) -> Iterator[Table]:
         """Every solution, lazily. Raises `dancing.Incomplete` after `timeout` seconds."""

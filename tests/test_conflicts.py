@@ -1,0 +1,128 @@
+"""Conflicts are real and least, by brute force on problems that are cut down independently."""
+
+import contextlib
+import random
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dancing
+from dancing import conflicts
+from dancing.puzzles.kakuro import Clue, Kakuro
+from tests.cli.running import run
+from tests.support import random_problem
+
+TALKS = "a b c d | 9 10 11\na 9\na 10\nb 9\nb 10\nc 9\nc 10\nd 11\n"
+
+
+def can_hold(problem, items):
+    """Whether some choice of options obeys these items, whatever it does to the others."""
+    options, bounds = list(map(problem.option, range(problem.option_count))), problem.bounds
+    choices = [
+        [True] if k in problem.included else [False] if k in problem.excluded else [False, True]
+        for k in range(len(options))
+    ]
+
+    def obeys(item, chosen):
+        users = [option for option in chosen if item in option.items]
+        if item in bounds:
+            return bounds[item][0] <= len(users) <= bounds[item][1]
+        return len({user.colors.get(item, k) for k, user in enumerate(users)}) <= 1
+
+    return any(
+        all(obeys(item, chosen) for item in items)
+        for flags in product(*choices)
+        for chosen in [[option for option, flag in zip(options, flags, strict=True) if flag]]
+    )
+
+
+def restricted_problem(rng):
+    problem = random_problem(rng, items=6, options=10)
+    with contextlib.suppress(dancing.InputError):
+        problem = problem.restrict(*([rng.randrange(10)][: rng.randrange(2)] for _ in range(2)))
+    return problem
+
+
+def assert_least(problem, items):
+    if items is None:
+        assert can_hold(problem, problem.primary + problem.secondary)
+    else:
+        assert not can_hold(problem, items)
+        assert all(can_hold(problem, set(items) - {item}) for item in items)
+
+
+@given(st.integers(0, 2**32))
+def test_a_conflict_is_real_and_least(seed):
+    problem = restricted_problem(random.Random(seed))
+    assert_least(problem, dancing.conflict(problem))
+
+
+def pigeons(n):
+    options = [[("pigeon", p), ("hole", h)] for p in range(n + 1) for h in range(n)]
+    holes = [("hole", h) for h in range(n)]
+    return dancing.Problem.from_options([*options, ["idle"]], secondary=holes)
+
+
+def test_hard_trials_are_put_off_and_not_lost(ticking, monkeypatch):
+    monkeypatch.setattr(conflicts, "_FIRST_PATIENCE", 0.002)
+    problem = pigeons(3)
+    assert set(dancing.conflict(problem)) == {*problem.primary, *problem.secondary} - {"idle"}
+
+
+def test_a_timeout_gives_what_is_known_to_clash(ticking):
+    problem, stops = pigeons(2), []
+    for timeout in (0.001 * 1.5**k for k in range(30)):
+        try:
+            dancing.conflict(problem, timeout=timeout)
+            break
+        except dancing.Incomplete as stop:
+            stops.append(stop.conflict)
+    assert stops[0] is None
+    assert stops[-1]
+    assert not any(can_hold(problem, items) for items in stops if items)
+
+
+def test_why_names_the_items_and_their_rules():
+    result = run("solve --why", stdin=TALKS)
+    assert (result.status, result.err) == (0, "")
+    assert result.out.splitlines() == [
+        "No solution: the rules of these 5 items cannot hold together",
+        *(f"  {talk}: exactly once" for talk in "abc"),
+        *(f"  {slot}: at most once" for slot in (9, 10)),
+    ]
+    (summary,) = run("solve --why --json", stdin=TALKS).records
+    assert summary["conflict"] == ["a", "b", "c", "9", "10"]
+    assert (summary["solutions"], summary["complete"]) == (0, True)
+
+
+def test_why_answers_as_usual_if_there_is_a_solution():
+    (summary,) = run("solve --why --json", stdin=TALKS + "c\n").records
+    assert (summary["solutions"], summary["conflict"]) == (2, None)
+
+
+@pytest.mark.parametrize("status", [3, 130])
+def test_why_labels_what_it_has_when_stopped(monkeypatch, status):
+    def stopped(self, kept, patience):
+        raise KeyboardInterrupt if status == 130 else self._incomplete("")
+
+    monkeypatch.setattr(conflicts._Narrowing, "_try", stopped)
+    result = run("solve --why", stdin=TALKS)
+    assert result.status == status
+    assert "cannot hold together (perhaps not least: stopped early" in result.out
+
+
+def test_a_kakuro_names_the_clues_that_clash():
+    rows = [
+        [Clue(), Clue(down=4), Clue(down=4), Clue(down=9)],
+        [Clue(), 0, 0, 0],
+        [Clue(), 0, 0, Clue()],
+    ]
+    rows[2][0] = Clue(across=3)
+    clues = ["the 3 across at r3c2-r3c3", "the 4 down at r2c2-r3c2", "the 4 down at r2c3-r3c3"]
+    found = Kakuro(rows).clashing_clues()
+    assert list(found) == clues
+    assert run("kakuro -", stdin=str(Kakuro(rows))).err.splitlines()[1:] == [
+        f"  {c}" for c in clues
+    ]
