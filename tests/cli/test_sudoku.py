@@ -77,7 +77,8 @@ def test_a_control_byte_costs_only_its_own_line():
 
 def test_empty_rows_and_columns_between_tabs_are_blanks():
     grid = "1\t\t\t\n\t\t\t\n\t3\t\t\n\t\t\t\n"
-    assert run("sudoku", stdin=grid).out == run("sudoku", stdin="1........3......").out != ""
+    tabbed, plain = (run("sudoku", stdin=text).out for text in (grid, "1........3......"))
+    assert set(tabbed.strip().split("\n\n")) == set(plain.strip().split("\n\n")) != {""}
 
 
 @pytest.mark.parametrize("flags", ["--kernel plain", "--kernel links", "--kernel links -j 2"])

@@ -28,6 +28,12 @@ def sudoku(
         int | None,
         own("-n", "--size", metavar="N", help="The empty grid of size 4, 6, 8, 9, 12, 16 or 25."),
     ] = None,
+    diagonal: Annotated[
+        bool, own("--diagonal", help="Both long diagonals hold each digit too.")
+    ] = False,
+    variant: Annotated[
+        str | None, own("--variant", metavar="NAME", help="jigsaw, killer or samurai.")
+    ] = None,
     verbose: Annotated[
         bool, own("-v", "--verbose", help="Explain each step, guess and dead end.")
     ] = False,
@@ -37,11 +43,14 @@ def sudoku(
     A puzzle is a grid in any decoration, or one line of cells, with `.` or `0` for a blank. For one
     puzzle, every solution is printed. For many, each gets a line: its solution, the first of its
     solutions and `(not unique)`, or `no solution` and the reason.
+
+    A jigsaw is a grid and then a grid of region labels. A killer is a grid of sums and then a grid
+    of cage labels. A samurai is 21 by 21. `--variant` settles a doubt about which a file holds.
     """
-    if size is not None and options.file is None:
-        _answer_one(options, Sudoku(size), verbose, posed=False)
+    if size is not None and options.file is None and variant is None:
+        _answer_one(options, Sudoku(size, diagonal=diagonal), verbose, posed=False)
         return
-    feed = Feed(options.source(), size)
+    feed = Feed(options.source(), size, variant, diagonal)
     first, *more = islice(feed, 2)
     if more and not verbose:
         answer_list(options, feed.bursts([first, *more]))

@@ -19,11 +19,12 @@ _PAUSE_SECONDS = 0.05
 class Feed:
     """The entries of a source. Those of another size than `size`, if it is given, are errors."""
 
-    def __init__(self, source: str, size: int | None) -> None:
+    def __init__(self, source: str, size: int | None, variant: str | None, diagonal: bool) -> None:
         self._file, self._size = stream_text(source), size
         self._pipe = _Pipe() if source == "-" and hasattr(sys.stdin, "buffer") else None
         opened: Source = cast(IO[bytes], self._pipe) if self._pipe else source
-        self._entries = map(self._checked, read_each(opened)) if size else read_each(opened)
+        entries = read_each(opened, variant=variant, diagonal=diagonal)
+        self._entries = map(self._checked, entries) if size else entries
 
     def __iter__(self) -> Iterator[Entry]:
         return self._entries

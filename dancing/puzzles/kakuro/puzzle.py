@@ -2,8 +2,7 @@
 
 Each open cell is an item, and so are each run with open cells and each digit that they may hold
 in it. One kind of option puts a digit in a cell, and covers that digit in both of its runs. The
-other picks the set of digits for a run, and covers the digits that the set *lacks*. So the cells
-must supply exactly the set, in any order: no permutation is listed, and a solution has one cover.
+other picks the set of digits for a run, by `add_sum`.
 """
 
 import operator
@@ -18,7 +17,7 @@ from dancing.puzzles.kakuro.board import Clue, Run, Square, find_runs, stray_clu
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, DIGITS, Contradiction, Domains, only
 from dancing.puzzles.kakuro.drawing import as_picture, as_text
 from dancing.puzzles.kakuro.regions import balance_regions
-from dancing.puzzles.kit import Picture, Pictured, cell_name, clashing, require_within
+from dancing.puzzles.kit import Picture, Pictured, add_sum, cell_name, clashing, require_within
 
 MOST_CELLS = 250_000
 _SETTLED = "settled"  # an item for the work of propagation, which has no option if that failed
@@ -183,9 +182,7 @@ def _encode_run(builder: dancing.Builder, run: Run, domains: Domains, offered: i
         builder.secondary(*items.values())
         return name
     builder.primary(name, *items.values())
-    for digits in consistency.combinations(domains, run):
-        label = f"{name}={'+'.join(map(str, DIGITS[digits]))}"
-        builder.option([name, *(items[digit] for digit in DIGITS[offered & ~digits])], label=label)
+    add_sum(builder, name, items, (DIGITS[each] for each in consistency.combinations(domains, run)))
     return name
 
 

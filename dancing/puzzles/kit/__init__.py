@@ -16,12 +16,14 @@ from dancing.formats.text import (
 )
 from dancing.model.limits import require_within
 from dancing.puzzles.kit.picture import BLACK, Cell, Picture
+from dancing.puzzles.kit.sums import add_sum, digit_sets
 from dancing.puzzles.kit.svg import Pictured
 
 __all__ = [
     "BLACK", "Cell", "Line", "Named", "Picture", "Pictured", "Row", "Source", "Text",
-    "cell_name", "clashing", "plain_number", "read_rows", "read_text", "require_rectangle",
-    "require_within", "shown", "stream_text", "whole_number", "without_margins",
+    "add_sum", "cell_name", "clashing", "digit_sets", "plain_number", "read_rows", "read_text",
+    "require_rectangle", "require_within", "shown", "stream_text", "whole_number",
+    "without_margins",
 ]  # fmt: skip
 
 

@@ -26,6 +26,9 @@ class Cell(NamedTuple):
         region: A heavy line parts cells whose regions differ: sudoku's boxes, a tiling's pieces.
         given: Whether it was part of the puzzle, and is set off from what the solver found.
         clue: The texts below and above a diagonal line: kakuro's sums down and across.
+        cage: A dashed line goes round the cells that have the same.
+        corner: A small text at the top left: the sum of a cage.
+        shaded: Whether it is light grey, as on a sudoku's diagonals.
     """
 
     text: str = ""
@@ -33,6 +36,9 @@ class Cell(NamedTuple):
     region: Hashable = None
     given: bool = False
     clue: tuple[str, str] | None = None
+    cage: Hashable = None
+    corner: str = ""
+    shaded: bool = False
 
 
 Layer = Sequence[Sequence[Cell | None]]  # rows of cells; None is a hole, or off the board

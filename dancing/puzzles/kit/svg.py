@@ -6,12 +6,14 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from dancing.puzzles.kit.picture import BLACK, Cell, Layer, Picture, borders, color, extent
+from dancing.puzzles.kit.picture import BLACK, Cell, Layer, Picture, borders, cell_at, color, extent
 
 _SIDE = 32  # of a cell, in pixels
 _MARGIN = 12  # round each board
 _LAYER_GAP = 12
 _INK, _GIVEN_INK, _FOUND_INK = "#222", "#9c1006", "#1a56b0"
+_SHADE = "#e4e4e4"
+_INSET = 3  # of a cage's outline
 _STROKES = {"light": 'stroke="#999"', "heavy": f'stroke="{_INK}" stroke-width="2.4"'}
 _NOT_XML = r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]"
 
@@ -75,7 +77,8 @@ def _layer(layer: Layer, ruled: bool) -> Iterator[str]:
     # One path for each colour and each kind of line keeps a sheet small, and shows no seams.
     areas: defaultdict[str, list[str]] = defaultdict(list)
     for x, y, cell in cells:
-        if (fill := BLACK if cell.clue and cell.fill is None else cell.fill) is not None:
+        usual = BLACK if cell.clue else _SHADE if cell.shaded else None
+        if (fill := usual if cell.fill is None else cell.fill) is not None:
             areas[color(fill)].append(f"M{x} {y}h{_SIDE}v{_SIDE}h-{_SIDE}z")
     for fill, squares in areas.items():
         yield f'<path fill="{_escaped(fill)}" d="{"".join(squares)}"/>'
@@ -87,11 +90,39 @@ def _layer(layer: Layer, ruled: bool) -> Iterator[str]:
         if sides:
             yield f'<path fill="none" {_STROKES[kind]} d="{"".join(sides)}"/>'
 
+    if dashes := "".join(d for x, y, cell in cells for d in _cage_sides(layer, x, y, cell)):
+        style = f'stroke="{_INK}" stroke-width="0.7" stroke-dasharray="2 2" stroke-linecap="butt"'
+        yield f'<path fill="none" {style} d="{dashes}"/>'
+
     for x, y, cell in cells:
         yield from _writing(x, y, cell)
 
 
+def _cage_sides(layer: Layer, x: int, y: int, cell: Cell) -> Iterator[str]:
+    """A cell's part of the outline of its cage. Each side ends where the next one begins."""
+
+    def joined(dx: int, dy: int) -> bool:
+        other = cell_at(layer, y // _SIDE + dy, x // _SIDE + dx)
+        return other is not None and other.cage == cell.cage
+
+    half = _SIDE // 2
+    for dx, dy in ((0, -1), (1, 0), (0, 1), (-1, 0)) if cell.cage is not None else ():
+        if not joined(dx, dy):
+            ends = []
+            for ex, ey in ((dy, dx), (-dy, -dx)):
+                reach = half + _INSET * (joined(ex + dx, ey + dy) if joined(ex, ey) else -1)
+                out = half - _INSET
+                ends.append(
+                    f"{x + half + dx * out + ex * reach} {y + half + dy * out + ey * reach}"
+                )
+            yield "M" + "L".join(ends)
+
+
 def _writing(x: int, y: int, cell: Cell) -> Iterator[str]:
+    if cell.corner:
+        width, paper = 5 * len(cell.corner) + 1, _SHADE if cell.shaded else "white"
+        yield f'<path fill="{paper}" d="M{x + 2} {y + 2}h{width}v8h-{width}z"/>'
+        yield _text(x + 2, y + 9, cell.corner, ' font-size="8" text-anchor="start"')
     if cell.clue:
         yield f'<path stroke="#bbb" d="M{x + 1} {y + 1}l{_SIDE - 2} {_SIDE - 2}"/>'
         for text, (dx, dy) in zip(cell.clue, ((10, 28), (22, 13)), strict=True):
@@ -102,7 +133,7 @@ def _writing(x: int, y: int, cell: Cell) -> Iterator[str]:
             style = ' font-weight="bold"' if cell.given else f' fill="{_FOUND_INK}"'
         else:
             style = f' font-weight="bold" fill="{_GIVEN_INK}"' if cell.given else ""
-        size = min(19, max(2, 40 // len(cell.text)))
+        size = min(19 if cell.cage is None else 16, max(2, 40 // len(cell.text)))
         style += f' font-size="{size}"' if size < 19 else ""
         yield _text(x + _SIDE // 2, y + _SIDE // 2 + round(0.36 * size), cell.text, style)
 

@@ -1,4 +1,4 @@
-"""Sudoku of sizes 4, 6, 8, 9, 12, 16 and 25.
+"""Sudoku of sizes 4, 6, 8, 9, 12, 16 and 25, and diagonal, jigsaw, killer and samurai.
 
 >>> import dancing
 >>> puzzle = parse("1... ..2. .3.. ...4")
@@ -10,7 +10,8 @@
 """
 
 from dancing.puzzles.sudoku.batch import Answer, solve_each
-from dancing.puzzles.sudoku.puzzle import Board, Sudoku
+from dancing.puzzles.sudoku.board import Board
+from dancing.puzzles.sudoku.puzzle import Cage, Sudoku
 from dancing.puzzles.sudoku.reading import parse, read, read_each
 
-__all__ = ["Answer", "Board", "Sudoku", "parse", "read", "read_each", "solve_each"]
+__all__ = ["Answer", "Board", "Cage", "Sudoku", "parse", "read", "read_each", "solve_each"]

@@ -7,8 +7,9 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 import dancing
+from dancing.puzzles.sudoku.board import Board
 from dancing.puzzles.sudoku.geometry import Geometry
-from dancing.puzzles.sudoku.puzzle import Board, Sudoku
+from dancing.puzzles.sudoku.puzzle import Sudoku
 from dancing.puzzles.sudoku.reading import Entry
 
 Pairs = Iterator[tuple[int, dancing.Solution | None]]

@@ -1,71 +1,138 @@
-"""The empty grid as exact cover: built once, and shared by all puzzles of its shape.
+"""Cells, houses and cages: all of a sudoku but its givens. Every variant is such a geometry.
 
-Cells are numbered row by row from 0, and digits from 1. Option `cell * n + digit - 1` writes a
-digit in a cell. It covers the cell (`r1c2`), and the digit in its row (`r1#5`), its column (`c2#5`)
-and its box (`b1#5`).
+Cells are numbered in reading order from 0, and digits from 1. Option `cell * n + digit - 1` writes
+a digit in a cell. It covers the cell (`r1c2`), and that digit in each of the cell's houses and
+cages: `r1#5` for a row, `c2#5`, `b1#5`, `k3#5` for a cage. Later options pick the digits of cages.
 """
 
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import compress
+from itertools import compress, product
 from operator import add, itemgetter
+from typing import NamedTuple
 
 import dancing
-from dancing.puzzles.kit import cell_name
+from dancing.puzzles.kit import add_sum, cell_name, digit_sets
 
 BOXES = {4: (2, 2), 6: (2, 3), 8: (2, 4), 9: (3, 3), 12: (3, 4), 16: (4, 4), 25: (5, 5)}
 SIZES = "4, 6, 8, 9, 12, 16 or 25"
+SAMURAI_SIDE = 21
+_SAMURAI_GRIDS = {
+    "top left": (0, 0),
+    "top right": (0, 12),
+    "middle": (6, 6),
+    "bottom left": (12, 0),
+    "bottom right": (12, 12),
+}
+
+Place = tuple[int, int]  # (row, column), from 0
+
+
+class House(NamedTuple):
+    """Cells whose digits differ. So a house of n cells holds every digit.
+
+    Attributes:
+        key: How the names of its items begin. The letter is r, c or b for a row, a column and a
+            box or region, d for a diagonal, h for any other house, and k for a cage.
+        name: What people call it.
+        total: For a cage, what its digits add up to; else 0.
+    """
+
+    key: str
+    name: str
+    cells: tuple[int, ...]
+    total: int = 0
 
 
 class Geometry:
-    """A grid whose boxes have `height` rows and `width` columns."""
+    """The cells at `places`, each to hold a digit from 1 to `n`.
 
-    def __init__(self, height: int, width: int) -> None:
-        self.height, self.width = height, width
-        self.n = n = height * width
-        self._bases = list(range(-1, n**3 - 1, n))  # by cell: its options less their digits
-        self._digits = bytes(range(1, n + 1)) * n**2  # by option
+    Attributes:
+        box: The rows and columns of a box, or None where regions take their place.
+        barred: The options that pencil marks rule out.
+        plain: Whether there are only the rows, columns and boxes of one grid.
+    """
+
+    def __init__(
+        self,
+        n: int,
+        box: tuple[int, int] | None,
+        places: Sequence[Place],
+        houses: Iterable[House],
+        cages: Iterable[House] = (),
+        barred: Iterable[int] = (),
+    ) -> None:
+        self.n, self.box, self.places = n, box, places
+        self.houses, self.cages, self.barred = tuple(houses), tuple(cages), frozenset(barred)
+        self.side = places[-1][0] + 1
+        self.plain = bool(box) and len(self.houses) == 3 * n and not (self.cages or self.barred)
+        self._bases = list(range(-1, len(places) * n - 1, n))  # by cell: its options less digits
+        self._digits = bytes(range(1, n + 1)) * len(places)  # by option
+
+    def with_more(
+        self, houses: Iterable[House] = (), cages: Iterable[House] = (), barred: Iterable[int] = ()
+    ) -> "Geometry":
+        more = (*self.houses, *houses), (*self.cages, *cages), {*self.barred, *barred}
+        return Geometry(self.n, self.box, self.places, *more)
+
+    @cached_property
+    def numbers(self) -> dict[Place, int]:
+        return {place: cell for cell, place in enumerate(self.places)}
+
+    @cached_property
+    def holders(self) -> list[list[House]]:
+        """By cell: its houses, and then its cages."""
+        holders: list[list[House]] = [[] for _ in self.places]
+        for house in self.houses + self.cages:
+            for cell in house.cells:
+                holders[cell].append(house)
+        return holders
 
     @cached_property
     def problem(self) -> dancing.Problem:
-        cells, digits = range(self.n**2), range(1, self.n + 1)
-        houses = [self.houses(cell) for cell in cells]
-        names = [row + column for row, column, _ in houses]
+        digits, names = range(1, self.n + 1), list(map(cell_name, self.places))
         builder = dancing.Builder()
         builder.primary(*names)
-        builder.primary(
-            *(f"{kind}{k}#{digit}" for kind in "rcb" for k in digits for digit in digits)
-        )
-        for name, (row, column, box) in zip(names, houses, strict=True):
+        for house in self.houses:
+            declare = builder.primary if len(house.cells) == self.n else builder.secondary
+            declare(*(f"{house.key}#{digit}" for digit in digits))
+        for cage in self.cages:
+            builder.primary(cage.key, *(f"{cage.key}#{digit}" for digit in digits))
+        for name, holders in zip(names, self.holders, strict=True):
             for digit in digits:
-                builder.option((name, f"{row}#{digit}", f"{column}#{digit}", f"{box}#{digit}"))
-        return builder.build()
+                builder.option([name, *(f"{house.key}#{digit}" for house in holders)])
+        for key, _, cells, total in self.cages:
+            items = {digit: f"{key}#{digit}" for digit in digits}
+            add_sum(builder, key, items, digit_sets(len(cells), total, self.n))
+        return builder.build().restrict(exclude=self.barred) if self.barred else builder.build()
 
     def posed(self, cells: bytes) -> dancing.Problem:
         """The problem with these givens, which has no solution if they clash."""
         given = self.options(cells)
-        if self.clash(cells) is None:
+        if self.clash(cells) is None and self.barred.isdisjoint(given):
             return self.problem.restrict(include=given)
         # Options that clash cannot be included, but all the rivals in their cells can be ruled out.
         rivals = [k - k % self.n + digit for k in given for digit in range(self.n)]
         return self.problem.restrict(exclude=set(rivals) - set(given))
 
     def clash(self, cells: bytes) -> tuple[int, int] | None:
-        """Two cells of one row, column or box that hold the same digit."""
-        holders: dict[tuple[str, int], int] = {}
+        """Two cells of one house or cage that hold the same digit."""
+        seen: dict[tuple[str, int], int] = {}
         for cell, digit in enumerate(cells):
-            for house in self.houses(cell) if digit else ():
-                if (first := holders.setdefault((house, digit), cell)) != cell:
+            for house in self.holders[cell] if digit else ():
+                if (first := seen.setdefault((house.key, digit), cell)) != cell:
                     return first, cell
         return None
 
-    def houses(self, cell: int) -> tuple[str, str, str]:
-        """The names of a cell's row, column and box."""
-        row, column = divmod(cell, self.n)
-        box = row // self.height * self.height + column // self.width
-        return f"r{row + 1}", f"c{column + 1}", f"b{box + 1}"
+    def within(self, square: bytes) -> bytes:
+        """The digits of the cells, out of those of a square in which other places are blank."""
+        for k, digit in enumerate(square):
+            if digit and (place := divmod(k, self.side)) not in self.numbers:
+                raise dancing.InputError(f"{cell_name(place)} holds a digit, but is in no grid")
+        return bytes(square[row * self.side + column] for row, column in self.places)
 
     def name(self, cell: int) -> str:
-        return cell_name(divmod(cell, self.n))
+        return cell_name(self.places[cell])
 
     # These two run for each puzzle of a long file, so their loops are left to built-in functions.
 
@@ -75,7 +142,79 @@ class Geometry:
 
     def cells(self, solution: dancing.Solution) -> bytes:
         """The digit of each cell."""
-        return bytes(itemgetter(*solution.options)(self._digits))
+        return bytes(itemgetter(*solution.options[: len(self.places)])(self._digits))
 
 
-geometry = cache(Geometry)
+@cache
+def geometry(height: int, width: int) -> Geometry:
+    """A plain grid whose boxes have `height` rows and `width` columns."""
+    n = height * width
+    boxes = [r // height * height + c // width for r, c in _square(n)]
+    return Geometry(n, (height, width), _square(n), _houses(n, boxes, "box"))
+
+
+def jigsaw(n: int, regions: Sequence[object]) -> Geometry:
+    """A grid in which the cells of one label in `regions` take the place of a box."""
+    for label, cells in grouped(regions).items():
+        if len(cells) != n:
+            where = cell_name(divmod(cells[0], n))
+            raise dancing.InputError(f"region {label}, at {where}, has {len(cells)} cells, not {n}")
+    return Geometry(n, None, _square(n), _houses(n, regions, "region"))
+
+
+@cache
+def samurai() -> Geometry:
+    """Five plain grids, of which the middle one shares a corner box with each of the others."""
+    corners = _SAMURAI_GRIDS.values()
+    places = sorted({(top + r, left + c) for top, left in corners for r, c in _square(9)})
+    numbers = {place: cell for cell, place in enumerate(places)}
+    houses: dict[tuple[int, ...], House] = {}  # by cells, so that a shared box comes once
+    for k, (grid, (top, left)) in enumerate(_SAMURAI_GRIDS.items(), 1):
+        for key, name, cells, _ in geometry(3, 3).houses:
+            moved = tuple(numbers[top + cell // 9, left + cell % 9] for cell in cells)
+            houses.setdefault(moved, House(f"{key}.{k}", f"{name} of the {grid} grid", moved))
+    return Geometry(9, (3, 3), places, houses.values())
+
+
+@cache
+def _with_diagonals(shared: Geometry) -> Geometry:
+    n = shared.n
+    falling = House("d1", "the falling diagonal", tuple(range(0, n * n, n + 1)))
+    rising = House("d2", "the rising diagonal", tuple(range(n - 1, n * n - 1, n - 1)))
+    return shared.with_more([falling, rising])
+
+
+def with_diagonals(base: Geometry) -> Geometry:
+    """Plain grids get one geometry between them, so that a list of them is solved on one matrix."""
+    if base.side != base.n:
+        raise dancing.InputError("a samurai cannot be diagonal")
+    return _with_diagonals(base) if base.plain else _with_diagonals.__wrapped__(base)
+
+
+def with_cages(base: Geometry, cages: Iterable[tuple[int, Sequence[int]]]) -> Geometry:
+    """Add cages, each a total and its cells."""
+    return base.with_more(
+        cages=[
+            House(f"k{k}", f"the cage of {total} at {base.name(min(cells))}", tuple(cells), total)
+            for k, (total, cells) in enumerate(cages, len(base.cages) + 1)
+        ]
+    )
+
+
+def grouped(labels: Iterable[object]) -> dict[object, list[int]]:
+    """The cells that bear each label."""
+    groups: dict[object, list[int]] = {}
+    for cell, label in enumerate(labels):
+        groups.setdefault(label, []).append(cell)
+    return groups
+
+
+def _square(n: int) -> list[Place]:
+    return list(product(range(n), range(n)))
+
+
+def _houses(n: int, boxes: Sequence[object], box: str) -> Iterator[House]:
+    rows, columns = zip(*_square(n), strict=True)
+    for letter, kind, labels in (("r", "row", rows), ("c", "column", columns), ("b", box, boxes)):
+        for k, (label, cells) in enumerate(grouped(labels).items(), 1):
+            yield House(f"{letter}{k}", f"{kind} {label if kind == 'region' else k}", tuple(cells))

@@ -1,15 +1,15 @@
 """One rule for every layout: a puzzle is some lines that one way of splitting makes square."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from statistics import mode
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
 from dancing import InputError
 from dancing.puzzles.kit import Line, Named, plain_number, shown
-from dancing.puzzles.sudoku.geometry import BOXES, SIZES
-from dancing.puzzles.sudoku.puzzle import numerals
+from dancing.puzzles.sudoku.board import numerals
+from dancing.puzzles.sudoku.geometry import BOXES, SAMURAI_SIDE, SIZES
 from dancing.puzzles.sudoku.symbols import BLANKS
 
 SIDES = {n * n: n for n in BOXES}
@@ -67,7 +67,7 @@ class Table(NamedTuple):
 
     @property
     def n(self) -> int:
-        return mode(map(len, self.rows))
+        return _commonest(map(len, self.rows))
 
     @property
     def fitting(self) -> int:
@@ -76,12 +76,14 @@ class Table(NamedTuple):
         return sum(len(row) == n >= 4 and max(map(len, row)) <= 2 for row in self.rows)
 
     @property
-    def box(self) -> tuple[int, int]:
+    def box(self) -> tuple[int, int] | None:
         """Boxes are wide, unless bars or gaps part most rows as tall ones would."""
+        if self.n not in BOXES:
+            return None
         height, width = BOXES[self.n]
         gap, split = (r"\s\s", by_word) if self.spaced else (r"\s", by_character)
         tall = 0
-        for _, text in self.lines if height < width else ():
+        for _, text in self.lines[: self.n] if height < width else ():
             parts = re.split(_BAR if _BAR.search(text) else gap, text)
             sizes = [size for part in parts if (size := len(split(part)))]
             tall += len(sizes) - width in (0, 1) and set(sizes[1:]) == {height}  # a label may lead
@@ -94,13 +96,15 @@ def folded(lines: Sequence[Line], marks: Sequence[str], spaced: bool) -> Table:
     return Table(lines[::n], [marks[k : k + n] for k in range(0, n * n, n)], spaced)
 
 
-def square(named: Named, lines: Sequence[Line]) -> Table:
-    """The first reading of the lines that is square, or else an error about the nearest."""
+def square(
+    named: Named, lines: Sequence[Line], fits: Callable[[Table], bool], wanted: str | None
+) -> Table:
+    """The first reading of the lines that `fits`, or else an error about the nearest."""
     readings = list(_readings(lines))
-    for table in readings:
-        if table.n in BOXES and len(table.rows) == table.fitting == table.n:
-            return table
-    raise _misshapen(named, max(readings, key=lambda table: (table.n in BOXES, table.fitting)))
+    if fitting := list(filter(fits, readings)):
+        return min(fitting, key=lambda table: len(table.rows) > table.n)  # a square comes first
+    nearest = max(readings, key=lambda table: (table.n in BOXES, table.fitting))
+    raise _misshapen(named, nearest, wanted)
 
 
 def _readings(lines: Sequence[Line]) -> Iterator[Table]:
@@ -121,17 +125,20 @@ def _split(lines: Sequence[Line], way: Callable[[str], list[str]]) -> Table:
     """The lines that hold symbols, and the bare ones too if rows are lacking and they fit."""
     rows = {line: way(line.text) for line in lines if line.text}
     kept = [line for line in rows if not is_bare(line.text)]
-    blanks = {mark for line in kept for mark in rows[line]} & (BLANKS | {"0"})
-    n = mode(len(rows[line]) for line in kept)
+    blanks = {mark for line in kept for mark in rows[line]} & (BLANKS | {"0", "?"})
+    n = _commonest(len(rows[line]) for line in kept)
     if way is by_separator and blanks == {""} and any("\t" in line.text for line in kept):
         n = max(len(kept), *(len(rows[line]) for line in kept))  # editors trim trailing tabs
         rows = {line: row + [""] * (n - len(row)) for line, row in rows.items()}
-    if len(kept) < n:
+    height = 2 * n if len(kept) > n else n  # a grid of labels may follow
+    if len(kept) < height and len(kept) != n:
         bare = [
             k for k, row in rows.items() if k not in kept and len(row) == n and {*row} <= blanks
         ]
         inner = [line for line in bare if kept[0] < line < kept[-1]]
-        sure = len(kept) + len(inner) == n and not any(_RULE.search(line.text) for line in inner)
+        sure = len(kept) + len(inner) == height and not any(
+            _RULE.search(line.text) for line in inner
+        )
         kept = sorted(kept + (inner if sure else bare))
     return Table(kept, [rows[line] for line in kept], spaced=way not in (by_character, by_digit))
 
@@ -153,15 +160,21 @@ def _without_margins(table: Table) -> Table:
     return table
 
 
-def _misshapen(named: Named, table: Table) -> InputError:
+def _commonest(lengths: Iterable[int]) -> int:
+    return Counter(lengths).most_common(1)[0][0]
+
+
+def _misshapen(named: Named, table: Table, wanted: str | None) -> InputError:
     n, count = table.n, len(table.rows)
     for line, row in zip(table.lines, table.rows, strict=True):
         if len(row) != n:
             return named.error(line, f"expected {n} cells as in other rows, not {len(row)}")
         if len(longest := max(row, key=len, default="")) > 2:
             return named.error(line, f"expected a symbol or a blank, but found {shown(longest)}")
-    wanted = f"{n} rows" if n in BOXES else f"a square grid of size {SIZES}"
+    usual = f"{n} rows" if n in (*BOXES, SAMURAI_SIDE) else f"a square grid of size {SIZES}"
     found = f"{count} row{'s' * (count != 1)} of {n} cells"
-    if count > n and any(is_bare(line.text) for line in table.lines):
+    if count == 2 * n and not wanted:
+        found += ", of which the later half is no grid of regions or cages"
+    elif count > n and any(is_bare(line.text) for line in table.lines):
         found += ", counting those that are all blank"
-    return named.error(table.lines[0], f"expected {wanted}, but found {found}")
+    return named.error(table.lines[0], f"expected {wanted or usual}, but found {found}")

@@ -1,19 +1,39 @@
-"""A sudoku and its answers."""
+"""A sudoku: a geometry, and the givens in its cells."""
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 import dancing
-from dancing.puzzles.kit import Cell, Picture, Pictured
-from dancing.puzzles.sudoku.geometry import BOXES, SIZES, Geometry, geometry
+from dancing import InputError
+from dancing.puzzles.kit import Picture, Pictured, cell_name
+from dancing.puzzles.sudoku import geometry as geometries
+from dancing.puzzles.sudoku.board import Board, Symbols, as_file, numerals
+from dancing.puzzles.sudoku.geometry import BOXES, SIZES, Geometry, House, Place
 from dancing.puzzles.sudoku.reasoning import Reasoning
 
-Symbols = tuple[str, ...]  # how each digit is written, from 1 up
+JIGSAW_SIZES = range(4, 26)
+
+_T = TypeVar("_T")
+
+
+class Cage(NamedTuple):
+    """Cells, as (row, column), whose digits differ and add up to `total`."""
+
+    total: int
+    cells: Sequence[Place]
 
 
 class Sudoku(Pictured):
     """A grid of side `n`, with `givens`: its rows, of digits from 1 and of 0 for blank.
+
+    Args:
+        diagonal: Whether both long diagonals are houses too.
+        regions: For a jigsaw, rows of labels. The n cells of a label take the place of a box.
+        samurai: Whether five grids of size 9 share corner boxes. The givens are then 21 by 21.
+        houses: More sets of cells, as (row, column), whose digits differ.
+        cages: For a killer.
 
     Attributes:
         box: The rows and columns of a box. By default a box is no taller than it is wide.
@@ -30,20 +50,28 @@ class Sudoku(Pictured):
         *,
         box: tuple[int, int] | None = None,
         symbols: Sequence[str] | None = None,
+        diagonal: bool = False,
+        regions: Iterable[Iterable[Hashable]] | None = None,
+        samurai: bool = False,
+        houses: Iterable[Iterable[Place]] = (),
+        cages: Iterable[Cage] = (),
     ) -> None:
-        if n not in tuple(BOXES):  # by equality, since it may be a grid given by mistake
-            raise dancing.InputError(f"a sudoku has a size of {SIZES}, not {n!r}")
-        if box not in (None, BOXES[n], BOXES[n][::-1]):
-            raise dancing.InputError(f"a sudoku of size {n} has boxes of {BOXES[n]}, not {box!r}")
-        self._geometry = geometry(*(box or BOXES[n]))
+        shape = _grids(n, box, regions, samurai)
+        if diagonal:
+            shape = geometries.with_diagonals(shape)
+        if own := [_cells(shape, places, "house") for places in houses]:
+            shape = shape.with_more(House(f"h{k}", f"house {k}", c) for k, c in enumerate(own, 1))
+        if sums := [_cage(shape, cage) for cage in cages]:
+            shape = geometries.with_cages(shape, sums)
+        self._geometry = shape
         self.symbols = numerals(self.n) if symbols is None else tuple(map(str, symbols))
         if not len(self.symbols) == len(set(self.symbols)) == n:
-            raise dancing.InputError(f"a sudoku of size {n} needs {n} different symbols")
-        self._cells = bytes(self.n**2) if givens is None else _checked(givens, self.n)
+            raise InputError(f"a sudoku of size {n} needs {n} different symbols")
+        self._cells = bytes(len(shape.places)) if givens is None else _checked(givens, shape)
 
     @classmethod
-    def _of(cls, geometry: Geometry, cells: bytes, symbols: Symbols, line: int) -> "Sudoku":
-        """A puzzle from parts that a reader has already checked."""
+    def _of(cls, geometry: Geometry, cells: bytes, symbols: Symbols, line: int | None) -> "Sudoku":
+        """A puzzle from parts that are already checked."""
         puzzle = cls.__new__(cls)
         puzzle._geometry, puzzle._cells = geometry, cells
         puzzle.symbols, puzzle.line = symbols, line
@@ -54,21 +82,30 @@ class Sudoku(Pictured):
         return self._geometry.n
 
     @property
-    def box(self) -> tuple[int, int]:
-        return self._geometry.height, self._geometry.width
+    def box(self) -> tuple[int, int] | None:
+        return self._geometry.box
 
     @property
     def givens(self) -> list[list[int]]:
-        return Board(self, self._cells).grid
+        return self._board(self._cells).grid
+
+    @property
+    def houses(self) -> list[tuple[Place, ...]]:
+        """The cells of each house: rows, columns, boxes or regions, and then any others."""
+        return list(map(self._places, self._geometry.houses))
+
+    @property
+    def cages(self) -> list[Cage]:
+        return [Cage(cage.total, self._places(cage)) for cage in self._geometry.cages]
 
     @cached_property
     def problem(self) -> dancing.Problem:
         """The puzzle as exact cover. If givens clash, it is a problem without a solution."""
-        return self._geometry.posed(self._cells)
+        return self._reasoning.problem()
 
-    def decode(self, solution: dancing.Solution) -> "Board":
+    def decode(self, solution: dancing.Solution) -> Board:
         """The grid that a solution of `problem` stands for."""
-        return Board(self, self._geometry.cells(solution))
+        return self._board(self._geometry.cells(solution))
 
     def explain(self) -> str | None:
         """Why there is no solution, if forced steps show it. None means only that they do not.
@@ -76,88 +113,83 @@ class Sudoku(Pictured):
         >>> Sudoku(4, [[1, 2, 0, 0], [0, 0, 3, 4], [0, 0, 0, 0], [0, 0, 0, 0]]).explain()
         'no digit fits in r1c3'
         """
-        return Reasoning(self._geometry, self._cells, self.symbols).explain()
+        return self._reasoning.explain()
 
     def narrate(self, *, limit: int | None = None) -> Iterator[str]:
         """A line for each step of the search, up to `limit` solutions, indented by its guesses."""
-        return Reasoning(self._geometry, self._cells, self.symbols).narrate(limit)
+        return self._reasoning.narrate(limit)
 
     def picture(self) -> Picture:
-        return Board(self, self._cells).picture()
+        return self._board(self._cells).picture()
 
     def __str__(self) -> str:
-        return str(Board(self, self._cells))
-
-
-class Board(Pictured):
-    """A solved puzzle. `str` gives a line for each row, in the puzzle's own symbols."""
-
-    def __init__(self, puzzle: Sudoku, cells: bytes) -> None:
-        self._puzzle = puzzle
-        self._cells = cells
+        return as_file(self._geometry, self.symbols, self._cells) or str(self._board(self._cells))
 
     @property
-    def grid(self) -> list[list[int]]:
-        """The rows, as digits from 1 whatever the symbols."""
-        return [list(row) for row in self._rows()]
+    def _reasoning(self) -> Reasoning:
+        return Reasoning(self._geometry, self._cells, self.symbols)
 
-    def one_line(self) -> str:
-        """All the cells on a line. Spaces part them only if a symbol has several characters."""
-        return _written(self._cells, self._puzzle.symbols)
+    def _board(self, cells: bytes) -> Board:
+        return Board(self._geometry, self.symbols, self._cells, cells)
 
-    def picture(self) -> Picture:
-        puzzle, n = self._puzzle, self._puzzle.n
-        texts = ("", *puzzle.symbols)
-        cells = [
-            Cell(texts[digit], region=puzzle._geometry.houses(k)[2], given=bool(puzzle._cells[k]))
-            for k, digit in enumerate(self._cells)
-        ]
-        return Picture([[cells[k : k + n] for k in range(0, n * n, n)]], ruled=True)
-
-    def __str__(self) -> str:
-        return "\n".join([_written(row, self._puzzle.symbols) for row in self._rows()])
-
-    def __repr__(self) -> str:
-        return f"<Board {self.one_line()}>"
-
-    def __eq__(self, other: object) -> bool:
-        return self._cells == other._cells if isinstance(other, Board) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._cells)
-
-    def _rows(self) -> list[bytes]:
-        n = self._puzzle.n
-        return [self._cells[k : k + n] for k in range(0, n * n, n)]
+    def _places(self, house: House) -> tuple[Place, ...]:
+        return tuple(self._geometry.places[cell] for cell in house.cells)
 
 
-@cache
-def numerals(n: int, first: int = 1) -> Symbols:
-    return tuple(map(str, range(first, first + n)))
+def _grids(
+    n: int, box: tuple[int, int] | None, regions: Iterable[Iterable[Hashable]] | None, samurai: bool
+) -> Geometry:
+    if regions is not None:
+        if box or samurai or n not in JIGSAW_SIZES:
+            raise InputError("a jigsaw is one grid without boxes, of a size from 4 to 25")
+        return geometries.jigsaw(n, _square(regions, n, "regions", "labels"))
+    if n not in tuple(BOXES):  # by equality, since it may be a grid given by mistake
+        raise InputError(f"a sudoku has a size of {SIZES}, not {n!r}")
+    if box not in (None, BOXES[n], BOXES[n][::-1]):
+        raise InputError(f"a sudoku of size {n} has boxes of {BOXES[n]}, not {box!r}")
+    if samurai and n != 9:
+        raise InputError(f"the grids of a samurai have size 9, not {n}")
+    return geometries.samurai() if samurai else geometries.geometry(*(box or BOXES[n]))
 
 
-def _written(cells: bytes, symbols: Symbols) -> str:
-    if table := _ascii_table(symbols):
-        return cells.translate(table).decode()
-    texts = (".", *symbols)
-    return " ".join([texts[digit] for digit in cells])
-
-
-@cache
-def _ascii_table(symbols: Symbols) -> bytes | None:
-    table = "".join(symbols).encode()
-    return (b"." + table).ljust(256) if len(table) == len(symbols) and all(symbols) else None
-
-
-def _checked(givens: Iterable[Iterable[int]], n: int) -> bytes:
+def _cells(shape: Geometry, places: Iterable[Place], what: str) -> tuple[int, ...]:
     try:
-        rows = [list(map(operator.index, row)) for row in givens]
+        cells = [shape.numbers[row, column] for row, column in places]
+    except KeyError as error:
+        raise InputError(f"a {what} has the cell {error}, which is not in the grid") from None
+    except (TypeError, ValueError):
+        raise InputError(f"expected the cells of a {what} as pairs (row, column)") from None
+    if not 0 < len(set(cells)) == len(cells) <= shape.n:
+        raise InputError(f"a {what} needs from 1 to {shape.n} cells, none of them twice")
+    return tuple(cells)
+
+
+def _cage(shape: Geometry, cage: Cage) -> tuple[int, tuple[int, ...]]:
+    try:
+        total, places = cage
+        total = operator.index(total)
+    except (TypeError, ValueError):
+        raise InputError("expected a cage as a whole number and its cells") from None
+    return total, _cells(shape, places, "cage")
+
+
+def _square(rows: Iterable[Iterable[_T]], side: int, what: str, kind: str) -> list[_T]:
+    try:
+        listed = list(map(list, rows))
     except TypeError:
-        raise dancing.InputError("expected the givens as rows of whole numbers") from None
-    if len(rows) != n or any(len(row) != n for row in rows):
-        raise dancing.InputError(f"expected the givens as {n} rows of {n} numbers")
-    for r, row in enumerate(rows, 1):
-        for c, digit in enumerate(row, 1):
-            if not 0 <= digit <= n:
-                raise dancing.InputError(f"r{r}c{c} holds {digit}, not a number from 0 to {n}")
-    return b"".join(map(bytes, rows))
+        listed = []
+    if list(map(len, listed)) != [side] * side:
+        raise InputError(f"expected the {what} as {side} rows of {side} {kind}")
+    return [cell for row in listed for cell in row]
+
+
+def _checked(givens: Iterable[Iterable[int]], shape: Geometry) -> bytes:
+    try:
+        digits = list(map(operator.index, _square(givens, shape.side, "givens", "numbers")))
+    except TypeError:
+        raise InputError("expected the givens as rows of whole numbers") from None
+    for k, digit in enumerate(digits):
+        if not 0 <= digit <= shape.n:
+            name = cell_name(divmod(k, shape.side))
+            raise InputError(f"{name} holds {digit}, not a number from 0 to {shape.n}")
+    return shape.within(bytes(digits))
