@@ -1,8 +1,12 @@
 """The answers of the examples that model a problem from scratch."""
 
 import runpy
+from collections import Counter
+from decimal import Decimal
 from itertools import permutations, product
 from pathlib import Path
+
+from tests.support import least_cost
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -14,16 +18,45 @@ def run(name, monkeypatch, capsys):
 
 
 def test_roster(monkeypatch, capsys):
+    """The printed roster keeps the hard rules, and costs what the soft ones say."""
     names, lines = run("roster.py", monkeypatch, capsys)
-    reluctance = [cost for costs in names["RELUCTANCE"].values() for cost in costs]
-    costs = sorted(
-        sum(cost * works for cost, works in zip(reluctance, roster, strict=True))
-        for roster in product((0, 1), repeat=12)
-        if all(sum(roster[k : k + 4]) in (1, 2) for k in (0, 4, 8))
-        and all(sum(roster[k::4]) in (1, 2) for k in range(4))
-    )
-    assert lines[0] == f"{len(costs)} rosters" == "270 rosters"
-    assert [line.partition(":")[0] for line in lines[1:]] == [f"cost {cost}" for cost in costs[:3]]
+    rows, cost = {line[:2]: "".join(line.split()[1:]) for line in lines[:8]}, 0
+    for nurse in names["staff"]:
+        row = rows[nurse["nurse"]]
+        worked = {day for day, shift in enumerate(row, 1) if shift != "."}
+        leave, wishes = ({*map(int, nurse[key].split())} for key in ("leave", "wishes off"))
+        assert not worked & leave
+        assert not any(pair in row for pair in ("LE", "NE", "NL"))
+        assert row.count("N") <= int(nurse["nights"])
+        cost += max(len(worked) - int(nurse["shifts"]), 0) * Decimal(nurse["overtime"])
+        cost += 20 * len(worked & wishes) + 35 * max(len(worked & {6, 7, 13, 14}) - 2, 0)
+    for shift, day in product(names["shifts"], range(14)):
+        lacking = int(shift["weekend" if day % 7 > 4 else "weekday"])
+        lacking -= sum(row[day] == shift["shift"][0].upper() for row in rows.values())
+        assert lacking >= 0
+        cost += lacking * Decimal(shift["agency"])
+    assert lines[-1] == f"cost {cost}: the least possible"
+    assert cost == least_cost(names["problem"])
+
+
+def test_timetable(monkeypatch, capsys):
+    names, lines = run("timetable.py", monkeypatch, capsys)
+    courses = {(row["class"], row["subject"]): row for row in names["courses"]}
+    lessons = [
+        (courses[lines[top][:2], subject], day, period)
+        for top, period in product((0, 5, 10), range(1, 5))
+        for day, subject in zip(names["DAYS"], lines[top + period].split()[1:], strict=True)
+        if subject != "-"
+    ]
+    for course in courses.values():
+        assert sum(row is course for row, _, _ in lessons) == int(course["lessons"])
+    assert len({(row["teacher"], *when) for row, *when in lessons}) == len(lessons)
+    assert not any(day in names["away"].get(row["teacher"], ()) for row, day, _ in lessons)
+    assert max(Counter((row["room"], *when) for row, *when in lessons).values()) <= 2
+    repeats = len(lessons) - len({(row["class"], row["subject"], day) for row, day, _ in lessons})
+    cost = 2 * repeats + sum(period == 4 for _, _, period in lessons) / 2
+    assert lines[-1] == f"cost {cost}"
+    assert cost == least_cost(names["problem"])
 
 
 def test_langford(monkeypatch, capsys):

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.optimize import LinearConstraint, milp
 
 import dancing
 from dancing.kernels.task import Task, as_path, root_path
@@ -22,7 +21,7 @@ from dancing.parallel.backlog import Backlog
 from dancing.parallel.workers import Workers
 from dancing.planning.plan import KERNELS, Plan
 from dancing.search.questions import Cheapest
-from tests.support import FIELD, brute_force, needs_field, random_problem
+from tests.support import FIELD, brute_force, least_cost, needs_field, random_problem
 
 seeds = st.integers(0, 2**32)
 COSTS = [
@@ -62,16 +61,6 @@ def priced_queens(n, seed):
             items = [("r", r), ("c", c), ("a", r + c), ("b", r - c)]
             builder.option(items, cost=rng.randint(-500, 1000))
     return builder.build()
-
-
-def least_cost(problem):
-    """By an integer programming solver, for a problem without colours."""
-    options = [problem.option(k) for k in range(problem.option_count)]
-    bounds = problem.bounds | dict.fromkeys(problem.secondary, (0, 1))
-    table = [[item in option.items for option in options] for item in bounds]
-    rows = LinearConstraint(np.array(table, dtype=float), *zip(*bounds.values(), strict=True))
-    costs, exact = [option.cost for option in options], {"mip_rel_gap": 0}
-    return round(milp(costs, constraints=rows, integrality=1, bounds=(0, 1), options=exact).fun)
 
 
 @pytest.mark.parametrize("kernel", [None, *KERNELS])
