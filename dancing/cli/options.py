@@ -14,7 +14,7 @@ import typer
 from dancing import InputError
 from dancing.formats.text import shown, whole_number
 from dancing.model import limits
-from dancing.planning.plan import KERNELS
+from dancing.planning.plan import KERNELS, SOLVERS
 
 # The groups on a page of help.
 PROBLEM = "The problem"
@@ -100,7 +100,8 @@ class Options:
         int | None, _option(_SEARCH, "-d --depth N", "The depth at which to fork (default: 3).")
     ] = None
     kernel: Annotated[
-        str | None, _option(_SEARCH, "--kernel NAME", f"Force one of {', '.join(KERNELS)}.")
+        str | None,
+        _option(_SEARCH, "--kernel NAME", f"Force one of {', '.join(KERNELS + SOLVERS)}."),
     ] = None
     exhaustive: Annotated[
         bool, _option(_SEARCH, "--exhaustive", "Visit every solution: no merging, no symmetry.")
@@ -174,9 +175,9 @@ class Options:
                 raise InputError(f"{_FLAGS[name]} needs a number from {least} up, not {value}")
         if self.timeout is not None and not 0 < self.timeout < math.inf:
             raise InputError(f"--timeout needs a number of seconds above 0, not {self.timeout:g}")
-        if self.kernel is not None and self.kernel not in KERNELS:
+        if self.kernel is not None and self.kernel not in KERNELS + SOLVERS:
             raise InputError(
-                f"--kernel needs one of {', '.join(KERNELS)}, not {shown(self.kernel)}"
+                f"--kernel needs one of {', '.join(KERNELS + SOLVERS)}, not {shown(self.kernel)}"
             )
 
     def _check_combination(self) -> None:

@@ -31,6 +31,8 @@ class Method(ABC):
         busy_seconds: For how long it has kept all the workers busy.
         done: Whether it has handed over everything that the question needs.
         gave_up: Whether it has failed in a way that more time would not mend.
+        apart: Whether it works in a process of its own, which goes on until `pause`.
+        most_missed: It is of no use once others know of more solutions than this beyond its own.
     """
 
     name: str
@@ -41,6 +43,8 @@ class Method(ABC):
     busy_seconds = 0.0
     done = False
     gave_up = False
+    apart = False
+    most_missed = math.inf
 
     @abstractmethod
     def advance(self, turn: Turn) -> list[Any]:
@@ -49,6 +53,10 @@ class Method(ABC):
     def seconds_left(self) -> float | None:
         """An estimate of the time that it still needs, or None if it cannot tell."""
         return None
+
+    def odds(self, spent: float) -> float:
+        """As a gamble that has had so long: the seconds it deserves for each of the leader's."""
+        return 1.0
 
     def share(self) -> float:
         """An estimate of the part of its work that is done."""
@@ -68,6 +76,9 @@ class Method(ABC):
     def state_bytes(self) -> int:
         """Roughly the size of the state, if it can be large enough to make saving slow."""
         return 0
+
+    def pause(self) -> None:  # noqa: B027
+        """Stop working apart, until the next `advance`."""
 
     def close(self) -> None:  # noqa: B027
         """Stop its workers. Its state can still be asked for."""

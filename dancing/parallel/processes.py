@@ -7,6 +7,7 @@ workers that wait for them, so neither side can block the other.
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from typing import Any
 
@@ -22,9 +23,10 @@ class Pool(Transport):
     shortest_slice, longest_slice = 0.02, 0.5
     can_hurry = True
 
-    def __init__(self, service: Service, size: int) -> None:
+    def __init__(self, service: Service, size: int, lent: Callable[[], int] = int) -> None:
         self.workers = self.slots = size
         self._service = service
+        self._lent = lent  # how many must rest, while other processes have their cores
         self._cores = usable_cores()
         self._owner = os.getpid()
         self._workers: dict[Any, Worker] = {}  # by connection
@@ -37,7 +39,7 @@ class Pool(Transport):
 
     @property
     def idle(self) -> int:
-        return len(self._idle) if self._assembled else 0
+        return max(0, len(self._idle) - self._lent()) if self._assembled else 0
 
     @property
     def hungry(self) -> int:

@@ -38,10 +38,10 @@ class Worker:
         needs_service: Whether it waits to be sent its service, once it has first said a word.
     """
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, fresh: bool = False) -> None:
         self.connection, theirs = connections.Pipe()
         self._process: subprocess.Popen[bytes] | None = None
-        self.needs_service = not can_fork()
+        self.needs_service = fresh or not can_fork()
         with theirs:  # with our copy of their end closed, their death reads as the end of the file
             if self.needs_service:
                 self._process = start_python(__name__, str(theirs.fileno()), keep=theirs.fileno())

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from dancing.parallel.transport import Inline, Service, Transport
 from dancing.runtime import clock
+from dancing.runtime.cores import usable_cores
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -21,6 +22,7 @@ class Workers:
         depth: How many levels of a tree the main process explores, at most, to make tasks.
         subsearches: The tasks that were handed to workers.
         messages: The replies that came back.
+        lent: How many of the processes rest, so that other solvers can have their cores.
     """
 
     count: int = 0
@@ -28,10 +30,16 @@ class Workers:
     depth: int = 3
     subsearches: int = 0
     messages: int = 0
+    lent: int = 0
 
     @property
     def parallel(self) -> bool:
         return self.executor is not None or self.count > 0
+
+    @property
+    def spare(self) -> int:
+        """How many other solvers may run beside the workers, on this machine."""
+        return max(self.count - 1, 0) if self.executor is None else usable_cores()
 
     def open(self, service: Service) -> Transport:
         """Set them to a service. Each kind of transport is imported only when it is used."""
@@ -43,5 +51,5 @@ class Workers:
             if self.count:
                 from dancing.parallel.processes import Pool
 
-                return Pool(service, self.count)
+                return Pool(service, self.count, lambda: self.lent)
         return Inline(service)

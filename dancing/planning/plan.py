@@ -8,6 +8,7 @@ from dancing.kernels.plain import Plain
 from dancing.model.matrix import Ints, Matrix
 
 KERNELS = ("plain", "links", "bitset", "sweep")
+SOLVERS = ("cadical", "highs")  # which a user can force in the same way
 
 
 class Plan(NamedTuple):

@@ -31,7 +31,8 @@ def start_python(
             os.set_handle_inheritable(keep, True)
             options["startupinfo"] = subprocess.STARTUPINFO(lpAttributeList={"handle_list": [keep]})
     else:
-        options |= {"start_new_session": True, "pass_fds": () if keep is None else (keep,)}
+        options |= {"start_new_session": True} if detached else {"process_group": 0}
+        options["pass_fds"] = () if keep is None else (keep,)
     home = str(Path(__file__).parents[2])
     folders = [folder for folder in sys.path if isinstance(folder, str)]
     if home not in folders:

@@ -2,27 +2,38 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 
 from dancing.kernels.task import root_path
+from dancing.methods.ledger import Ledger
 from dancing.methods.method import Method
+from dancing.methods.outside.method import Cadical, Highs, Weights
+from dancing.methods.refutation import Refutation
 from dancing.methods.tree import TreeSearch
+from dancing.model.errors import InputError
 from dancing.model.problem import Problem
 from dancing.parallel.workers import Workers
+from dancing.planning.plan import KERNELS, SOLVERS
 from dancing.runtime.cores import usable_cores
 from dancing.search import questions
 from dancing.search.portfolio import Portfolio
 from dancing.search.settings import Settings
 from dancing.symmetry.groups import group_of
 
-_FEW = 1_000_000  # a count that may stop this soon has no use for merging
+_FEW = 1_000_000  # a count that may stop this soon has no use for merging, but to count none
+_REFUTING_MEMORY = 1 << 28
 _TRIFLE = 50  # options: a part with no more is not worth starting workers for
 
 
 def methods_for(question: questions.Question, settings: Settings, workers: Workers) -> Portfolio:
     problem, kernel = question.problem, settings.kernel
+    if kernel in SOLVERS:
+        _require_solvable(question, kernel)
+        kernel = None  # for the tree, should it have to take over
     tree = partial(TreeSearch, problem, workers, kernel, listing=True, seed=settings.seed)
     methods: list[Method]
+    gambles: list[Method] = [Weights(problem)]
     match question:
         case questions.Count(group=None):
             return _counting(question, settings, workers, problem)
@@ -30,13 +41,17 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
             from dancing.methods.burnside import Burnside
 
             methods = [Burnside(problem, group, partial(_counting, question, settings, workers))]
+            gambles = []  # each of its counts has its own
         case questions.Listing(group=None):
-            methods = [tree()]
+            gambles.append(Refutation(problem, _REFUTING_MEMORY))
+            return _with_solvers(question, settings, workers, problem, [tree()], gambles)
         case questions.Listing(group=group) if group:
             from dancing.symmetry.canonical import least_of_each_class
 
             roots, wrapper = least_of_each_class(problem, group, question.exhaustive)
             methods = [tree(roots=roots, wrapper=wrapper)]
+            gambles.append(Refutation(problem, _REFUTING_MEMORY))
+            gambles = [] if question.exhaustive else gambles
         case questions.Cheapest():
             from dancing.methods.priced.method import BranchAndBound
 
@@ -49,17 +64,20 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
                 return _sampling(question, kernel, _for_part(workers, part), part, seed)
 
             whole = _sampling(question, kernel, workers, problem, question.seed)
-            return Portfolio([SamplingParts(problem, sampling), *whole.methods], in_order=True)
+            methods = [SamplingParts(problem, sampling), *whole.methods]
+            return Portfolio(methods, [] if kernel else gambles, workers, in_order=True)
         case questions.Prediction():
             from dancing.methods.estimation import Estimation
 
             cores, haste = max(workers.count, 1), settings.seconds / 4
             methods = [Estimation(problem, kernel, question.seed, cores, haste)]
+            gambles = []  # it is the tree that is asked about
         case questions.Each():
             from dancing.methods.cases import EachCase
 
             methods = [EachCase(problem, workers, kernel, question.cases, question.limit)]
-    return Portfolio(methods)
+            gambles = []
+    return Portfolio(methods, [] if kernel else gambles, workers)
 
 
 def _counting(
@@ -74,12 +92,12 @@ def _counting(
         from dancing.symmetry.orbits import weighted_tasks
 
         roots = weighted_tasks(problem._matrix, group, root_path(problem))
-    methods: list[Method] = [
-        TreeSearch(problem, workers, settings.kernel, roots=roots, seed=settings.seed)
-    ]
-
-    brief = settings.limit is not None and settings.limit <= _FEW
-    if not (question.exhaustive or brief or settings.kernel):
+    kernel = None if settings.kernel in SOLVERS else settings.kernel
+    methods: list[Method] = [TreeSearch(problem, workers, kernel, roots=roots, seed=settings.seed)]
+    gambles: list[Method] = [Weights(problem)]
+    if settings.limit is not None and settings.limit <= _FEW:
+        gambles.append(Refutation(problem, question.memory))
+    elif not (question.exhaustive or settings.kernel):
         from dancing.methods.merge.method import Merging
 
         methods.append(Merging(problem, question.memory, min(workers.count, usable_cores()) or 1))
@@ -90,7 +108,35 @@ def _counting(
             return _counting(question, settings, _for_part(workers, part), part, divisible=False)
 
         methods.append(CountingParts(problem, counting))
-    return Portfolio(methods)
+    return _with_solvers(question, settings, workers, problem, methods, gambles)
+
+
+def _with_solvers(
+    question: questions.Count | questions.Listing,
+    settings: Settings,
+    workers: Workers,
+    problem: Problem,
+    methods: list[Method],
+    gambles: list[Method],
+) -> Portfolio:
+    """There is always a ledger, since a run with solvers may come before this one, or after."""
+    ledger, kernel = Ledger(problem.option_count), settings.kernel
+    solvers = [kind(problem, ledger, bool(kernel), settings.seed) for kind in (Cadical, Highs)]
+    if kernel in SOLVERS:
+        methods[0].set_up_seconds = math.inf  # it goes on only from where no solver can
+        methods = [*(solver for solver in solvers if solver.name == kernel), *methods]
+    alone = kernel or question.exhaustive
+    return Portfolio(methods, [] if alone else [*gambles, *solvers], workers, ledger)
+
+
+def _require_solvable(question: questions.Question, solver: str) -> None:
+    match question:
+        case questions.Count() | questions.Listing(group=None):
+            return
+    raise InputError(
+        f"{solver} can only solve, count, and list without regard to symmetry: "
+        f"choose {', '.join(KERNELS)}"
+    )
 
 
 def _sampling(

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.stats import Progress
-from dancing.planning.plan import KERNELS
+from dancing.planning.plan import KERNELS, SOLVERS
 from dancing.runtime.cores import usable_cores
 
 if TYPE_CHECKING:
@@ -47,8 +47,9 @@ class Settings:
             require_whole(self.limit, "limit")
         if self.seed is not None:
             require_whole(self.seed, "seed")
-        if self.kernel is not None and self.kernel not in KERNELS:
-            raise InputError(f"there is no kernel {self.kernel!r}: choose {', '.join(KERNELS)}")
+        if self.kernel is not None and self.kernel not in KERNELS + SOLVERS:
+            names = ", ".join(KERNELS + SOLVERS)
+            raise InputError(f"there is no kernel {self.kernel!r}: choose {names}")
         if not (self.timeout is None or _is_duration(self.timeout)):
             raise InputError(f"timeout must be 0 or more seconds, not {self.timeout!r}")
         if self.executor is not None and not hasattr(self.executor, "submit"):

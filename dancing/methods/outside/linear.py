@@ -1,0 +1,117 @@
+"""A problem as linear constraints on variables that are 0 or 1, and HiGHS's model of them."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import highspy
+import numpy as np
+from numpy.typing import NDArray
+
+from dancing.methods.outside.remainder import Remainder
+from dancing.model.matrix import Longs
+
+# What the largest weight is scaled to, in turn. No sum of such weights leaves 64 bits.
+_HEAVIEST = (*range(1, 13), 60, 840, 55440, 1 << 24)
+
+
+class Rows(NamedTuple):
+    """Constraints in whole numbers: `lower <= sum of signs * variables <= upper`."""
+
+    width: int  # the variables: options, and then paints
+    lower: Longs  # by row
+    upper: Longs
+    rows: Longs  # by term
+    columns: Longs
+    signs: Longs
+
+    def plus(self, other: Rows) -> Rows:
+        moved = other._replace(rows=other.rows + len(self.lower))
+        return Rows(self.width, *map(np.concatenate, zip(self[1:], moved[1:], strict=True)))
+
+    def are_refuted_by(self, weights: Longs, low: Any, high: Any) -> bool:
+        """Whether the rows' bounds need more weight than variables within theirs can give."""
+        needed = weights.astype(object) @ np.where(weights > 0, self.lower, self.upper)
+        sums = np.zeros(self.width, np.int64)
+        np.add.at(sums, self.columns, weights[self.rows] * self.signs)
+        return int(needed) > int(np.where(sums > 0, sums * high, sums * low).sum())
+
+
+def item_rows(remainder: Remainder) -> Rows:
+    """A row for each item, which leaves out its uses with a colour."""
+    terms = remainder.items, remainder.owners, np.ones_like(remainder.items)
+    return Rows(remainder.size, remainder.lower, remainder.upper, *terms)
+
+
+def all_rows(remainder: Remainder) -> Rows:
+    """Rows whose solutions are the problem's. A paint counts as one use of its item.
+
+    Options need their paints. Those that share an item with room for one also share that row,
+    which makes it tighter.
+    """
+    size, paints = remainder.size, np.arange(len(remainder.painted))
+    items = np.append(remainder.items, remainder.painted)
+    users = np.append(remainder.owners, size + paints)
+    rows = Rows(
+        size + len(paints), remainder.lower, remainder.upper, items, users, np.ones_like(items)
+    )
+    rivalries = len(remainder.upper) + np.arange(size)  # each on its own, failing such an item
+    single = remainder.upper[remainder.items] == 1
+    np.minimum.at(rivalries, remainder.owners[single], remainder.items[single])
+    pairs = rivalries[remainder.painters] << 32 | remainder.paints
+    pairs, row_of = np.unique(pairs, return_inverse=True)
+    needs = Rows(
+        rows.width,
+        np.full(len(pairs), -1),
+        np.zeros_like(pairs),
+        np.append(row_of, np.arange(len(pairs))),
+        np.append(remainder.painters, size + pairs % (1 << 32)),
+        np.repeat([1, -1], [len(row_of), len(pairs)]),
+    )
+    return rows.plus(needs)
+
+
+def row_against(remainder: Remainder, width: int, solution: Any) -> Rows:
+    """The row that this solution alone breaks."""
+    signs = remainder.signs_against(solution)
+    options = np.flatnonzero(signs)
+    lower, upper = np.array([[-width - 1], [np.count_nonzero(signs > 0) - 1]])
+    return Rows(width, lower, upper, np.zeros_like(options), options, signs[options])
+
+
+def model(rows: Rows, *, whole: bool, costs: NDArray[Any] | None = None, **options: Any) -> Any:
+    """A silent `Highs` on one thread, with these options. `costs` are the first variables'."""
+    highs = highspy.Highs()
+    for name, value in ({"output_flag": False, "threads": 1} | options).items():
+        highs.setOptionValue(name, value)
+    width = max(rows.width, 1)  # HiGHS declines a model without variables
+    columns = np.arange(width, dtype=np.int32)
+    highs.addVars(width, np.zeros(width), np.ones(width))
+    if whole:
+        highs.changeColsIntegrality(width, columns, np.ones(width, np.uint8))
+    if costs is not None:
+        highs.changeColsCost(len(costs), columns[: len(costs)], costs.astype(float))
+    add_rows(highs, rows)
+    return highs
+
+
+def add_rows(highs: Any, rows: Rows) -> None:
+    order = np.argsort(rows.rows, kind="stable")
+    starts = np.searchsorted(rows.rows[order], np.arange(len(rows.lower)))
+    terms = starts.astype(np.int32), rows.columns[order].astype(np.int32), rows.signs[order] * 1.0
+    highs.addRows(len(rows.lower), rows.lower * 1.0, rows.upper * 1.0, len(order), *terms)
+
+
+def is_solved(highs: Any) -> bool:
+    return bool(highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
+
+
+def refutation(highs: Any, rows: Rows, low: Any = 0, high: Any = 1) -> Longs | None:
+    """After a relaxation has run: small whole weights, by row, that prove it to be infeasible."""
+    if highs.getModelStatus() != highspy.HighsModelStatus.kInfeasible:
+        return None
+    ray = np.asarray(highs.getDualRay()[2])
+    if not (largest := np.abs(ray).max(initial=0)) > 0:
+        return None
+    roundings = (np.rint(ray * (heaviest / largest)).astype(np.int64) for heaviest in _HEAVIEST)
+    return next((weights for weights in roundings if rows.are_refuted_by(weights, low, high)), None)

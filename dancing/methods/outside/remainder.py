@@ -1,0 +1,63 @@
+"""A problem less its restrictions, as other solvers are given it."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dancing.kernels.residue import follow
+from dancing.model.matrix import Flags, Ints, Longs, Matrix
+
+
+class Remainder:
+    """The live options, in an order that `seed` picks, on the items that still have room.
+
+    A *paint* is an item with one of its colours.
+
+    Attributes:
+        options: By option: its number in the matrix.
+        lower, upper: By item: how many more times it may be covered.
+        owners, items: By entry without a colour: its option and its item.
+        painters, paints: By entry with a colour: its option and its paint.
+        painted: By paint: its item.
+    """
+
+    def __init__(self, matrix: Matrix, path: Ints, seed: int | None = None) -> None:
+        live, spent, self.lower, self.upper = follow(matrix, path)
+        self.matrix = matrix
+        self.included = path[path >= 0]
+        self.options = np.flatnonzero(live).astype(np.int32)
+        self.size = len(self.options)
+        if seed is not None:
+            np.random.default_rng(seed).shuffle(self.options)
+        numbers = np.zeros(matrix.option_count, np.int64)
+        numbers[self.options] = np.arange(self.size)
+        kept = live[matrix.owners] & ~spent[matrix.items]
+        owners = numbers[matrix.owners[kept]]
+        items, colors = matrix.items[kept].astype(np.int64), matrix.colors[kept]
+        plain = colors == 0
+        self.owners, self.items, self.painters = owners[plain], items[plain], owners[~plain]
+        pairs, self.paints = np.unique((items << 32 | colors)[~plain], return_inverse=True)
+        self.painted = pairs >> 32
+
+    def solution(self, chosen: Flags) -> Ints:
+        """In the matrix's numbers: these options, with those that were included."""
+        return np.sort(np.concatenate([self.included, self.options[chosen]]))
+
+    def signs_against(self, solution: Ints) -> Longs:
+        """By option: 1 or -1 if another solution may differ by lacking it or by having it, else 0.
+
+        Where every bound is exact, no solution lies within another.
+        """
+        loose = (self.matrix.lower != self.matrix.upper).any()
+        return np.where(np.isin(self.options, solution), 1, -int(loose))
+
+
+def grouped(keys: NDArray[Any], values: NDArray[Any], count: int) -> list[list[int]]:
+    """For each key below `count`, its values."""
+    ordered = values[np.argsort(keys, kind="stable")].tolist()
+    ends = np.cumsum(np.bincount(keys, minlength=count)).tolist()
+    return [ordered[start:end] for start, end in pairwise([0, *ends])]

@@ -1,0 +1,99 @@
+"""A process for work that cannot pause by itself, such as another solver's."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from dancing.model.errors import Error
+from dancing.parallel.worker import Failure, Worker
+from dancing.runtime.children import readable
+
+# It is given a list, to which the parent's news is added between one step and the next.
+Work = Callable[[list[Any]], Iterator[Any]]
+
+_PR_SET_PDEATHSIG = 1
+
+
+class Died(Error):
+    """The child ended without a word."""
+
+
+class Child:
+    """Takes the steps of `work`, which must pickle, and is frozen by `pause` in mid-step.
+
+    Windows has no signal for that, so there it pauses only at the end of a step.
+    """
+
+    def __init__(self, work: Work) -> None:
+        self._steps = _Steps(work)
+        self._owner = os.getpid()
+        # OR-Tools brings a HiGHS of its own, and a process has no room for both.
+        self._worker = Worker(self._steps, fresh="ortools" in sys.modules)
+        self._ready = self._stepping = self._paused = False
+
+    def step(self, news: Callable[[], list[Any]], seconds: float) -> list[Any]:
+        """What the work yields next, if that comes in time; and None once it has ended."""
+        connection = self._worker.connection
+        self._set_paused(False)
+        try:
+            if self._ready and not self._stepping:
+                connection.send(news())
+                self._stepping = True
+            if not readable([connection], seconds):
+                return []
+            reply = connection.recv()
+            if self._worker.needs_service:
+                self._worker.needs_service = False
+                connection.send(self._steps)
+                return []
+        except (EOFError, OSError):
+            raise Died(self.close()) from None
+        if isinstance(reply, Failure):
+            raise reply.error
+        stepped, self._ready, self._stepping = self._stepping, True, False
+        return [reply] if stepped else self.step(news, 0)
+
+    def pause(self) -> None:
+        if self._ready:  # until then, it would not know to end with us
+            self._set_paused(True)
+
+    def close(self) -> str:
+        """End it, and say how it ended."""
+        if os.getpid() != self._owner or self._worker.connection.closed:
+            return ""
+        self._worker.kill()
+        return self._worker.bury()
+
+    def _set_paused(self, paused: bool) -> None:
+        if paused != self._paused and sys.platform != "win32":
+            self._paused = paused
+            with suppress(ProcessLookupError):
+                os.kill(self._worker.pid, signal.SIGSTOP if paused else signal.SIGCONT)
+
+
+class _Steps:
+    """The work, as a worker's service."""
+
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._news: list[Any] = []
+
+    def start_up(self) -> None:
+        # A frozen process cannot watch its parent. Linux does so on request, and any Unix hangs up
+        # on a frozen group that has lost its parent. Ctrl-C does not reach that group, either.
+        if sys.platform != "win32":
+            with suppress(PermissionError):  # it leads one already
+                os.setpgid(0, 0)
+        if sys.platform == "linux":
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        self._steps = self._work(self._news)
+
+    def serve(self, news: list[Any], hurried: Callable[[], bool]) -> Any:
+        self._news += news
+        return next(self._steps, None)
