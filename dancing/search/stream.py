@@ -113,7 +113,8 @@ class _Cursor:
                 self._searching = True
                 self._settle(0)
                 batch = self._batches.offer()
-                self.rows, self._untaken = as_tuples(batch), len(batch)
+                # Of a list, since making a tuple may collect garbage, and so let another thread in.
+                self.rows, self._untaken = iter([*as_tuples(batch)]), len(batch)
             finally:
                 self._searching = False
                 if not (refilled := self._untaken > 0):
