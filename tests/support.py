@@ -3,6 +3,7 @@
 import random
 import warnings
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import strategies as st
@@ -11,6 +12,29 @@ import dancing
 
 FIELD = Path(__file__).parents[2] / "shared" / "field"
 needs_field = pytest.mark.skipif(not FIELD.is_dir(), reason="the folder of real files is missing")
+
+
+class _OwnSteps:
+    """Stands in for a child, at a small part of the cost."""
+
+    def __init__(self, work):
+        self._steps = work(news := [])
+        self._news = news
+
+    def step(self, news, seconds):
+        self._news += news()
+        return [next(self._steps, None)]
+
+    def pause(self):
+        pass
+
+    def close(self):
+        self._steps.close()
+
+
+def without_children():
+    """A context in which other solvers work in this process."""
+    return patch("dancing.parallel.child.Child", _OwnSteps)
 
 
 def brute_force(problem):

@@ -33,8 +33,8 @@ class Child:
     def __init__(self, work: Work) -> None:
         self._steps = _Steps(work)
         self._owner = os.getpid()
-        # OR-Tools brings a HiGHS of its own, and a process has no room for both.
-        self._worker = Worker(self._steps, fresh="ortools" in sys.modules)
+        # A fork would inherit the caller's HiGHS less its threads, or OR-Tools' rival copy of it.
+        self._worker = Worker(self._steps, fresh=bool({"highspy", "ortools"} & sys.modules.keys()))
         self._ready = self._stepping = self._paused = False
 
     def step(self, news: Callable[[], list[Any]], seconds: float) -> list[Any]:

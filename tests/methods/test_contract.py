@@ -26,7 +26,15 @@ from dancing.search.planner import methods_for
 from dancing.search.portfolio import Portfolio
 from dancing.search.settings import Settings
 from tests.methods.counting.boards import symmetric_problem
-from tests.support import brute_force, random_problem
+from tests.support import brute_force, random_problem, without_children
+
+FEW = 8  # solutions; other solvers take a millisecond over each
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _in_this_process():
+    with without_children():
+        yield
 
 
 class Erratic(Transport):
@@ -62,12 +70,13 @@ def answer_alone(ask, place, rng):
         question, workers = ask(), Workers(rng.choice((0, 2)), depth=rng.randint(0, 3))
         if workers.count:
             workers.open = lambda service: Erratic(service, rng)
-        methods = methods_for(question, Settings(), workers).methods
-        return question, Portfolio(methods[place : place + 1]) if place < len(methods) else None
+        every = methods_for(question, Settings(), workers)
+        alone = every.methods[place : place + 1]
+        return question, alone and Portfolio(alone, ledger=every._ledger)
 
     question, method = begin()
     while method and not method.done:
-        if method.methods[0].gave_up:
+        if method.methods[0].gave_up or (method.methods[0].apart and method.count > FEW):
             return None
         question.add(method.advance(Turn(0, None, question.cutoff)), method.count)
         assert 0 <= method.share() <= 1
@@ -106,6 +115,32 @@ def check_count(problem, expected, rng):
 def check_listing(problem, expected, rng):
     for question in answers(lambda: questions.Listing(problem), rng):
         assert rows(question) == expected
+
+
+def check_small_limits(problem, expected, rng):
+    """Runs that each take a few solutions, by whichever methods, and resume from the one before."""
+    for ask in (questions.Listing, questions.Count) if len(expected) <= 3 * FEW else ():
+        saved, taken, done = None, [], False
+        while not done:
+            question, wanted = ask(problem), rng.randint(1, 3)
+            kernel = rng.choice((None, None, "plain", "cadical", "highs"))
+            method = methods_for(question, Settings(limit=wanted, kernel=kernel), Workers())
+            for gamble in method._gambles:
+                gamble.set_up_seconds = rng.choice((-1e-3, 0, 1))
+            if saved:
+                question.restore(saved[0])
+                method.restore(saved[1])
+            quota = method.count + wanted
+            while not (method.done or question.held or method.count >= quota):
+                question.add(method.advance(Turn(0, wanted)), method.count)
+            if question.held:
+                taken += map(tuple, question.held.popleft().tolist())
+            method.close()
+            saved = json.loads(json.dumps([question.state(), method.state()]))
+            done = method.done and not question.held
+            assert method.count <= len(expected)
+        assert method.count == len(expected)
+        assert ask is questions.Count or sorted(taken) == expected
 
 
 def check_classes(problem, expected, rng):

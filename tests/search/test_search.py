@@ -107,7 +107,7 @@ def test_plain_searches_on_while_kernels_compile(monkeypatch, ticking, workers):
     monkeypatch.setattr(
         loading, "ready", lambda *names, within: within > 1 or (len(found) > 100 and ready(*names))
     )
-    with dancing.solutions(dominoes(6), workers=workers) as search:
+    with dancing.solutions(dominoes(6), workers=workers, exhaustive=True) as search:
         for solution in search:
             kernels.add(search.stats.kernel)
             found.append(solution.options)

@@ -20,9 +20,6 @@ from dancing.model.matrix import Flags, Ints
 _STEP_SECONDS = 0.25
 _STEP_NODES = 16
 
-# HiGHS keeps a scheduler for each thread, and that of a forked one may have lost its helpers.
-_thread = ThreadPoolExecutor(1)
-
 
 def work(remainder: Remainder, known: list[Ints]) -> Iterator[Report]:
     rows = linear.all_rows(remainder)
@@ -45,10 +42,11 @@ def work(remainder: Remainder, known: list[Ints]) -> Iterator[Report]:
 
 def running(highs: Any) -> Iterator[None]:
     """Run a model, and yield now and then until that is over."""
-    run = _thread.submit(highs.run)
-    while wait([run], _STEP_SECONDS).not_done:
-        yield
-    run.result()
+    with ThreadPoolExecutor(1) as thread:
+        run = thread.submit(highs.run)
+        while wait([run], _STEP_SECONDS).not_done:
+            yield
+        run.result()
 
 
 def _exact_search(rows: linear.Rows) -> Generator[Report, None, Flags | None]:
