@@ -2,7 +2,7 @@
 
 import contextlib
 import random
-from itertools import product
+from itertools import permutations, product
 
 import pytest
 from hypothesis import given
@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import dancing
 from dancing import conflicts
 from dancing.puzzles.kakuro import Clue, Kakuro
+from dancing.puzzles.sudoku import Sudoku
 from tests.cli.running import run
 from tests.support import random_problem
 
@@ -125,4 +126,34 @@ def test_a_kakuro_names_the_clues_that_clash():
     assert list(found) == clues
     assert run("kakuro -", stdin=str(Kakuro(rows))).err.splitlines()[1:] == [
         f"  {c}" for c in clues
+    ]
+
+
+BANDS = [
+    rows[0] + rows[1]
+    for rows in product(permutations(range(1, 5)), repeat=2)
+    if len({*rows[0][:2], *rows[1][:2]}) == 4
+]
+GRIDS = [
+    top + bottom
+    for top, bottom in product(BANDS, repeat=2)
+    if all(len({*(top + bottom)[column::4]}) == 4 for column in range(4))
+]
+
+
+@given(st.dictionaries(st.integers(0, 15), st.integers(1, 4), max_size=6))
+def test_the_givens_of_a_sudoku_that_clash(givens):
+    def fits(cells):
+        return any(all(grid[cell] == givens[cell] for cell in cells) for grid in GRIDS)
+
+    puzzle = Sudoku(4, [[givens.get(4 * r + c, 0) for c in range(4)] for r in range(4)])
+    cells = {4 * int(given[1]) + int(given[3]) - 5 for given in puzzle.clashing_givens()}
+    assert fits(cells or givens) == (not cells)
+    assert all(fits(cells - {cell}) for cell in cells)
+
+
+def test_the_command_names_the_givens_that_clash():
+    assert run("sudoku", stdin="12..\n..3.\n....\n..4.").err.splitlines() == [
+        "No solution: no digit fits in r1c3; these 3 givens clash",
+        *("  r1c1 = 1", "  r1c2 = 2", "  r2c3 = 3"),
     ]

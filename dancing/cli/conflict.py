@@ -100,7 +100,7 @@ def clash_reason(
             if stop.conflict is None:
                 return plain or f"the {noun}s clash, but there was no time to find which"
             clues, doubt = stop.conflict, " (perhaps not least: time ran out)"
-        if plain and (doubt or len(clues) <= 2):  # then it names them already, or does better
+        if not clues or (plain and (doubt or len(clues) <= 2)):  # these would add nothing
             return plain
         lead = f"these {len(clues)} {noun}s clash" if clues[1:] else f"this {noun} cannot hold"
         lines = [f"{plain}; {lead}" if plain else lead + doubt, *map(spell, clues)]

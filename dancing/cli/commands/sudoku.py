@@ -11,6 +11,7 @@ from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.commands.sudoku_feed import Feed
 from dancing.cli.commands.sudoku_list import answer_list, why_none
+from dancing.cli.conflict import clash_reason
 from dancing.cli.options import Options
 from dancing.puzzles.sudoku import Sudoku
 
@@ -66,7 +67,14 @@ def _answer_one(options: Options, puzzle: Sudoku, verbose: bool, posed: bool) ->
     if verbose:
         options.refuse("-v", "export", "estimate", "sample")
         options = _narrated(options, puzzle)
-    answer(options, puzzle.problem, puzzle.decode, posed=posed, reason=lambda: why_none(puzzle))
+    clash = clash_reason(options, puzzle.clashing_givens, "given", explain=puzzle.explain)
+    answer(
+        options,
+        puzzle.problem,
+        puzzle.decode,
+        posed=posed,
+        reason=lambda: clash() or why_none(puzzle),
+    )
 
 
 def _narrated(options: Options, puzzle: Sudoku) -> Options:

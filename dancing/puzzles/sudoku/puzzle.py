@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import dancing
 from dancing import InputError
-from dancing.puzzles.kit import Picture, Pictured, cell_name
+from dancing.puzzles.kit import Picture, Pictured, cell_name, clashing
 from dancing.puzzles.sudoku import geometry as geometries
 from dancing.puzzles.sudoku.board import Board, Symbols, as_file, numerals
 from dancing.puzzles.sudoku.geometry import BOXES, SIZES, Geometry, House, Place
@@ -114,6 +114,27 @@ class Sudoku(Pictured):
         'no digit fits in r1c3'
         """
         return self._reasoning.explain()
+
+    def clashing_givens(self, *, timeout: float | None = None) -> tuple[str, ...]:
+        """Givens that cannot all hold, though without any one of them the others can.
+
+        There are none if there is a solution, or if even the empty grid has none. Raises
+        `dancing.Incomplete` after `timeout` seconds.
+
+        >>> Sudoku(4, [[1, 2, 0, 0], [0, 0, 3, 0], [0, 0, 0, 0], [2, 0, 0, 0]]).clashing_givens()
+        ('r1c1 = 1', 'r1c2 = 2', 'r2c3 = 3')
+        """
+        shape, cells = self._geometry, self._cells
+        suspects = shape.clash(cells) or [cell for cell, digit in enumerate(cells) if digit]
+        names = {
+            f"{cell_name(shape.places[k])} = {self.symbols[cells[k] - 1]}": k for k in suspects
+        }
+
+        def pose(givens: list[str]) -> dancing.Problem:
+            kept = {names[given] for given in givens}
+            return shape.posed(bytes(digit * (cell in kept) for cell, digit in enumerate(cells)))
+
+        return clashing(list(names), pose, timeout=timeout) or ()
 
     def narrate(self, *, limit: int | None = None) -> Iterator[str]:
         """A line for each step of the search, up to `limit` solutions, indented by its guesses."""
