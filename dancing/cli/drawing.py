@@ -8,7 +8,8 @@ from rich.cells import cell_len
 from rich.console import COLOR_SYSTEMS, Console
 from rich.style import Style
 
-from dancing.cli import streams
+from dancing.cli import polygons, streams
+from dancing.cli.polygons import Span
 from dancing.puzzles.kit.picture import BLACK, Cell, Layer, Picture, borders, cell_at, color, extent
 
 # By the arms that meet: up 1, right 2, down 4, left 8.
@@ -17,7 +18,6 @@ _SYMBOLS = _JUNCTIONS + "♛╲■·"
 _ASCII = str.maketrans(_SYMBOLS, " |-+||++-+-+++++" + "Q\\#.")
 _LAYER_GAP = "   "
 
-Span = tuple[str, str]  # text, and its style as rich spells it
 Drawing = list[list[Span]]
 
 
@@ -36,11 +36,16 @@ class Terminal:
         return Style.parse(style).render(text, color_system=self._colors) if style else text
 
     def draw(self, picture: Picture) -> str | None:
-        """The picture, its layers side by side as far as they fit, or None if it is too wide."""
+        """The picture, its layers side by side as far as they fit, or None if text is better."""
         shelves: list[list[Drawing]] = []
         room = 0
         for layer in picture.layers:
-            if self._colors and not picture.ruled and _told_by_color(layer):
+            if picture.grid in ("hex", "triangle"):
+                if not (self._colors and streams.can_show(sys.stdout, polygons.SLOPES)):
+                    return None
+                draw = polygons.hexagons if picture.grid == "hex" else polygons.triangles
+                drawing = draw(layer, _span)
+            elif self._colors and not picture.ruled and _told_by_color(layer):
                 drawing = _squares(layer)
             else:
                 drawing = _lattice(layer, picture.ruled, colored=bool(self._colors))

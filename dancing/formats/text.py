@@ -150,9 +150,15 @@ class Stream(Named):
             yield rest
 
 
-def read_text(source: Source) -> Text:
-    """Read and decode all of a path, of "-" for standard input, or of an open file."""
-    return decode(read_content(source), name_of(source))
+def read_text(source: Source, *, limit: int | None = None, unzip: bool = False) -> Text:
+    """Read and decode all of a path, of "-" for standard input, or of an open file.
+
+    `limit` is in bytes. With `unzip` the source may be gzipped, and is limited when unpacked too.
+    """
+    content, name = read_content(source, limit), name_of(source)
+    if unzip and content[:2] == b"\x1f\x8b" and isinstance(content, bytes):
+        content = _unzipped(content, name, limit or limits.FILE_BYTES)
+    return decode(content, name)
 
 
 def decode(content: bytes | str, name: str) -> Text:
@@ -167,15 +173,15 @@ def stream_text(source: Source) -> Stream:
     return Stream(name_of(source), source)
 
 
-def read_content(source: Source) -> bytes | str:
+def read_content(source: Source, limit: int | None = None) -> bytes | str:
     """All of a source, not decoded unless it was opened as text."""
     name = name_of(source)
     with _opened(source) as file:
-        _require_small(expected := _size(file), name)
+        _require_small(expected := _size(file), name, limit)
         chunks, size = [], 0
         for chunk in _chunks(file, max(expected, _CHUNK)):
             size += len(chunk)
-            _require_small(size, name)
+            _require_small(size, name, limit)
             chunks.append(chunk)
     return "".join(chunks) if chunks and isinstance(chunks[0], str) else b"".join(chunks)
 
@@ -243,9 +249,22 @@ def _size(file: IO[Any]) -> int:
     return status.st_size if stat.S_ISREG(status.st_mode) else 0
 
 
-def _require_small(size: int, name: str) -> None:
-    if size > limits.FILE_BYTES:
-        raise Named(name).error(None, f"larger than the limit of {limits.FILE_BYTES:,} bytes")
+def _require_small(size: int, name: str, limit: int | None = None) -> None:
+    if size > (limit := limit or limits.FILE_BYTES):
+        raise Named(name).error(None, f"larger than the limit of {limit:,} bytes")
+
+
+def _unzipped(packed: bytes, name: str, limit: int) -> bytes:
+    import gzip
+    import zlib
+
+    try:
+        content = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(limit + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise Named(name).error(None, f"cannot be unpacked ({error})") from None
+    if len(content) > limit:
+        raise Named(name).error(None, f"unpacks to more than the limit of {limit:,} bytes")
+    return content
 
 
 def _decoded(content: bytes | str) -> str | None:

@@ -96,7 +96,7 @@ def test_a_board_file_is_never_overwritten(tmp_path):
         ("pentominoes -", "XXXX....\n" + "........\n" * 7, "size 4 laid at r1c1 is none"),
         ("pentominoes -", "IIIII...\n........\n" * 2 + "........\n" * 4, "one copy too many"),
         ("tiling", None, "give a FILE"),
-        ("tiling --board 2x2 --pieces hexominoes", None, "no piece called"),
+        ("tiling --board 2x2 --pieces nonominoes", None, "no piece called"),
         ("tiling --board 2x2 --pieces I2 --copies many", None, "expected copies"),
     ],
 )

@@ -1,26 +1,32 @@
 """`dancing tiling` and `dancing pentominoes`."""
 
 import os
+import warnings
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from typing import Annotated
 
 from dancing import InputError
+from dancing.cli import streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.options import Options
-from dancing.puzzles.kit import read_text, shown
-from dancing.puzzles.tiling import Tiling, box, named_pieces, read
-from dancing.puzzles.tiling.geometry import Shape
-from dancing.puzzles.tiling.names import named_box, names_a_box
-from dancing.puzzles.tiling.reading import drawn_board, laid_pieces, read_board
+from dancing.puzzles.kit import shown
+from dancing.puzzles.tiling import Tiling, box, read
+from dancing.puzzles.tiling.encoding import Unlisted
+from dancing.puzzles.tiling.grids import SQUARE
+from dancing.puzzles.tiling.laid import drawn_board, laid_pieces
+from dancing.puzzles.tiling.names import names_a_box, names_a_shape
+from dancing.puzzles.tiling.reading import Assembly, read_board
+from dancing.puzzles.tiling.scanning import Style, picture_text
 
 _PENTOMINO_AREA = 60
 _USUAL_BOARD = box(8, 8) - set(product((3, 4), repeat=2))
 
 _Board = Annotated[
     str | None,
-    own("--board", metavar="BOARD", help="A box such as 6x10 or 3x4x5, or a file that draws one."),
+    own("--board", metavar="BOARD", help="6x10, 3x4x5, triangle-7, hexagon-4, or a picture."),
 ]
 _Flips = Annotated[
     bool | None,
@@ -33,6 +39,19 @@ _Flips = Annotated[
 _Spare = Annotated[bool, own("--spare", help="Pieces may stay unused.")]
 _Gaps = Annotated[bool, own("--gaps", help="Cells may stay uncovered.")]
 _Heights = Annotated[bool, own("--heights", help="In a picture, a digit is a stack of cubes.")]
+_Torus = Annotated[bool, own("--torus", help="Join the opposite sides of the board.")]
+_Unturned = Annotated[bool, own("--no-rotations", help="Pieces keep the way that they lie.")]
+_Holes = Annotated[
+    str | None, own("--holes", metavar="MARKS", help="In a picture, the marks that are not cells.")
+]
+_Spaced = Annotated[
+    bool | None,
+    own(
+        "--spaced/--no-spaced",
+        help="Whether a picture has a space between cells (default: as it looks).",
+        show_default=False,
+    ),
+]
 
 
 @command(
@@ -40,6 +59,8 @@ _Heights = Annotated[bool, own("--heights", help="In a picture, a digit is a sta
     ("dancing tiling --board 8x8 --pieces dominoes", "a lone piece comes in any number"),
     ("dancing tiling --board 4x4 --pieces L4:2,J4:2 --no-flips", "two of each"),
     ("dancing tiling --board 3x3x3 --pieces soma --distinct", "the 240 Soma cubes"),
+    ("dancing tiling --board 6x6 --pieces hexiamonds --distinct", "a rhombus of triangles"),
+    ("dancing tiling burr.xmpuzzle --distinct", "the assemblies of a BurrTools file"),
     without=["best"],
 )
 def tiling(
@@ -52,10 +73,36 @@ def tiling(
         str | None,
         own("--copies", metavar="N", help="Of pieces that state none: 4, 0-3, 2-any or any."),
     ] = None,
+    grid: Annotated[
+        str | None,
+        own(
+            "--grid", metavar="GRID", help="square, hex or triangle (default: that of the pieces)."
+        ),
+    ] = None,
+    torus: _Torus = False,
+    unturned: _Unturned = False,
     flips: _Flips = None,
     spare: _Spare = False,
     gaps: _Gaps = False,
+    optional: Annotated[
+        str,
+        own(
+            "--optional",
+            metavar="MARKS",
+            help="Cells drawn so may stay uncovered.",
+            show_default=False,
+        ),
+    ] = "",
+    marks: Annotated[bool, own("--marks", help="A piece's marks must match the board's.")] = False,
+    by_letter: Annotated[
+        bool, own("--by-letter", help="Each letter is one piece, even if its cells do not touch.")
+    ] = False,
     heights: _Heights = False,
+    holes: _Holes = None,
+    spaced: _Spaced = None,
+    problem: Annotated[
+        str | None, own("--problem", metavar="N", help="Of a BurrTools file: a number or a name.")
+    ] = None,
     laid: Annotated[
         str | None,
         own("--laid", metavar="FILE", help="The board, with letters where pieces already lie."),
@@ -64,33 +111,38 @@ def tiling(
     """Cover any board with any pieces, flat or solid.
 
     A FILE is a picture: each mark but a space or "." is a cell, the largest shape is the board
-    unless --board gives one, and the other shapes are the pieces.
+    unless --board gives one, and the other shapes are the pieces. Or it is a BurrTools file.
 
-    Sets of pieces are pentominoes, tetrominoes, trominoes, dominoes and soma. Single ones
-    are the pentominoes F I L N P T U V W X Y Z, the smaller I4 O4 T4 S4 Z4 L4 J4 I3 L3 I2 I1,
-    and boxes such as 2x3. A colon gives the copies: L4:4, Y:any.
+    Sets of pieces are dominoes to octominoes, soma, dicubes to hexacubes, dihexes to hexahexes
+    and diamonds to octiamonds. Single ones are the pentominoes F I L N P T U V W X Y Z, the
+    smaller I4 O4 T4 S4 Z4 L4 J4 I3 L3 I2 I1, members such as hexiamond-3, and boxes such as 2x3.
+    A colon gives the copies: L4:4, Y:any.
     """
     _protect_inputs(options, board, laid)
-    shape = None if board is None else _board(board, heights)
-    if options.file is not None:
-        puzzle = read(
-            options.file,
-            board=shape,
-            pieces=pieces,
-            copies=copies,
-            heights=heights,
-            flips=flips,
-            spare=spare,
-            gaps=gaps,
-            laid=laid,
-        )
-    elif shape is None or pieces is None:
-        raise InputError("give a FILE with a picture, or both --board and --pieces")
-    else:
-        placed = [] if laid is None else laid_pieces(read_text(laid), shape)
-        supply = named_pieces(pieces, copies)
-        puzzle = Tiling(shape, supply, flips=flips, spare=spare, gaps=gaps, laid=placed)
-    answer(options, puzzle.problem, puzzle.decode, reason=lambda: _reason(puzzle))
+    puzzle = read(
+        options.file,
+        board=None if board is None else _board(board),
+        pieces=pieces,
+        copies=copies,
+        heights=heights,
+        flips=flips,
+        spare=spare,
+        gaps=gaps,
+        laid=laid,
+        grid=grid,
+        torus=torus,
+        rotations=not unturned,
+        holes=holes,
+        spaced=spaced,
+        optional=optional,
+        marks=marks,
+        by_letter=by_letter,
+        problem=problem,
+    )
+    if isinstance(puzzle, Assembly):
+        hint = "" if options.distinct else "; --distinct counts them as BurrTools does"
+        streams.note(f"dancing: these are assemblies, and taking them apart is not checked{hint}")
+    _answer(options, puzzle)
 
 
 @command(
@@ -109,7 +161,10 @@ def pentominoes(
     flips: _Flips = None,
     spare: _Spare = False,
     gaps: _Gaps = False,
+    torus: _Torus = False,
     heights: _Heights = False,
+    holes: _Holes = None,
+    spaced: _Spaced = None,
 ) -> None:
     """Cover a board with the twelve pentominoes: by default, 8x8 less its centre.
 
@@ -121,26 +176,45 @@ def pentominoes(
         raise InputError("give -n or --board, not both")
     if size not in (None, 3, 4, 5, 6):
         raise InputError(f"-n needs a height from 3 to 6, not {size}; --board takes other sizes")
-    text = None if options.file is None else read_text(options.file)
+    text = None if options.file is None else picture_text(options.file)
     if size is not None:
         shape = box(size, _PENTOMINO_AREA // size)
     elif board is not None:
-        shape = _board(board, heights)
+        style = Style(SQUARE, heights, holes, spaced)
+        shape = SQUARE.at_origin(read_board(_board(board), style).cells)
     elif text and (drawn := drawn_board(text)) and len(drawn) == _PENTOMINO_AREA:
         shape = drawn
     else:
         shape = _USUAL_BOARD
-    placed = [] if text is None else laid_pieces(text, shape)
-    puzzle = Tiling(shape, "pentominoes", flips=flips, spare=spare, gaps=gaps, laid=placed)
-    answer(options, puzzle.problem, puzzle.decode, reason=lambda: _reason(puzzle))
+    placed = [] if text is None else laid_pieces(text, shape, torus=torus)
+    _answer(
+        options,
+        Tiling(shape, "pentominoes", flips=flips, spare=spare, gaps=gaps, laid=placed, torus=torus),
+    )
 
 
-def _board(name: str, heights: bool) -> Shape:
-    if names_a_box(name):
-        return named_box(name)
-    if name != "-" and not os.path.lexists(name):
-        raise InputError(f"--board needs a box such as 6x10 or 3x4x5, or a file, not {shown(name)}")
-    return read_board(name, heights)
+def _answer(options: Options, puzzle: Tiling) -> None:
+    with warnings.catch_warnings(
+        action="error" if options.distinct else "ignore", category=Unlisted
+    ):
+        try:
+            problem = puzzle.problem
+        except Unlisted as reason:
+            raise InputError(f"--distinct: {reason}") from None
+    answer(options, problem, puzzle.decode, reason=lambda: _reason(puzzle))
+
+
+def _board(name: str) -> str | Path:
+    if name == "-" or names_a_box(name):
+        return name
+    if os.path.lexists(name):
+        return Path(name)
+    if not names_a_shape(name):
+        raise InputError(
+            f"--board needs a box such as 6x10 or 3x4x5, a shape such as triangle-7, hexagon-4 or "
+            f"parallelogram-4x9, or a file, not {shown(name)}"
+        )
+    return name
 
 
 def _protect_inputs(options: Options, *files: str | None) -> None:
@@ -155,6 +229,7 @@ def _reason(puzzle: Tiling) -> str | None:
     supply = [(len(piece.cells), *piece.copies) for piece in puzzle.pieces]
     if not puzzle.spare and sum(size * least for size, least, _ in supply) > area:
         return f"{reason} (--spare lets pieces stay unused)"
-    if not puzzle.gaps and sum(area if n is None else size * n for size, _, n in supply) < area:
+    most = sum(area if n is None else size * n for size, _, n in supply)
+    if not puzzle.gaps and most < area - len(puzzle.optional):
         return f"{reason} (--gaps lets cells stay uncovered)"
     return reason

@@ -59,10 +59,14 @@ class Picture(NamedTuple):
     Attributes:
         layers: Drawn side by side. A flat board has one.
         ruled: Whether light lines part the cells of one region too.
+        grid: "square"; "cube", where the layers are stacked from the bottom up; or "hex" or
+            "triangle", where each row lies half a side left of the one above, and a triangle points
+            up if its column is even.
     """
 
     layers: Sequence[Layer]
     ruled: bool = False
+    grid: str = "square"
 
 
 def extent(layer: Layer) -> tuple[int, int]:

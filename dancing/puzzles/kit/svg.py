@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from dancing.puzzles.kit.picture import BLACK, Cell, Layer, Picture, borders, cell_at, color, extent
+from dancing.puzzles.kit.polygons import polygons, sides
 
 _SIDE = 32  # of a cell, in pixels
 _MARGIN = 12  # round each board
@@ -31,7 +32,7 @@ class Pictured(ABC):
 
 def sheet(pictures: Iterable[Picture]) -> str:
     """An SVG document of boards in rows, somewhat wider than it is tall."""
-    drawings = [(_size(picture), "".join(_board(picture))) for picture in pictures]
+    drawings = list(map(_drawing, pictures))
     width = max((size[0] for size, _ in drawings), default=0) + 2 * _MARGIN
     height = max((size[1] for size, _ in drawings), default=0) + 2 * _MARGIN
     count = max(len(drawings), 1)
@@ -52,6 +53,36 @@ def sheet(pictures: Iterable[Picture]) -> str:
 
 def _moved(drawing: str, x: int, y: int, kind: str) -> str:
     return f'<g class="{kind}" transform="translate({x} {y})">{drawing}</g>\n'
+
+
+def _drawing(picture: Picture) -> tuple[tuple[int, int], str]:
+    """The width and height of a board, and its SVG. A solid has a view beside its layers."""
+    if picture.grid in ("hex", "triangle"):
+        return _polygons(picture)
+    (width, height), layers = _size(picture), "".join(_board(picture))
+    if picture.grid == "square":
+        return (width, height), layers
+    size, view = _polygons(picture)
+    x = width + 2 * _LAYER_GAP
+    return (x + size[0], max(height, size[1])), layers + _moved(view, x, 0, "view")
+
+
+def _polygons(picture: Picture) -> tuple[tuple[int, int], str]:
+    cells, texts = polygons(picture), list[str]()
+    paths: defaultdict[str, list[str]] = defaultdict(list)  # by their attributes
+    for corners, cell in cells.items():
+        if cell.fill is not None:
+            outline = " ".join(f"{x} {y}" for x, y in corners)
+            paths[f'fill="{_escaped(color(cell.fill))}"'].append(f"M{outline}z")
+        x, y = (sum(axis) // len(corners) - _SIDE // 2 for axis in zip(*corners, strict=True))
+        texts += _writing(x, y, cell)
+    lines = sorted(sides(cells, picture.ruled), key=lambda side: side[2] == "heavy")
+    for (x, y), (to_x, to_y), weight in lines:
+        style = f'fill="none" stroke-linecap="round" {_STROKES[weight]}'
+        paths[style].append(f"M{x} {y} {to_x} {to_y}")
+    width, height = (max((p[k] for shape in cells for p in shape), default=0) for k in (0, 1))
+    drawn = [f'<path {style} d="{"".join(parts)}"/>' for style, parts in paths.items()]
+    return (width, height), "".join(drawn + texts)
 
 
 def _size(picture: Picture) -> tuple[int, int]:
@@ -86,9 +117,9 @@ def _layer(layer: Layer, ruled: bool) -> Iterator[str]:
     lines: dict[str, list[str]] = {weight: [] for weight in _STROKES}
     for row, column, vertical, weight in borders(layer, ruled):
         lines[weight].append(f"M{column * _SIDE} {row * _SIDE}{'v' if vertical else 'h'}{_SIDE}")
-    for kind, sides in lines.items():
-        if sides:
-            yield f'<path fill="none" {_STROKES[kind]} d="{"".join(sides)}"/>'
+    for kind, strokes in lines.items():
+        if strokes:
+            yield f'<path fill="none" {_STROKES[kind]} d="{"".join(strokes)}"/>'
 
     if dashes := "".join(d for x, y, cell in cells for d in _cage_sides(layer, x, y, cell)):
         style = f'stroke="{_INK}" stroke-width="0.7" stroke-dasharray="2 2" stroke-linecap="butt"'

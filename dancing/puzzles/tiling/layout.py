@@ -1,5 +1,6 @@
 """Pieces lying on a board, as a grid, as text and as a picture."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +10,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from dancing.puzzles import kit
 from dancing.puzzles.kit import Picture, Pictured
-from dancing.puzzles.tiling.geometry import Cell, Shape, extent, neighbours
+from dancing.puzzles.tiling.geometry import Cell, Shape
+from dancing.puzzles.tiling.grids import Grid
 
 GAP, HOLE = ".", "-"  # in text: a cell of the board with no piece, and no cell of the board
 
 _LETTERS = ascii_letters.swapcase()
+_FILLS = 16
 _T = TypeVar("_T")
 
 
@@ -45,6 +48,8 @@ class Layout(Pictured):
     placements: tuple[Placement, ...]
     laid: tuple[Shape, ...]
     _fixed_looks: dict[str, Look] | None  # by name; None if pieces have copies, or are too many
+    _grid: Grid
+    _torus: bool
 
     @property
     def grid(self) -> list[Any]:
@@ -56,10 +61,8 @@ class Layout(Pictured):
         return layers[0] if len(self._sides) == 2 else layers
 
     def __str__(self) -> str:
-        return "\n".join(
-            " | ".join(" ".join([mark or HOLE for mark in row]) for row in rows)
-            for rows in zip(*self._layers(self._letter), strict=True)
-        )
+        layers = [self._grid.lines(layer, HOLE) for layer in self._layers(self._letter)]
+        return "\n".join(map(" | ".join, zip(*layers, strict=True)))
 
     def picture(self) -> Picture:
         laid = frozenset[Cell]().union(*self.laid)
@@ -70,14 +73,15 @@ class Layout(Pictured):
             owner = self._owners[cell]
             return kit.Cell(*self._looks[owner], region=owner, given=cell in laid)
 
-        return Picture(self._layers(drawn), ruled=not self.placements)
+        grid = "cube" if len(self._sides) == 3 else self._grid.name
+        return Picture(self._layers(drawn), ruled=not self.placements, grid=grid)
 
     def __hash__(self) -> int:
         return hash(self.placements)
 
     @cached_property
     def _sides(self) -> tuple[int, ...]:
-        return extent(self.board)
+        return self._grid.sides(self.board)
 
     @cached_property
     def _owners(self) -> dict[Cell, int]:
@@ -86,16 +90,18 @@ class Layout(Pictured):
     @cached_property
     def _looks(self) -> list[Look]:
         """By placement. Copies take letters in turn, so that those that touch are told apart."""
-        if self._fixed_looks is not None:
-            return [self._fixed_looks[name] for name, _ in self.placements]
+        fixed = self._fixed_looks
+        if fixed is not None and len(fixed) <= _FILLS:
+            return [fixed[name] for name, _ in self.placements]
         looks: list[Look] = []
-        for k, (_, cells) in enumerate(self.placements):
-            beside = {self._owners.get(near, k) for cell in cells for near in neighbours(cell)}
+        neighbours, wrap = self._grid.neighbours, self._sides if self._torus else None
+        for k, (name, cells) in enumerate(self.placements):
+            beside = {self._owners.get(by, k) for cell in cells for by in neighbours(cell, wrap)}
             taken = {mark for other in beside if other < k for mark in looks[other]}
             letters = _LETTERS[k % 52 :] + _LETTERS
             letter = next((letter for letter in letters if letter not in taken), letters[0])
-            fill = next((n % 16 for n in range(k, k + 16) if n % 16 not in taken), k)
-            looks.append(Look(letter, fill))
+            fill = next((n % _FILLS for n in range(k, k + _FILLS) if n % _FILLS not in taken), k)
+            looks.append(Look(fixed[name].letter if fixed else letter, fill))
         return looks
 
     def _letter(self, cell: Cell) -> str:
@@ -115,6 +121,7 @@ def fixed_looks(names: list[str]) -> dict[str, Look] | None:
         return None
     letters: dict[str, str] = {}
     for name in sorted(names, key=len):
-        choices = [*name[:1], *name[:1].swapcase(), *_LETTERS]
+        initial = "" if re.search("-[0-9]+m?$", name) else name[:1]  # one of a numbered set
+        choices = [*initial, *initial.swapcase(), *_LETTERS]
         letters[name] = next(c for c in choices if c in _LETTERS and c not in letters.values())
     return {name: Look(letters[name], k) for k, name in enumerate(names)}

@@ -1,14 +1,18 @@
-"""Boards and pieces by name: `6x10`, `pentominoes`, `L4:4`."""
+"""Boards and pieces by name: `6x10`, `pentominoes`, `L4:4`, `hexagon-4`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from dancing import InputError
 from dancing.puzzles.kit import shown
-from dancing.puzzles.tiling.geometry import Shape, box
+from dancing.puzzles.tiling.geometry import Cells, Shape, checked
+from dancing.puzzles.tiling.grids import Grid, grid_named
 from dancing.puzzles.tiling.piece import Copies, Piece, require_few_cells
+from dancing.puzzles.tiling.polyforms import family_of
 
-_BOX = re.compile("[0-9]{1,18}( *[xX\N{MULTIPLICATION SIGN}] *[0-9]{1,18})+")
+_SIDES = "[0-9]{1,18}(?: *[xX\N{MULTIPLICATION SIGN}] *[0-9]{1,18})"
+_BOX = re.compile(f"{_SIDES}+")
+_OUTLINE = re.compile(f"(parallelogram|triangle|hexagon)-?{_SIDES}*", re.IGNORECASE | re.ASCII)
 _COPIES = re.compile(r"([0-9]{1,18})(?:-([0-9]{1,18}|any))?")
 
 # Rows are parted by slashes, and a digit is the height of a stack of cubes.
@@ -55,14 +59,45 @@ def names_a_box(name: str) -> bool:
     return _BOX.fullmatch(name.strip()) is not None
 
 
-def named_box(name: str) -> Shape:
-    """The box called `6x10` or `3x4x5`."""
-    if not names_a_box(name):
-        raise InputError(f"expected a board such as 6x10 or 3x4x5, not {shown(name)}")
-    return box(*map(int, re.findall("[0-9]+", name)))
+def names_a_shape(name: str) -> bool:
+    return names_a_box(name) or _OUTLINE.fullmatch(name.strip()) is not None
 
 
-def named_pieces(names: str, copies: int | str | None = None) -> list[Piece]:
+def named_shape(name: str, grid: Grid) -> Shape:
+    """The shape called `6x10`, `3x4x5`, `parallelogram-4x9`, `triangle-7` or `hexagon-4`."""
+    sides = [int(side) for side in re.findall("[0-9]{1,18}", name)]
+    if names_a_box(name):
+        return grid.box(*sides)
+    match (outline := _OUTLINE.fullmatch(name.strip())) and outline[1].lower(), sides:
+        case "parallelogram", [rows, columns]:
+            return grid.parallelogram(rows, columns)
+        case "triangle", [side]:
+            return grid.triangle(side)
+        case "hexagon", [side]:
+            return grid.hexagon(side, side, side)
+        case "hexagon", [top, right, left]:
+            return grid.hexagon(top, right, left)
+    raise InputError(
+        "expected a board such as 6x10, 3x4x5, parallelogram-4x9, triangle-7, hexagon-4 or "
+        f"hexagon-8x2x2, not {shown(name)}"
+    )
+
+
+def board_shape(board: str | Cells, grid: Grid) -> Shape:
+    """A board that a caller gives by its name or by its cells."""
+    return named_shape(board, grid) if isinstance(board, str) else checked(board, "the board")
+
+
+def grid_for(names: str | None, grid: str | None) -> Grid:
+    """The grid that is asked for, or else that of the pieces with these names."""
+    families = (family_of(entry.partition(":")[0]) for entry in _entries(names or ""))
+    implied = next((family.grid.name for family in families if family), "square")
+    return grid_named(implied if grid is None else grid)
+
+
+def named_pieces(
+    names: str, copies: int | str | None = None, *, grid: str | None = None
+) -> list[Piece]:
     """Pieces, sets of them and boxes, between commas, each perhaps with a colon and its copies.
 
     Where no copies are stated, `copies` applies. Without that there is one of each, except that
@@ -71,17 +106,17 @@ def named_pieces(names: str, copies: int | str | None = None) -> list[Piece]:
     >>> [(piece.name, piece.copies) for piece in named_pieces("trominoes:any, L4:1-3, 2x2")]
     [('I3', (0, None)), ('L3', (0, None)), ('L4', (1, 3)), ('2x2', (1, 1))]
     """
-    shapes, cells = [], 0
-    for entry in re.findall(r"[^,\s]+", names):
+    shapes, cells, lattice = [], 0, grid_for(names, grid)
+    for entry in _entries(names):
         head, colon, tail = entry.partition(":")
-        for name, shape in _shapes(head):
+        for name, shape in _shapes(head, lattice):
             require_few_cells(cells := cells + len(shape))
             shapes.append((name, shape, tail if colon else copies))
     if not shapes:
         raise InputError("expected the names of pieces, such as pentominoes or L4:4")
     unstated = None if len(shapes) == 1 else 1
     return [
-        Piece(name, shape, unstated if stated is None else parse_copies(stated))
+        Piece(name, shape, unstated if stated is None else parse_copies(stated), grid=lattice.name)
         for name, shape, stated in shapes
     ]
 
@@ -96,16 +131,27 @@ def parse_copies(copies: int | str) -> Copies:
     return int(least), None if most == "any" else int(most)
 
 
-def _shapes(entry: str) -> Iterator[tuple[str, Shape]]:
-    if names_a_box(entry):
-        yield entry, named_box(entry)
-        return
-    if entry.lower() not in _NAMES:
+def _entries(names: str) -> list[str]:
+    return re.findall(r"[^,\s]+", names)
+
+
+def _shapes(entry: str, grid: Grid) -> Iterable[tuple[str, Shape]]:
+    if names_a_shape(entry):
+        return [(entry, named_shape(entry, grid))]
+    family = None if entry.lower() in _NAMES else family_of(entry)
+    if family is None and entry.lower() not in _NAMES:
         raise InputError(
-            f"there is no piece called {shown(entry)}: expected pentominoes, tetrominoes, "
-            f"trominoes, dominoes, soma, a box such as 2x3, or one of {' '.join(_DRAWINGS)}"
+            f"there is no piece called {shown(entry)}: expected a set (dominoes to octominoes, "
+            "soma, dicubes to hexacubes, dihexes to hexahexes, diamonds to octiamonds), a box such "
+            f"as 2x3, or one of {' '.join(_DRAWINGS)}"
         )
-    for name in _NAMES[entry.lower()]:
+    if (own := family.grid.name if family else "square") != grid.name:
+        raise InputError(f"{shown(entry)} needs the {own} grid, but this is the {grid.name} grid")
+    return family.members() if family else _drawn(_NAMES[entry.lower()])
+
+
+def _drawn(names: list[str]) -> Iterator[tuple[str, Shape]]:
+    for name in names:
         cubes = {
             (layer, row, column)
             for row, line in enumerate(_DRAWINGS[name].split("/"))

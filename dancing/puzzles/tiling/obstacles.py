@@ -13,11 +13,14 @@ def area_range(kinds: Sequence[Kind], area: int) -> tuple[int, int]:
     return least, max(least, most)
 
 
-def by_area(kinds: Sequence[Kind], area: int, gaps: bool) -> str | None:
+def by_area(kinds: Sequence[Kind], area: int, gaps: int) -> str | None:
+    """`gaps` is the most cells that may stay uncovered."""
     least, most = area_range(kinds, area)
     fixed = all(kind.least == kind.most for kind in kinds)
     if least > area:
         return f"the pieces cover {'' if fixed else 'at least '}{_cells(least)}, the board {area}"
+    if gaps and most < area - gaps:
+        return f"the pieces cover at most {_cells(most)}, and {area - gaps} must be covered"
     if gaps:
         return None
     if most < area:
@@ -31,7 +34,7 @@ def by_color(kinds: Sequence[Kind], board: Shape) -> str | None:
     """On a chessboard, each copy covers its imbalance more of one colour or of the other."""
     lowest, steps = 0, []
     for kind in kinds:
-        excess, optional = imbalance(kind.orientations[0]), _optional(kind, len(board))
+        excess, optional = imbalance(kind.orientations[0].cells), _optional(kind, len(board))
         lowest -= excess * (kind.least + optional)
         steps += [(2 * excess, kind.least), (excess, 2 * optional)]
     if _adds_up(imbalance(board) - lowest, steps):

@@ -1,16 +1,20 @@
 """Pieces, their numbers of copies, and the merging of those that are alike."""
 
 import operator
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import numpy as np
 
 from dancing import InputError
 from dancing.puzzles.kit import require_within
 from dancing.puzzles.tiling import geometry
-from dancing.puzzles.tiling.geometry import Shape
+from dancing.puzzles.tiling.geometry import Cell, Cells, Shape
+from dancing.puzzles.tiling.grids import Grid, Motion, grid_named
 
 Copies = int | tuple[int, int | None] | None  # exact; from least to most; or any number
+Marks = Mapping[Cell, Hashable]
 
 MOST_CELLS = 50_000  # in one copy of every piece
 MOST_COPIES = 1_000_000_000
@@ -20,6 +24,8 @@ MOST_COPIES = 1_000_000_000
 class Piece:
     """A shape to be placed `copies` times: a number, a (least, most) pair, or None for any.
 
+    `marks` gives some of its cells a mark, which must match that of the board.
+
     >>> Piece("domino", [(0, 0), (0, 1)], copies=None).copies
     (0, None)
     """
@@ -27,44 +33,91 @@ class Piece:
     name: str
     cells: Shape
     copies: tuple[int, int | None]  # the most is None where there is no limit
+    grid: str
+    marks: Marks = field(hash=False)
 
-    def __init__(self, name: str, cells: Iterable[Iterable[int]], copies: Copies = 1) -> None:
-        shape = geometry.at_origin(geometry.checked(cells, f"piece {name}"))
+    def __init__(
+        self,
+        name: str,
+        cells: Cells,
+        copies: Copies = 1,
+        *,
+        grid: str = "square",
+        marks: Marks | None = None,
+    ) -> None:
+        shape = geometry.checked(cells, f"piece {name}")
+        origin = grid_named(grid).corner(shape)
         object.__setattr__(self, "name", str(name))
-        object.__setattr__(self, "cells", shape)
+        object.__setattr__(self, "cells", geometry.moved(shape, origin))
         object.__setattr__(self, "copies", _checked_copies(copies, name))
+        object.__setattr__(self, "grid", grid)
+        object.__setattr__(self, "marks", moved_marks(marks, shape, origin, f"piece {name}"))
+
+
+class Form(NamedTuple):
+    """One way for a piece to lie at the origin."""
+
+    cells: Shape
+    marks: frozenset[tuple[Cell, Hashable]] = frozenset()
+
+    def images(self, grid: Grid, motions: Iterable[Motion]) -> tuple["Form", ...]:
+        """The different forms that these motions give."""
+        cells, marks = list(self.cells), dict(self.marks)
+        marked = [(k, marks[cell]) for k, cell in enumerate(cells) if cell in marks]
+        array = np.array(cells, dtype=np.int32)
+        images = (list(map(tuple, grid.turned(array, motion).tolist())) for motion in motions)
+        forms = (
+            Form(frozenset(image), frozenset((image[k], mark) for k, mark in marked))
+            for image in images
+        )
+        return tuple(dict.fromkeys(forms))
 
 
 class Kind(NamedTuple):
     """All the pieces that can be turned into each other, as copies of one."""
 
     name: str
-    orientations: tuple[Shape, ...]
+    orientations: tuple[Form, ...]
     least: int
     most: int | None
 
     @property
     def size(self) -> int:
-        return len(self.orientations[0])
+        return len(self.orientations[0].cells)
 
 
 def require_few_cells(cells: int) -> None:
     require_within(cells, MOST_CELLS, "cells in the pieces")
 
 
-def sort_into_kinds(pieces: Iterable[Piece], dimension: int, flips: bool) -> list[Kind]:
-    """Merge congruent pieces. Each kind has the name of its first piece, made unique."""
+def moved_marks(marks: Marks | None, shape: Shape, origin: Cell, name: str) -> Marks:
+    """A caller's marks on a shape, as seen from `origin`."""
+    marks = {} if marks is None else marks
+    if not isinstance(marks, Mapping) or not all(isinstance(m, Hashable) for m in marks.values()):
+        raise InputError(f"{name}: expected marks such as {{(0, 0): 'dark'}}")
+    for cell in marks.keys() - shape:
+        raise InputError(f"{name} has a mark at {cell}, which is none of its cells")
+    return {tuple(map(operator.sub, cell, origin)): mark for cell, mark in marks.items()}
+
+
+def sort_into_kinds(pieces: Iterable[Piece], grid: Grid, motions: Sequence[Motion]) -> list[Kind]:
+    """Merge pieces that `motions` turn into each other. A kind has the name of its first piece."""
+    dimension = len(motions[0].matrix)
     kinds: list[Kind] = []
-    numbers: dict[Shape, int] = {}  # by orientation: its kind
+    numbers: dict[Form, int] = {}  # by orientation: its kind
     names: dict[str, int] = {}
     for piece in pieces:
-        shape, (least, most) = geometry.at_origin(piece.cells, dimension), piece.copies
-        if shape in numbers:
-            kind = kinds[numbers[shape]]
+        least, most = piece.copies
+        form = Form(
+            frozenset(geometry.padded(cell, dimension) for cell in piece.cells),
+            frozenset((geometry.padded(cell, dimension), m) for cell, m in piece.marks.items()),
+        )
+        if form in numbers:
+            kind = kinds[numbers[form]]
             most = None if most is None or kind.most is None else most + kind.most
-            kinds[numbers[shape]] = kind._replace(least=kind.least + least, most=most)
+            kinds[numbers[form]] = kind._replace(least=kind.least + least, most=most)
         else:
-            orientations = geometry.orientations(shape, flips)
+            orientations = form.images(grid, motions)
             numbers |= dict.fromkeys(orientations, len(kinds))
             kinds.append(Kind(_unique(piece.name, names), orientations, least, most))
     return kinds

@@ -1,39 +1,42 @@
-"""Pictures of boards and pieces, and of pieces already laid."""
+"""A tiling from its files: pictures of the board, the pieces and those laid; or BurrTools' XML."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import islice, product
-from typing import NamedTuple
+import os
+from collections.abc import Hashable
+from typing import Any
 
-from dancing.puzzles.kit import Line, Source, Text, cell_name, read_text, shown
+from dancing import InputError
+from dancing.puzzles.kit import Source, Text
 from dancing.puzzles.tiling import geometry
-from dancing.puzzles.tiling.geometry import Cell, Shape
-from dancing.puzzles.tiling.layout import HOLE
-from dancing.puzzles.tiling.names import named_box, named_pieces, parse_copies
+from dancing.puzzles.tiling.figures import Figure, Holds, figures, warn_of_mixed_marks
+from dancing.puzzles.tiling.geometry import Cell, Cells
+from dancing.puzzles.tiling.grids import SQUARE
+from dancing.puzzles.tiling.laid import laid_pieces
+from dancing.puzzles.tiling.names import board_shape, grid_for, named_pieces, parse_copies
 from dancing.puzzles.tiling.piece import Piece, require_few_cells
-from dancing.puzzles.tiling.puzzle import Cells, Tiling
+from dancing.puzzles.tiling.puzzle import Tiling
+from dancing.puzzles.tiling.scanning import (
+    Style,
+    is_xml,
+    looks_spaced,
+    picture_lines,
+    picture_text,
+    plain_marks,
+    warn,
+)
 
-MOST_MARKS = 300_000
-MOST_CHARACTERS = 32 * MOST_MARKS
+ANY_MARK = "?"
 
-_MARK = re.compile(r"[^\s.]")
-_UNCOVERED = ".·_0"
-_BETWEEN_CELLS = re.compile(r'[\s,;"|]')
+BoardSource = str | Cells | os.PathLike[str]
 
 
-class Figure(NamedTuple):
-    """One connected shape of a picture, where it was drawn."""
-
-    cells: Shape
-    name: str  # its letter if it has just one, or else its number
-    line: int
+class Assembly(Tiling):
+    """A puzzle from BurrTools, whose pieces are meant to be taken apart too."""
 
 
 def read(
-    source: Source,
+    source: Source | None,
     *,
-    board: str | Cells | None = None,
+    board: BoardSource | None = None,
     pieces: str | None = None,
     copies: int | str | None = None,
     heights: bool = False,
@@ -41,145 +44,153 @@ def read(
     spare: bool = False,
     gaps: bool = False,
     laid: Source | None = None,
+    grid: str | None = None,
+    torus: bool = False,
+    rotations: bool = True,
+    holes: str | None = None,
+    spaced: bool | None = None,
+    optional: str = "",
+    marks: bool = False,
+    by_letter: bool = False,
+    problem: int | str | None = None,
 ) -> Tiling:
-    """Read a picture from a path, an open file, or "-" for standard input.
+    """Read a picture or a BurrTools file from a path, an open file, or "-" for standard input.
 
     Each mark but a space or `.` is a cell, and cells that share an edge form a shape. The largest
     shape is the board, unless `board` is given, and the others are the pieces.
 
     Args:
+        source: None, if `board` and `pieces` say it all.
+        board: Its cells, its name, or a `Path` to a picture of it.
         pieces: The names of more pieces.
         copies: Of each piece that states none: 4, "0-3", "2-any" or "any".
         heights: Whether a digit stands for a stack of that many cubes.
         laid: A picture of the board with letters where pieces lie, as solutions are printed.
+        holes: The marks that are not cells.
+        spaced: Whether there is a space between cells. By default, the picture shows it.
+        optional: The marks of the board's cells that may stay uncovered.
+        marks: Whether the marks of a piece must match the board's. `?` matches any.
+        by_letter: Whether all cells of one letter are one piece, even if they do not touch.
+        problem: The number, from 1, or the name of a problem in a BurrTools file.
     """
-    text = read_text(source)
-    figures = _figures(text, heights)
-    if board is None:
-        board = _take_board(text, figures)
-    if copies is None and figures:
-        copies = 1
-    each = None if copies is None else parse_copies(copies)
-    with text.at(None):
-        require_few_cells(sum(len(figure.cells) for figure in figures))
-        drawn = [Piece(figure.name, figure.cells, each) for figure in figures]
-        shape = named_box(board) if isinstance(board, str) else geometry.checked(board, "the board")
-    if not drawn and pieces is None:
-        raise text.error(None, "the picture holds only a board, so the pieces must be named")
-    named = [] if pieces is None else named_pieces(pieces, copies)
-    shape = geometry.at_origin(shape)
-    placed = [] if laid is None else laid_pieces(read_text(laid), shape)
-    return Tiling(shape, drawn + named, flips=flips, spare=spare, gaps=gaps, laid=placed)
+    holes, optional = holes and plain_marks(holes), plain_marks(optional)
+    style = Style(grid_for(pieces, grid), heights, holes, spaced, optional, marks, by_letter)
+    text = None if source is None else picture_text(source)
+    kind = Tiling
+    if text is not None and is_xml(text):
+        from dancing.puzzles.tiling.burrtools import read_problem
+
+        if style != Style() or any(x is not None for x in (board, pieces, copies)):
+            raise text.error(
+                None, "this is XML, so the options for pictures and names do not apply"
+            )
+        kind, puzzle = Assembly, read_problem(text, problem)
+    elif problem is not None:
+        raise InputError("--problem chooses among those of a BurrTools file")
+    else:
+        puzzle = _pictured(text, style, board, pieces, copies)
+    if laid is not None:
+        shape = frozenset(puzzle["board"])
+        back = tuple(-k for k in style.grid.corner(shape))
+        at_origin = style.grid.at_origin(shape)
+        placed = laid_pieces(picture_text(laid), at_origin, style.grid, torus, by_letter)
+        puzzle["laid"] = [geometry.moved(piece, back) for piece in placed]
+    return kind(**puzzle, flips=flips, spare=spare, gaps=gaps, torus=torus, rotations=rotations)
 
 
-def read_board(source: Source, heights: bool = False) -> Shape:
-    """Every cell of a picture, whether or not they are connected."""
-    text = read_text(source)
-    cells = (cell for figure in _figures(text, heights) for cell in figure.cells)
-    return geometry.at_origin(geometry.checked(cells, text.name))
+def read_board(board: BoardSource, style: Style) -> Figure:
+    """Every cell of a picture is one of the board, whether or not they are connected."""
+    if not isinstance(board, os.PathLike) and not (isinstance(board, str) and board == "-"):
+        return Figure(dict.fromkeys(board_shape(board, style.grid), ANY_MARK), 0)
+    text = picture_text(board)
+    (figure,) = figures(text, style, Holds.BOARD)
+    _require_board(text, figure, style)
+    return figure
 
 
-def drawn_board(text: Text) -> Shape | None:
-    """The flat board that a picture of laid pieces shows, if its rows are of one length."""
-    rows = [marks for _, marks in _rows(text)]
-    if len(set(map(len, rows))) != 1:
-        return None
-    cells = product(range(len(rows)), range(len(rows[0])))
-    board = frozenset((r, c) for r, c in cells if rows[r][c] not in (HOLE, "#"))
-    return board if board and board == geometry.at_origin(board) else None
-
-
-def laid_pieces(text: Text, board: Shape) -> list[Shape]:
-    """The connected groups of one letter or digit in a picture of `board`.
-
-    A row has a mark for each cell of the board, or for each of the box around it.
-    """
-    *layers, height, width = geometry.extent(board)
-    rows = _rows(text)
-    if len(rows) != height:
-        raise text.error(None, f"expected the board's {height} rows, but found {len(rows)}")
-    groups: defaultdict[str, list[Cell]] = defaultdict(list)
-    for r, (line, marks) in enumerate(rows):
-        places = [(*layer, r, c) for layer in product(*map(range, layers)) for c in range(width)]
-        cells = places if len(marks) == len(places) else [p for p in places if p in board]
-        if len(marks) != len(cells):
-            raise text.error(line, f"expected {len(places)} cells, but found {len(marks)}")
-        for cell, mark in zip(cells, marks, strict=True):
-            if mark in _UNCOVERED or not (mark.isalnum() or cell in board):
-                continue
-            found = f"{shown(mark)} at {cell_name(cell)}"
-            if cell not in board:
-                raise text.error(line, f"{found} is off the board")
-            if not mark.isalnum():
-                raise text.error(line, f"expected a piece's letter or a dot, but found {found}")
-            groups[mark].append(cell)
-    return [part for cells in groups.values() for part in geometry.connected_parts(cells)]
-
-
-def _rows(text: Text) -> list[tuple[Line, str]]:
-    rows, size = [], 0
-    for line in text.lines():
-        if marks := _BETWEEN_CELLS.sub("", line.text):
-            size += len(marks)
-            if size > MOST_MARKS:
-                raise text.error(line, f"more cells than the limit of {MOST_MARKS:,}")
-            rows.append((line, marks))
-    return rows
-
-
-def _figures(text: Text, heights: bool) -> list[Figure]:
-    if len(text.string) > MOST_CHARACTERS:
-        raise text.error(None, f"longer than the limit of {MOST_CHARACTERS:,} characters")
-    figures = _figures_with_tabs(text, heights, 8)
-    if not figures:
-        raise text.error(None, "expected a picture of a board, but found no cells")
-    if "\t" in text.string:
-        wide, narrow = (
-            [geometry.at_origin(figure.cells) for figure in found]
-            for found in (figures, _figures_with_tabs(text, heights, 4))
+def _pictured(
+    text: Text | None,
+    style: Style,
+    board: BoardSource | None,
+    pieces: str | None,
+    copies: int | str | None,
+) -> dict[str, Any]:
+    """The arguments of `Tiling` that pictures and names give."""
+    if style.marks and (style.by_letter or style.heights):
+        raise InputError("with --marks, a mark cannot also be a piece's letter or a height")
+    if style.heights and style.grid != SQUARE:
+        raise InputError("--heights needs the square grid")
+    whole, shapes = None if board is None else read_board(board, style), []
+    if text is not None:
+        shapes = figures(text, style, Holds.PIECES if whole else Holds.BOTH)
+        if not whole and len(shapes) == 1 and pieces is None and _may_be_bars(text, style):
+            warn(text, None, "each column is taken as shapes of its own; see --spaced")
+            shapes = figures(text, style._replace(spaced=False), Holds.BOTH)
+        whole = whole or _take_board(text, shapes, style)
+        if not shapes and pieces is None:
+            raise text.error(None, "the picture holds only a board, so the pieces must be named")
+    if whole is None or not (shapes or pieces is not None):
+        raise InputError("give a FILE with a picture, or both --board and --pieces")
+    supply = []
+    if text and shapes:
+        copies = 1 if copies is None else copies
+        supply = _drawn_pieces(text, shapes, style, copies)
+    if pieces is not None:
+        supply += named_pieces(pieces, copies, grid=style.grid.name)
+    optional = [cell for cell, mark in whole.characters.items() if mark in style.optional]
+    if style.optional and not (optional and whole.line):
+        raise InputError(
+            f"no cell of the board is drawn with {style.optional!r}, as --optional asks"
         )
-        if wide != narrow:
-            line = next(line for line in text.lines() if "\t" in line.text)
-            raise text.error(line, "the shapes depend on the width of a tab; use spaces")
-    return figures
+    return {
+        "board": whole.cells,
+        "pieces": supply,
+        "optional": optional,
+        "marks": _marks(whole, style),
+    }
 
 
-def _figures_with_tabs(text: Text, heights: bool, tab_width: int) -> list[Figure]:
-    marks = dict(islice(_marks(text, heights, tab_width), MOST_MARKS + 1))
-    if len(marks) > MOST_MARKS:
-        raise text.error(None, f"more cells than the limit of {MOST_MARKS:,}")
-    figures = []
-    for number, cells in enumerate(geometry.connected_parts(marks), 1):
-        letter, *others = {marks[cell] for cell in cells}
-        name = letter if letter.isalpha() and not others else str(number)
-        figures.append(Figure(cells, name, min(cells)[-2] + 1))
-    if len({figure.name for figure in figures}) * 2 < len(figures):  # one letter draws them all
-        return [figure._replace(name=str(number)) for number, figure in enumerate(figures, 1)]
-    return figures
+def _may_be_bars(text: Text, style: Style) -> bool:
+    """Whether a spaced shape may be upright bars of unequal length, side by side."""
+    lines = picture_lines(text)
+    unequal = len({len(line.text.split()) for line in lines}) > 1
+    return style.grid == SQUARE and style.spaced is None and looks_spaced(lines) and unequal
 
 
-def _marks(text: Text, heights: bool, tab_width: int) -> Iterator[tuple[Cell, str]]:
-    for line in text.lines():
-        for mark in _MARK.finditer(line.text.expandtabs(tab_width)):
-            cell = line.number - 1, mark.start()
-            if heights:
-                for layer in range(int(mark[0]) if mark[0] in "0123456789" else 1):
-                    yield (layer, *cell), mark[0]
-            else:
-                yield cell, mark[0]
+def _drawn_pieces(text: Text, shapes: list[Figure], style: Style, copies: int | str) -> list[Piece]:
+    each, grid = parse_copies(copies), style.grid.name
+    with text.at(None):
+        require_few_cells(sum(len(shape.characters) for shape in shapes))
+        pieces = [Piece(s.name, s.cells, each, grid=grid, marks=_marks(s, style)) for s in shapes]
+    for shape in shapes:
+        if warn_of_mixed_marks(text, shape, style, is_board=False):
+            break
+    return pieces
 
 
-def _take_board(text: Text, figures: list[Figure]) -> Shape:
+def _marks(figure: Figure, style: Style) -> dict[Cell, Hashable]:
+    marked = figure.characters.items() if style.marks else ()
+    return {cell: mark for cell, mark in marked if mark not in ANY_MARK + style.optional}
+
+
+def _take_board(text: Text, shapes: list[Figure], style: Style) -> Figure:
     """Remove the largest shape from the figures."""
-    size = max(len(figure.cells) for figure in figures)
-    board, *rivals = (figure for figure in figures if len(figure.cells) == size)
-    shape = geometry.at_origin(board.cells)
+    size = max(len(figure.characters) for figure in shapes)
+    board, *rivals = (figure for figure in shapes if len(figure.characters) == size)
+    shape = style.grid.at_origin(board.cells)
     for rival in rivals:
-        if geometry.at_origin(rival.cells) != shape:
+        if style.grid.at_origin(rival.cells) != shape:
             raise text.error(
                 rival.line,
                 f"a shape here has {size} cells like the largest, on line {board.line}, "
                 "so either could be the board",
             )
-    figures.remove(board)
-    return shape
+    shapes.remove(board)
+    _require_board(text, board, style)
+    return board
+
+
+def _require_board(text: Text, figure: Figure, style: Style) -> None:
+    with text.at(None):
+        geometry.checked(figure.characters, "the board")
+    warn_of_mixed_marks(text, figure, style, is_board=True)
