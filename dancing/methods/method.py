@@ -32,6 +32,7 @@ class Method(ABC):
         done: Whether it has handed over everything that the question needs.
         gave_up: Whether it has failed in a way that more time would not mend.
         apart: Whether it works in a process of its own, which goes on until `pause`.
+        uses_ledger: Whether it enters its solutions in the `Ledger` itself, and so repeats none.
         most_missed: It is of no use once others know of more solutions than this beyond its own.
     """
 
@@ -44,6 +45,7 @@ class Method(ABC):
     done = False
     gave_up = False
     apart = False
+    uses_ledger = False
     most_missed = math.inf
 
     @abstractmethod

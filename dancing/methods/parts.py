@@ -6,18 +6,22 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
-from itertools import chain
+from itertools import chain, islice, product
 from typing import Any
+
+import numpy as np
 
 from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
+from dancing.methods.ledger import MOST_FROM_THE_TREE, Ledger
 from dancing.methods.method import Method, Turn
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
 from dancing.planning.parts import Division, divide
 
 _TRUST = 0.04  # of a rival's time, for finding out whether there are parts
-_LEAD = 10
+_LEAD = 10  # of one part's count over the least
+_MOST_COMBINED = 1000  # solutions, all of which the ledger must keep
 
 MethodFor = Callable[[Problem, int], Method]  # given a part and its place
 
@@ -59,7 +63,7 @@ class Parts(Method):
                     method.restore(record.state)
         nodes, busy_seconds = method.nodes, method.busy_seconds
         for batch in [] if method.done else method.advance(turn):
-            self._keep(record, [part.options[row[row >= 0]].tolist() for row in batch])
+            record.solutions += [part.options[row[row >= 0]].tolist() for row in batch]
         self.nodes += method.nodes - nodes
         self.busy_seconds += method.busy_seconds - busy_seconds
         self.plan = method.plan._replace(note=f"{len(self._records):,} independent parts")
@@ -93,16 +97,17 @@ class Parts(Method):
     def state_bytes(self) -> int:
         return self._method.state_bytes() if self._method else 0
 
+    def pause(self) -> None:
+        if self._method:
+            self._method.pause()
+
     def close(self) -> None:
         if self._method:
             self._method.close()
 
+    @abstractmethod
     def _has_enough(self, record: _Record, turn: Turn) -> bool:
         """Whether the other parts should come before any more of this one."""
-        return record.done
-
-    def _keep(self, record: _Record, solutions: list[list[int]]) -> None:
-        record.solutions += solutions
 
     @abstractmethod
     def _combine(self, turn: Turn) -> list[Ints]:
@@ -131,9 +136,8 @@ class Parts(Method):
             self._records[self._place].state = self._method.state()
             self._place, self._method = place, None
 
-    def _whole(self, choices: Iterable[Iterable[list[int]]]) -> list[Ints]:
-        rows = [[*self._division.forced, *chain(*choice)] for choice in choices]
-        return [as_batch(rows)] if rows else []
+    def _whole(self, choice: Iterable[list[int]]) -> list[int]:
+        return sorted([*self._division.forced, *chain(*choice)])
 
 
 class CountingParts(Parts):
@@ -156,4 +160,34 @@ class SamplingParts(CountingParts):
     def _combine(self, turn: Turn) -> list[Ints]:
         super()._combine(turn)
         draws = (record.solutions for record in self._records)
-        return self._whole(zip(*draws, strict=True)) if self.done else []
+        return [as_batch([*map(self._whole, zip(*draws, strict=True))])] if self.done else []
+
+
+class SolvingParts(Parts):
+    """A gamble for a few solutions: a search of the whole redoes one part for another's faults."""
+
+    uses_ledger = True
+    most_missed = MOST_FROM_THE_TREE
+
+    def __init__(self, problem: Problem, method_for: MethodFor, ledger: Ledger) -> None:
+        super().__init__(problem, method_for)
+        self.set_up_seconds /= _TRUST
+        self._ledger = ledger
+
+    def odds(self, spent: float) -> float:
+        return 1 / _TRUST
+
+    def _has_enough(self, record: _Record, turn: Turn) -> bool:
+        return record.done or (record.count > 0 and not all(x.count for x in self._records))
+
+    def _combine(self, turn: Turn) -> list[Ints]:
+        self.gave_up = not self._ledger.whole or self.count >= _MOST_COMBINED
+        if self.gave_up or not self._records[-1].count:
+            return []
+        most = min(len(self._ledger.solutions) + (turn.wanted or _MOST_COMBINED), _MOST_COMBINED)
+        choices = [*islice(product(*(record.solutions for record in self._records)), most)]
+        rows = [np.array(self._whole(choice), dtype=np.int32) for choice in choices]
+        found = [row[None] for row in rows if self._ledger.enter(row)]
+        self.count = len(self._ledger.solutions)
+        self.done = len(choices) < most and all(record.done for record in self._records)
+        return found

@@ -9,6 +9,7 @@ from dancing.kernels.task import root_path
 from dancing.methods.ledger import Ledger
 from dancing.methods.method import Method
 from dancing.methods.outside.method import Cadical, Highs, Weights
+from dancing.methods.parts import CountingParts, SamplingParts, SolvingParts
 from dancing.methods.refutation import Refutation
 from dancing.methods.tree import TreeSearch
 from dancing.model.errors import InputError
@@ -57,7 +58,6 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
 
             methods = [BranchAndBound(problem, workers, kernel, question.k)]
         case questions.Sample():
-            from dancing.methods.parts import SamplingParts
 
             def sampling(part: Problem, place: int) -> Portfolio:
                 seed = question.seed << 32 | place
@@ -85,7 +85,6 @@ def _counting(
     settings: Settings,
     workers: Workers,
     problem: Problem,
-    divisible: bool = True,
 ) -> Portfolio:
     roots = None
     if not question.exhaustive and (group := group_of(problem)):
@@ -101,11 +100,10 @@ def _counting(
         from dancing.methods.merge.method import Merging
 
         methods.append(Merging(problem, question.memory, min(workers.count, usable_cores()) or 1))
-    if divisible and not (question.exhaustive or settings.kernel):
-        from dancing.methods.parts import CountingParts
+    if not (question.exhaustive or settings.kernel):
 
         def counting(part: Problem, _: int) -> Portfolio:
-            return _counting(question, settings, _for_part(workers, part), part, divisible=False)
+            return _counting(question, settings, _for_part(workers, part), part)
 
         methods.append(CountingParts(problem, counting))
     return _with_solvers(question, settings, workers, problem, methods, gambles)
@@ -125,6 +123,12 @@ def _with_solvers(
     if kernel in SOLVERS:
         methods[0].set_up_seconds = math.inf  # it goes on only from where no solver can
         methods = [*(solver for solver in solvers if solver.name == kernel), *methods]
+    if isinstance(question, questions.Listing):
+
+        def listing(part: Problem, _: int) -> Portfolio:
+            return methods_for(questions.Listing(part), settings, _for_part(workers, part))
+
+        gambles.append(SolvingParts(problem, listing, ledger))
     alone = kernel or question.exhaustive
     return Portfolio(methods, [] if alone else [*gambles, *solvers], workers, ledger)
 

@@ -101,6 +101,10 @@ class Portfolio(Method):
     def state_bytes(self) -> int:
         return sum(method.state_bytes() for method in self.methods)
 
+    def pause(self) -> None:
+        for method in self.methods:
+            method.pause()
+
     def close(self) -> None:
         self._workers.lent = 0
         for method in self.methods:
@@ -108,7 +112,7 @@ class Portfolio(Method):
 
     def _advance(self, method: Method, turn: Turn) -> list[Any]:
         found = method.advance(turn)
-        if self._ledger and not method.apart:
+        if self._ledger and not method.uses_ledger:
             found = [self._ledger.sift(batch) for batch in found]
         if method.count > self.count or (self._ledger and any(map(len, found))):
             self._finder = method if method in self._gambles else None

@@ -10,8 +10,13 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 import dancing
+from dancing.methods.method import Turn
+from dancing.parallel.workers import Workers
 from dancing.planning import parts
-from tests.search.samples import QUEENS, queens
+from dancing.search import questions
+from dancing.search.planner import methods_for
+from dancing.search.settings import Settings
+from tests.search.samples import QUEENS, listed, queens
 from tests.support import brute_force, problems
 
 
@@ -84,3 +89,16 @@ def test_a_sample_is_drawn_from_more_than_could_be_listed():
     drawn = dancing.sample(problem, 10, seed=seed, timeout=60)
     assert not any(dancing.check(problem, solution) for solution in drawn)
     assert dancing.sample(problem, 4, seed=seed, workers=2) == drawn[:4]
+
+
+@pytest.mark.parametrize(("last", "expected"), [(queens(3), 0), (queens(6), 64)])
+def test_parts_are_solved_apart(last, expected):
+    problem = side_by_side(queens(6), queens(6), last)
+    question, workers = questions.Listing(problem), Workers()
+    methods = methods_for(question, Settings(), workers).methods
+    (method,) = [each for each in methods if each.name == "parts"]
+    while not (method.done or method.gave_up):
+        question.add(method.advance(Turn(0.01)), method.count)
+    found = [tuple(row) for batch in question.held for row in batch.tolist()]
+    assert (method.done, len(found)) == (True, expected)
+    assert sorted(found) == listed(problem, kernel="links")

@@ -104,6 +104,7 @@ class Report(NamedTuple):
 class Solver(Outside):
     """Finds one solution after another, each unlike those in the ledger, until there is none."""
 
+    uses_ledger = True
     most_missed = MOST_FROM_THE_TREE
 
     def __init__(
