@@ -60,9 +60,9 @@ if TYPE_CHECKING:
     from dancing.model.errors import Error, InputError
     from dancing.model.incomplete import Incomplete
     from dancing.model.problem import Option, Problem
-    from dancing.model.reasons import explain
     from dancing.model.solution import Solution
     from dancing.model.stats import Estimate, Progress, Stats
+    from dancing.search.explanation import explain
     from dancing.search.stream import Solutions
 else:
     # Each name is imported when it is first used, so that a short run loads only what it needs.
@@ -77,9 +77,9 @@ else:
         "model.errors": "Error InputError",
         "model.incomplete": "Incomplete",
         "model.problem": "Option Problem",
-        "model.reasons": "explain",
         "model.solution": "Solution",
         "model.stats": "Estimate Progress Stats",
+        "search.explanation": "explain",
         "search.stream": "Solutions",
     }
 

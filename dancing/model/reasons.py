@@ -7,22 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from dancing.model.problem import Problem, require_problem
+from dancing.model.problem import Problem
 
 _MOVES_SHOWN = 4
 
 
-def explain(problem: Problem) -> str | None:
-    """Why the problem has no solution, if that can be seen without a search.
-
-    None means only that no reason was found.
-
-    >>> explain(Problem.from_options(["ab", "bc", "d"]))
-    "item 'a' forces option 0, and then no remaining option covers item 'c'"
-    >>> explain(Problem.from_options(["ab", "bc", "ac"]))
-    '3 items are left to cover, but each remaining option covers 2 of them'
-    """
-    require_problem(problem)
+def plain_reason(problem: Problem) -> str | None:
+    """A shortage, sizes that cannot add up, or forced moves that end in a shortage."""
     position = _Position(problem)
     return position.shortage() or position.indivisibility() or position.propagate()
 

@@ -1,0 +1,33 @@
+"""Why a problem has no solution, in words that a person can check."""
+
+from __future__ import annotations
+
+from contextlib import closing
+
+from dancing.methods.method import Turn
+from dancing.methods.outside.method import ARGUMENTS, Weights
+from dancing.model.problem import Problem, require_problem
+from dancing.model.reasons import plain_reason
+from dancing.runtime import clock
+from dancing.search.settings import Settings
+
+
+def explain(problem: Problem, *, timeout: float | None = 1) -> str | None:
+    """Why the problem has no solution, if that can be seen without a search.
+
+    None means only that no reason was found. A proof by weights is sought for `timeout` seconds.
+
+    >>> explain(Problem.from_options(["ab", "bc", "d"]))
+    "item 'a' forces option 0, and then no remaining option covers item 'c'"
+    >>> explain(Problem.from_options(["ab", "bc", "ac"]))
+    '3 items are left to cover, but each remaining option covers 2 of them'
+    """
+    require_problem(problem)
+    seconds = Settings(timeout=timeout).seconds
+    if reason := plain_reason(problem) or ARGUMENTS.get(problem):
+        return reason
+    deadline = clock.now() + seconds
+    with closing(Weights(problem)) as weights:
+        while not (weights.done or weights.gave_up) and (left := deadline - clock.now()) > 0:
+            weights.advance(Turn(min(left, 1)))
+    return ARGUMENTS.get(problem)
