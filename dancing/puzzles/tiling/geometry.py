@@ -80,11 +80,6 @@ def as_array(shape: Shape) -> Ints:
     return np.array(sorted(shape), dtype=np.int32)
 
 
-def imbalance(shape: Shape) -> int:
-    """How many more cells of one colour than of the other a shape has on a chessboard."""
-    return abs(2 * sum(sum(cell) % 2 for cell in shape) - len(shape))
-
-
 def _require_room(sides: tuple[int, ...]) -> None:
     if not 2 <= len(sides) <= MOST_DIMENSIONS:
         raise InputError(f"a shape has 2 to {MOST_DIMENSIONS} dimensions, not {len(sides)}")

@@ -1,8 +1,7 @@
-"""Arguments by area and by colour that rule a tiling out at once, where a search takes long."""
+"""Arguments by area that rule a tiling out at once, where a search takes long."""
 
 from collections.abc import Iterable, Sequence
 
-from dancing.puzzles.tiling.geometry import Shape, imbalance
 from dancing.puzzles.tiling.piece import Kind
 
 
@@ -28,22 +27,6 @@ def by_area(kinds: Sequence[Kind], area: int, gaps: int) -> str | None:
     if not _adds_up(area - least, [(kind.size, _optional(kind, area)) for kind in kinds]):
         return f"no choice of the pieces covers exactly the board's {_cells(area)}"
     return None
-
-
-def by_color(kinds: Sequence[Kind], board: Shape) -> str | None:
-    """On a chessboard, each copy covers its imbalance more of one colour or of the other."""
-    lowest, steps = 0, []
-    for kind in kinds:
-        excess, optional = imbalance(kind.orientations[0].cells), _optional(kind, len(board))
-        lowest -= excess * (kind.least + optional)
-        steps += [(2 * excess, kind.least), (excess, 2 * optional)]
-    if _adds_up(imbalance(board) - lowest, steps):
-        return None
-    fewer = (len(board) - imbalance(board)) // 2
-    return (
-        f"coloured like a chessboard, the board has {len(board) - fewer} dark and {fewer} light "
-        "cells, and the pieces cannot cover those numbers"
-    )
 
 
 def _optional(kind: Kind, area: int) -> int:

@@ -11,7 +11,7 @@ from dancing.puzzles.tiling import geometry, obstacles
 from dancing.puzzles.tiling.board import Board
 from dancing.puzzles.tiling.encoding import Encoding
 from dancing.puzzles.tiling.geometry import Cell, Cells, Shape
-from dancing.puzzles.tiling.grids import SQUARE, grid_named
+from dancing.puzzles.tiling.grids import grid_named
 from dancing.puzzles.tiling.layout import Layout, Look, Placement, fixed_looks
 from dancing.puzzles.tiling.names import board_shape, named_pieces
 from dancing.puzzles.tiling.piece import (
@@ -100,7 +100,7 @@ class Tiling(Pictured):
     @cached_property
     def problem(self) -> dancing.Problem:
         """The puzzle as exact cover, with the board's symmetries declared."""
-        problem = self._encoding.problem(impossible=self.explain() is not None)
+        problem = self._encoding.problem(impossible=self._obstacle() is not None)
         return problem.restrict(include=self._laid_options)
 
     def decode(self, solution: dancing.Solution) -> Layout:
@@ -109,6 +109,9 @@ class Tiling(Pictured):
 
     def explain(self) -> str | None:
         """Why there is no solution, if that can be seen without a search."""
+        return self._obstacle() or dancing.explain(self.problem)
+
+    def _obstacle(self) -> str | None:
         encoding = self._encoding
         if reason := obstacles.by_area(self._kinds, len(self.board), encoding.most_gaps):
             return reason
@@ -117,9 +120,7 @@ class Tiling(Pictured):
                 return f"piece {kind.name} fits nowhere on the board"
         if cell := encoding.out_of_reach():
             return f"no piece can cover {cell_name(cell)}"
-        if encoding.most_gaps or self.torus or self._grid != SQUARE:
-            return None
-        return obstacles.by_color(self._kinds, self.board)
+        return None
 
     def picture(self) -> Picture:
         return self._layout(self._laid_options).picture()
