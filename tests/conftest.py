@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from dancing.parallel import runner
 from dancing.runtime import clock
 from dancing.runtime.loading import compile_all
+from tests.support import without_children
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=100, derandomize=True, **_COMMON)
@@ -25,3 +26,10 @@ def ticking(monkeypatch):
     looks = itertools.count(1)
     monkeypatch.setattr(clock, "now", lambda: next(looks) / 1000)
     monkeypatch.setattr(runner, "_LONGEST_CALL", 0.0005)  # so that each look buys a few nodes
+
+
+@pytest.fixture
+def childless():
+    """Other solvers work in this process, for tests that ask them many small questions."""
+    with without_children():
+        yield

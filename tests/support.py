@@ -96,3 +96,13 @@ def random_problem(rng, *, items=5, options=11, colors=True, bounds=True, costs=
 def problems(**features):
     """A Hypothesis strategy of `random_problem`s."""
     return st.integers(0, 2**32).map(lambda seed: random_problem(random.Random(seed), **features))
+
+
+def restricted(problem, rng):
+    """With some options ruled out, and some included if they do not clash."""
+    numbers = rng.sample(range(problem.option_count), min(rng.randint(0, 3), problem.option_count))
+    cut = rng.randint(0, len(numbers))
+    try:
+        return problem.restrict(include=numbers[:cut], exclude=numbers[cut:])
+    except dancing.InputError:
+        return problem.restrict(exclude=numbers[cut:])

@@ -15,7 +15,7 @@ class Refutation(Method):
     """It is done only if it counts no solution, and gives up on counting any."""
 
     name = "refutation"
-    set_up_seconds = 0.25  # until merging is imported, and can say
+    set_up_seconds = 0.01  # until merging is imported, and can say
     most_missed = 0
 
     def __init__(self, problem: Problem, memory: int) -> None:
@@ -27,7 +27,7 @@ class Refutation(Method):
             from dancing.methods.merge.method import Merging
 
             self._merging = Merging(self._problem, self._memory)
-            self.set_up_seconds = self._merging.set_up_seconds / _ODDS
+            self.set_up_seconds = self._merging.set_up_seconds
             return []
         merging.advance(turn)
         self.nodes, self.plan = merging.nodes, merging.plan

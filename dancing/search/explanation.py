@@ -24,10 +24,10 @@ def explain(problem: Problem, *, timeout: float | None = 1) -> str | None:
     """
     require_problem(problem)
     seconds = Settings(timeout=timeout).seconds
-    if reason := plain_reason(problem) or ARGUMENTS.get(problem):
-        return reason
+    if (reason := plain_reason(problem)) or problem in ARGUMENTS:
+        return reason or ARGUMENTS[problem]
     deadline = clock.now() + seconds
     with closing(Weights(problem)) as weights:
         while not (weights.done or weights.gave_up) and (left := deadline - clock.now()) > 0:
             weights.advance(Turn(min(left, 1)))
-    return ARGUMENTS.get(problem)
+    return ARGUMENTS.setdefault(problem, None) if weights.gave_up else ARGUMENTS.get(problem)

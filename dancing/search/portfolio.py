@@ -133,11 +133,13 @@ class Portfolio(Method):
         return next((each for each in due if not (spare and each.apart)), method), abreast
 
     def _is_due(self, gamble: Method, seconds: float) -> bool:
-        return not gamble.gave_up and self._had_for_its_odds(gamble) < seconds
+        started = not gamble.gave_up and gamble.set_up_seconds < seconds  # the quicker test
+        return started and self._had_for_its_odds(gamble) < seconds
 
     def _had_for_its_odds(self, gamble: Method) -> float:
         spent = self._spent[gamble]
-        return gamble.set_up_seconds + (spent and spent / gamble.odds(spent))
+        odds = gamble.odds(spent)
+        return gamble.set_up_seconds / min(odds, 1) + spent / odds
 
     def _next_main_method(self) -> Method:
         runners = [method for method in self._main if not method.gave_up]

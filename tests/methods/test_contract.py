@@ -26,15 +26,10 @@ from dancing.search.planner import methods_for
 from dancing.search.portfolio import Portfolio
 from dancing.search.settings import Settings
 from tests.methods.counting.boards import symmetric_problem
-from tests.support import brute_force, random_problem, without_children
+from tests.support import brute_force, random_problem
 
 FEW = 8  # solutions; other solvers take a millisecond over each
-
-
-@pytest.fixture(autouse=True, scope="module")
-def _in_this_process():
-    with without_children():
-        yield
+pytestmark = pytest.mark.usefixtures("childless")
 
 
 class Erratic(Transport):

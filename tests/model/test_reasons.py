@@ -16,6 +16,7 @@ def bounded(times, options):
     return builder.build()
 
 
+@pytest.mark.usefixtures("childless")
 @given(problems(), st.data())
 def test_a_problem_with_a_solution_gets_no_reason(problem, data):
     if found := brute_force(problem):

@@ -24,12 +24,15 @@ if TYPE_CHECKING:
     from dancing.methods.outside.proof import Proof
     from dancing.parallel.child import Child, Work
 
-_STARTING_SECONDS = 0.04  # of a process and a library
-_ENTRY_SECONDS = 1e-6  # to encode one
+_STARTING_SECONDS = 0.03  # of a process and a library
+_ENTRY_SECONDS = 2e-6  # to encode one
 _MOST_ENTRIES = 5_000_000  # each takes some hundreds of bytes in another solver
 _MOST_DEATHS = 3  # in a row
+_BEST_ODDS = 4
+_DOUBTING_SECONDS = 3
+_SOON = 0.12  # seconds
 
-ARGUMENTS: WeakKeyDictionary[Problem, str] = WeakKeyDictionary()  # kept for `explain`
+ARGUMENTS: WeakKeyDictionary[Problem, str | None] = WeakKeyDictionary()  # kept for `explain`
 
 
 class Outside(Method):
@@ -142,27 +145,36 @@ class Solver(Outside):
         self.count, self.done = len(self._ledger.solutions), report.exhausted
         return found
 
+    def _odds(self, suits: float, at_length: float, spent: float) -> float:
+        """By how far the items' options fall short of the number that it `suits`.
+
+        Our kernels are best where there are many; but the longer they fail, the less that says.
+        """
+        at_first = min(max((suits / self._choices) ** 2, at_length / 10), _BEST_ODDS)
+        return at_first + max(at_length - at_first, 0) * spent / (spent + _DOUBTING_SECONDS)
+
+    @cached_property
+    def _choices(self) -> float:
+        """The mean number of options that a primary item has."""
+        matrix = self._problem._matrix
+        entries = int(np.count_nonzero(matrix.items < matrix.primary_count))
+        return (entries + 1) / (matrix.primary_count + 1)
+
 
 class Cadical(Solver):
     name = "cadical"
 
     def odds(self, spent: float) -> float:
-        return self._odds
-
-    @cached_property
-    def _odds(self) -> float:
-        """Learning clauses pays where items have few options, and seldom where it must count."""
-        matrix = self._problem._matrix
-        choices = np.count_nonzero(matrix.items < matrix.primary_count) / (matrix.primary_count + 1)
-        odds = min(max(20 / (int(choices) + 1), 0.2), 3)
-        return odds / 4 if matrix.has_bounds else odds
+        counting = self._problem._matrix.has_bounds  # which clauses do badly
+        return self._odds(6, 0.5, spent) if counting else self._odds(12, 1, spent)
 
 
 class Highs(Solver):
     name = "highs"
 
     def odds(self, spent: float) -> float:
-        return 2 if self._problem._matrix.has_bounds else 0.1
+        counting = self._problem._matrix.has_bounds
+        return self._odds(40, 1, spent) if counting else self._odds(0, 0.4, spent)
 
 
 class Weights(Outside):
@@ -172,7 +184,7 @@ class Weights(Outside):
     most_missed = 0
 
     def odds(self, spent: float) -> float:
-        return 0.03 + 0.15 / (spent + 0.05)  # a proof comes soon, as a rule, or not at all
+        return 0.03 + _BEST_ODDS / (1 + (spent / _SOON) ** 3)  # a proof comes soon, as a rule
 
     def _hear(self, proof: Proof | Literal[False]) -> list[Any]:
         if proof and (argument := proof.argument(self._problem)):

@@ -6,12 +6,14 @@ from hypothesis import strategies as st
 
 import dancing
 from dancing.puzzles import tiling
+from tests.support import without_children
 
 PICTURES = st.binary(max_size=40) | st.text("###aab012 . \t\n\n\r-|é", max_size=40).map(str.encode)
 WORDS = ["L4", "y", "soma", "I1", "2x2", "1x0", ",", ",", ":", "any", "-", "3", "9" * 12, " ", "x"]
 NAMES = st.text(max_size=8) | st.lists(st.sampled_from(WORDS), max_size=6).map("".join)
 
 
+@without_children()
 def use(puzzle):
     puzzle.picture()
     if puzzle.explain() is None and (solution := dancing.solve(puzzle.problem, kernel="plain")):

@@ -85,8 +85,9 @@ def test_pieces_may_be_named_like_other_items():
         ("5x5", "dominoes", "no choice of the pieces covers exactly the board's 25 cells"),
         ("2x3", "X,I1", "piece X fits nowhere on the board"),
         ("5x5", "X", "no piece can cover r1c1"),
-        ("4x5", "tetrominoes", "10 dark and 10 light"),
-        (box(8, 8) - {(0, 0), (7, 7)}, "dominoes", "32 dark and 30 light"),
+        ("4x5", "tetrominoes", "every option weighs an even amount"),
+        (box(8, 8) - {(0, 0), (7, 7)}, "dominoes", "no option weighs more than 0"),
+        ("10x10", "T4:25", "every option weighs a multiple of 8"),
     ],
 )
 def test_impossible_tilings_are_explained(board, pieces, reason):
@@ -210,6 +211,7 @@ def solved(puzzle, **options):
     return [frozenset(frozenset(cells) for _, cells in each.placements) for each in layouts]
 
 
+@pytest.mark.usefixtures("childless")
 @given(st.integers(0, 2**32))
 def test_each_packing_is_found_once(seed):
     rng = random.Random(seed)

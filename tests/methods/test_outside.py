@@ -1,0 +1,219 @@
+"""Other solvers and proofs by weights: their answers, and the children that they work in."""
+
+import json
+import random
+import signal
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+from unittest.mock import patch
+
+import numpy as np
+import psutil
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import dancing
+from dancing.kernels.task import root_path
+from dancing.methods.ledger import Ledger
+from dancing.methods.method import Turn
+from dancing.methods.outside import clauses, linear, method, weights
+from dancing.methods.outside.proof import Proof
+from dancing.methods.outside.remainder import Remainder
+from dancing.methods.tree import TreeSearch
+from dancing.planning.plan import SOLVERS
+from tests.bench import hard_problems
+from tests.cli.running import run
+from tests.search.samples import children, is_gone, listed, python, queens, stats_of, wait_until
+from tests.support import brute_force, problems, random_problem, restricted, without_children
+
+each_solver = pytest.mark.parametrize("solver", SOLVERS)
+freezing = pytest.mark.skipif(sys.platform == "win32", reason="it has no signal to freeze a child")
+
+
+@pytest.fixture
+def hard(tmp_path):
+    def read(name):
+        (file := tmp_path / f"{name}.dlx").write_text(hard_problems.text(name, 0))
+        return dancing.read(file)
+
+    return read
+
+
+@pytest.fixture
+def idle_tree(monkeypatch):
+    """So that it is another method that answers, however quick the tree may become."""
+    monkeypatch.setattr(TreeSearch, "advance", lambda _, turn: time.sleep(turn.seconds) or [])
+
+
+@each_solver
+@given(st.integers(0, 2**32))
+def test_a_forced_solver_lists_what_brute_force_does(solver, seed):
+    rng = random.Random(seed)
+    problem = restricted(random_problem(rng, options=8), rng)
+    with without_children():
+        assert listed(problem, kernel=solver, seed=rng.choice((None, seed))) == brute_force(problem)
+
+
+@pytest.mark.parametrize("largest_counter", [0, 1000])
+@pytest.mark.parametrize(("times", "count"), [(1, 9), ((0, 1), 10), (2, 36), ((7, 8), 45)])
+def test_items_with_many_options_are_encoded_exactly(times, count, largest_counter):
+    builder = dancing.Builder()
+    builder.primary("a", times=times)
+    for _ in range(9):
+        builder.option("a")
+    with without_children(), patch.object(clauses, "_LARGEST_COUNTER", largest_counter):
+        assert dancing.count(builder.build(), kernel="cadical") == count
+
+
+@each_solver
+def test_a_forced_solver_answers_from_a_child_and_is_named(solver):
+    before = children()
+    assert listed(queens(6), kernel=solver) == listed(queens(6))
+    stats = stats_of(dancing.count, queens(3), kernel=solver)
+    assert (stats.solutions, stats.complete, stats.kernel) == (0, True, solver)
+    assert children() <= before
+
+
+def test_a_forced_solver_refuses_what_it_cannot_do():
+    with pytest.raises(dancing.InputError, match="cadical can only solve, count"):
+        dancing.sample(queens(4), 1, kernel="cadical")
+    with patch.object(method, "_MOST_ENTRIES", 9), pytest.raises(dancing.Error, match="9 entries"):
+        dancing.solve(queens(4), kernel="highs")
+
+
+@settings(max_examples=30)
+@given(problems(options=7))
+def test_the_word_of_highs_is_not_taken_for_there_being_none(problem):
+    with without_children(), patch.object(linear, "is_solved", lambda _: False):
+        assert listed(problem, kernel="highs") == brute_force(problem)
+
+
+def test_a_wrong_solution_is_never_passed_on():
+    wrong = patch.object(Remainder, "solution", lambda *_: np.array([0], np.int32))
+    with without_children(), wrong, pytest.raises(dancing.Error, match="covered 0 times"):
+        dancing.solve(queens(4), kernel="cadical")
+
+
+@pytest.mark.parametrize("keywords", [{}, {"workers": 3}, {"executor": ThreadPoolExecutor(1)}])
+def test_a_roster_needs_no_flag(hard, keywords):
+    problem, before = hard("roster-10"), children()
+    found = listed(problem, limit=3, timeout=50, **keywords)
+    assert len(set(found)) == 3 and not any(dancing.check(problem, each) for each in found)
+    assert children() <= before
+
+
+def test_merging_proves_that_there_is_none(hard, idle_tree):
+    with patch.object(method, "_MOST_ENTRIES", 0):
+        assert dancing.solve(hard("mutilated-6"), timeout=50) is None
+
+
+@pytest.mark.parametrize(
+    "verb",
+    [dancing.solve, dancing.count, dancing.cheapest, listed, lambda p: dancing.sample(p, 1)],
+)
+def test_every_verb_gains_from_weights(hard, verb):
+    assert not verb(hard("langford-21"))
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        (
+            "noroster-10",
+            "must weigh at least 6, but no option weighs more than 0, when each of the",
+        ),
+        ("mutilated-6", "must weigh at least 2, but no option weighs more than 0"),
+        ("langford-6", "but every option weighs an even amount"),
+    ],
+)
+def test_the_command_gives_the_reason(hard, tmp_path, name, words):
+    hard(name)
+    ran = run("solve", tmp_path / f"{name}.dlx", "--json")
+    assert words in ran.err
+    assert json.loads(ran.out)["complete"]
+
+
+@given(problems(), st.data())
+def test_no_weights_prove_a_falsehood(problem, data):
+    size = problem._matrix.item_count
+    amounts = np.array(data.draw(st.lists(st.integers(-2, 2), min_size=size, max_size=size)), int)
+    for modulus in (0, 2, 3) if brute_force(problem) else ():
+        assert Proof(amounts, modulus).argument(problem) is None
+
+
+@pytest.mark.parametrize("modulus", [2, 3, 4, 8])
+@given(st.lists(st.sets(st.integers(0, 3), min_size=1), max_size=6))
+def test_elimination_finds_a_proof_whenever_there_is_one(modulus, options):
+    problem = dancing.Problem.from_options(options, primary=range(4))
+    every = np.array(list(product(range(modulus), repeat=4)))
+    fitting = np.all([every[:, [*option]].sum(axis=1) % modulus == 0 for option in options], axis=0)
+    exists = (fitting & (every.sum(axis=1) % modulus > 0)).any()
+    found = weights._eliminate(Remainder(problem._matrix, root_path(problem)), modulus)
+    assert (found is not None) == exists
+    assert found is None or Proof(found, modulus).argument(problem)
+
+
+def test_crashes_cost_only_their_share(hard):
+    problem, before, killed = hard("mols-6"), children(), set()
+
+    def kill_them(_):
+        for child in children() - before - killed:
+            killed.add(child)
+            child.kill()
+        if len(killed) >= 3:
+            found.close()
+
+    found = dancing.solutions(hard("edges-12"), progress=kill_them, timeout=50)
+    assert list(found) == [] and len(killed) >= 3
+    with pytest.raises(dancing.Error, match="cadical cannot answer: killed by signal 9"):
+        solver = method.Cadical(problem, Ledger(problem.option_count), forced=True)
+        while True:
+            solver.advance(Turn(0))
+            for child in children() - before:
+                child.kill()
+
+
+@freezing
+def test_a_child_is_frozen_between_its_turns(hard):
+    problem, before = hard("langford-21"), children()
+    solver = method.Cadical(problem, Ledger(problem.option_count))
+    while not (solver._child and solver._child._stepping):
+        solver.advance(Turn(0.01))
+    [child] = children() - before
+    solver.pause()
+    wait_until(lambda: child.status() == psutil.STATUS_STOPPED)
+    solver.advance(Turn(0))
+    wait_until(lambda: child.status() != psutil.STATUS_STOPPED)
+    solver.close()
+    assert is_gone(child)
+
+
+@freezing
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_no_child_outlives_the_command(hard, tmp_path, number):
+    hard("edges-12")
+    with python("-m", "dancing", "solve", tmp_path / "edges-12.dlx", "--limit", 1) as process:
+        stopped = psutil.STATUS_STOPPED
+        wait_until(lambda: any(each.status() == stopped for each in children(process.pid)))
+        family = children(process.pid)
+        process.send_signal(number)
+        assert "Traceback" not in process.communicate()[1]
+    wait_until(lambda: all(map(is_gone, family)))
+
+
+def test_a_checkpoint_passes_between_solvers_and_the_tree(tmp_path):
+    problem, saved, found = queens(10), tmp_path / "saved", []
+    runs = [
+        ("cadical", 3),
+        ("highs", 2),
+        ("links", 50),
+        ("cadical", 5),
+        (None, 400),
+        ("highs", None),
+    ]
+    for kernel, limit in runs:  # by the last, the tree has found too many for a solver to go on
+        found += listed(problem, kernel=kernel, limit=limit, checkpoint=saved)
+    assert sorted(found) == listed(problem, exhaustive=True)
