@@ -104,6 +104,19 @@ class EachCase(Method):
             self.done = True
         return answers
 
+    def hold_up(self) -> tuple[object, Ints] | None:
+        """If the search of the next case has outlasted a slice: a key for it, and its options."""
+        if not (self._shares and (rest := self._shares[0].rest).begun):
+            return None
+        return (self._handed_over, rest.cases.size), rest.cases.part(0, 1).options
+
+    def settle(self, count: int, first: Ints) -> None:
+        """Take another method's answer to that case, unless a worker has it just now."""
+        cases, known, begun = (share := self._shares[0]).rest
+        if known and begun and not share.out:
+            known.fill(0, count, begun.nodes, first)
+            share.rest = _Rest(cases, known)
+
     def close(self) -> None:
         if self._transport:
             self._transport.close()

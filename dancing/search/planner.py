@@ -6,7 +6,7 @@ import math
 from functools import partial
 
 from dancing.kernels.task import root_path
-from dancing.methods.ledger import Ledger
+from dancing.methods.ledger import MOST_FROM_THE_TREE, Ledger
 from dancing.methods.method import Method
 from dancing.methods.outside.method import Cadical, Highs, Weights
 from dancing.methods.parts import CountingParts, SamplingParts, SolvingParts
@@ -74,9 +74,12 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
             gambles = []  # it is the tree that is asked about
         case questions.Each():
             from dancing.methods.cases import EachCase
+            from dancing.search.hard_cases import HardCases
 
-            methods = [EachCase(problem, workers, kernel, question.cases, question.limit)]
-            gambles = []
+            each = EachCase(problem, workers, kernel, question.cases, question.limit)
+            methods, gambles = [each], []
+            if not kernel and question.limit and question.limit <= MOST_FROM_THE_TREE:
+                methods = [HardCases(each, problem, workers, question.limit, _gambles_on_a_case)]
     return Portfolio(methods, [] if kernel else gambles, workers)
 
 
@@ -131,6 +134,10 @@ def _with_solvers(
         gambles.append(SolvingParts(problem, listing, ledger))
     alone = kernel or question.exhaustive
     return Portfolio(methods, [] if alone else [*gambles, *solvers], workers, ledger)
+
+
+def _gambles_on_a_case(problem: Problem, ledger: Ledger) -> list[Method]:
+    return [Weights(problem), Cadical(problem, ledger), Highs(problem, ledger)]
 
 
 def _require_solvable(question: questions.Question, solver: str) -> None:

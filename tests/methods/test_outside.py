@@ -105,6 +105,18 @@ def test_a_roster_needs_no_flag(hard, keywords):
     assert children() <= before
 
 
+@pytest.mark.parametrize("workers", [0, 2])
+def test_hard_cases_among_easy_ones_need_no_flag(hard, workers):
+    problem, before = hard("roster-10"), children()
+    whole = list(dancing.solve(problem).options)
+    cases = [whole, [], [0, 1], whole[:3], whole]
+    answers = list(dancing.solve_each(problem, cases, workers=workers, timeout=50))
+    assert [count for count, _ in answers] == [1, 2, 0, 2, 1]
+    for case, (count, first) in zip(cases, answers, strict=True):
+        assert not count or not dancing.check(problem.restrict(case), first)
+    assert children() <= before
+
+
 def test_merging_proves_that_there_is_none(hard, idle_tree):
     with patch.object(method, "_MOST_ENTRIES", 0):
         assert dancing.solve(hard("mutilated-6"), timeout=50) is None
