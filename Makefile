@@ -6,7 +6,7 @@ KERNEL_TESTS := tests/kernels/test_kernels.py tests/kernels/test_links.py \
 WINDOWS := $(CURDIR)/.venv/windows
 FUZZ_TESTS = $(shell find tests -name 'test_fuzz*.py')
 
-.PHONY: run test lint test-checked test-generic test-wine fuzz faults bench bench-all clean
+.PHONY: run test lint test-checked test-generic test-wine fuzz faults soak bench bench-all clean
 
 run: .venv/.core  ## solve a puzzle
 	$(BIN)/dancing pentominoes -s -z --limit 1
@@ -40,6 +40,10 @@ fuzz: .venv/.dev  ## fuzz every reader at length
 faults: .venv/.dev  ## kill and resume 200 searches
 	FAULT_ROUNDS=200 $(BIN)/pytest -q -n auto tests/search/test_faults.py
 
+soak: .venv/.dev  ## a million random problems (ARGS=--help says more), and then 1,000 kills
+	$(BIN)/python -m tests.soak $(ARGS)
+	FAULT_ROUNDS=250 $(BIN)/pytest -q -n auto tests/search/test_faults.py
+
 bench: .venv/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, ARGS=--help says more
 	$(BIN)/python -m tests.bench.speed $(ARGS)
 
@@ -59,7 +63,11 @@ $(BIN)/python:
 	$(BIN)/python -m compileall -q dancing
 	touch $@
 
-.venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
+.venv/.dev .venv/.soak: .venv/.dev  ## a million random problems (ARGS=--help says more), and then 1,000 kills
+	$(BIN)/python -m tests.soak $(ARGS)
+	FAULT_ROUNDS=250 $(BIN)/pytest -q -n auto tests/search/test_faults.py
+
+bench: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[$*]'
 	$(BIN)/python -m compileall -q dancing
 	touch $@

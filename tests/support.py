@@ -39,36 +39,28 @@ def without_children():
 
 def brute_force(problem):
     """Every solution as a sorted tuple, from trying all subsets that overfill no item."""
-    bounds = problem.bounds
-    options = [problem.option(k) for k in range(problem.option_count)]
-    subsets = [()]
-    for number, option in enumerate(options):
-        subsets += [
-            (*subset, number)
-            for subset in subsets
-            if all(
-                sum(item in options[k].items for k in subset) < bounds[item][1]
-                for item in option.items
-                if item in bounds and bounds[item][1] is not None
-            )
-        ]
-    return [subset for subset in sorted(subsets) if not dancing.check(problem, subset)]
-
-
-def least_cost(problem):
-    """By SciPy's integer programming, for a problem without colours."""
-    from scipy.optimize import milp
-
-    options = [problem.option(k) for k in range(problem.option_count)]
-    bounds = problem.bounds | dict.fromkeys(problem.secondary, (0, 1))
-    table = [[float(item in option.items) for option in options] for item in bounds]
-    least = [least for least, _ in bounds.values()]
-    most = [len(options) if most is None else most for _, most in bounds.values()]
-    costs, exact = [float(option.cost) for option in options], {"mip_rel_gap": 0}
-    found = milp(
-        costs, constraints=(table, least, most), integrality=1, bounds=(0, 1), options=exact
-    )
-    return dancing.Solution(problem, tuple((found.x > 0.5).nonzero()[0])).cost
+    bounds, subsets = problem.bounds, [((), {})]  # each with the uses, or the colour, of its items
+    for number in range(problem.option_count):
+        items, colors, _, _ = problem.option(number)
+        grown = []
+        usable = number not in problem.excluded and any(item in bounds for item in items)
+        for subset, uses in subsets if usable else ():
+            uses = dict(uses)
+            for item in items:
+                if item in bounds:
+                    uses[item] = uses.get(item, 0) + 1
+                    if bounds[item][1] is not None and uses[item] > bounds[item][1]:
+                        break
+                elif (
+                    uses.setdefault(item, mark := (colors[item],) if item in colors else number)
+                    != mark
+                ):
+                    break
+            else:
+                grown.append(((*subset, number), uses))
+        subsets = grown if number in problem.included else subsets + grown
+    needs = [(item, lower) for item, (lower, _) in bounds.items() if lower]
+    return sorted(s for s, uses in subsets if all(uses.get(item, 0) >= n for item, n in needs))
 
 
 def random_problem(rng, *, items=5, options=11, colors=True, bounds=True, costs=False):

@@ -6,7 +6,7 @@ The planner's methods for each question are found, not listed, so a new one is t
 import json
 import pickle
 import random
-from itertools import count
+from itertools import count, islice
 from unittest.mock import patch
 
 import pytest
@@ -19,6 +19,7 @@ from dancing.methods.sample import unranking
 from dancing.parallel.transport import Outcome, Transport, never
 from dancing.parallel.workers import Workers
 from dancing.planning import parts
+from dancing.planning.plan import KERNELS
 from dancing.runtime import clock
 from dancing.search import questions
 from dancing.search.cases import as_pairs, read_cases
@@ -29,6 +30,7 @@ from tests.methods.counting.boards import symmetric_problem
 from tests.support import brute_force, random_problem
 
 FEW = 8  # solutions; other solvers take a millisecond over each
+MOST_METHODS = None  # that answer each question
 pytestmark = pytest.mark.usefixtures("childless")
 
 
@@ -58,14 +60,14 @@ class Erratic(Transport):
         return Outcome(ticket, reply)
 
 
-def answer_alone(ask, place, rng):
+def answer_alone(ask, place, kernel, rng):
     """The question as answered by its method at `place`; None if that gives up, or is not there."""
 
     def begin():
         question, workers = ask(), Workers(rng.choice((0, 2)), depth=rng.randint(0, 3))
         if workers.count:
             workers.open = lambda service: Erratic(service, rng)
-        every = methods_for(question, Settings(), workers)
+        every = methods_for(question, Settings(kernel=kernel), workers)
         alone = every.methods[place : place + 1]
         return question, alone and Portfolio(alone, ledger=every._ledger)
 
@@ -86,6 +88,7 @@ def answer_alone(ask, place, rng):
             question.add([], method.count)
     if method:
         method.close()
+        question.answered_by = f"{method.methods[0].name} on {method.plan.kernel}"
         return question
     return None
 
@@ -93,9 +96,12 @@ def answer_alone(ask, place, rng):
 def answers(ask, rng):
     looks = count(1)  # each look at this clock ends a slice
     with patch.object(clock, "now", lambda: next(looks) / 1000), patch.object(parts, "_TINY", 0):
-        found = [answer_alone(ask, place, rng) for place in range(8)]
-    assert any(found)
-    return filter(None, found)
+        places = range(len(methods_for(ask(), Settings(), Workers()).methods))
+        ways = [(0, rng.choice(KERNELS)), *((place, None) for place in places)]
+        tried = (answer_alone(ask, *way, rng) for way in rng.sample(ways, len(ways)))
+        found = list(islice(filter(None, tried), MOST_METHODS))
+    assert found
+    return found
 
 
 def rows(question):
@@ -189,11 +195,15 @@ def check_estimate(problem, expected, rng):
 CHECKS = [check for name, check in list(globals().items()) if name.startswith("check_")]
 
 
+def problem_for(check, rng):
+    symmetric = check is check_classes or rng.random() < 0.4
+    return symmetric_problem(rng)[0] if symmetric else random_problem(rng, costs=True)
+
+
 @pytest.mark.parametrize("check", CHECKS)
 @settings(max_examples=settings().max_examples // 2)
 @given(st.integers(0, 2**32))
 def test_the_contract(check, seed):
     rng = random.Random(seed)
-    symmetric = check is check_classes or rng.random() < 0.4
-    problem = symmetric_problem(rng)[0] if symmetric else random_problem(rng, costs=True)
+    problem = problem_for(check, rng)
     check(problem, brute_force(problem), rng)

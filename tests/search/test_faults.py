@@ -56,6 +56,10 @@ def cases():
     return [(p, listed(p, kernel="plain")) for p in problems]
 
 
+def drawn(problem, **keywords):
+    return dancing.sample(problem, 9, seed=0, memory=0, **keywords)
+
+
 def run(verb, problem, keywords, started):
     records._SHORTEST_INTERVAL = records._LONGEST_INTERVAL = 0.002
     records._SAVING_SHARE = 0.5
@@ -83,7 +87,7 @@ def pause(rng, main, checkpoint):
 def test_kills_at_random_moments(tmp_path, seed):
     rng = random.Random(seed)
     problem, expected = cases()[seed % 3]
-    verb = dancing.count if seed % 4 == 3 else listed
+    verb = (listed, dancing.count, listed, drawn)[seed % 4]
     files = {"checkpoint": tmp_path / "checkpoint"}
     files |= {"output": tmp_path / "output"} if verb is listed else {}
 
@@ -114,3 +118,4 @@ def test_kills_at_random_moments(tmp_path, seed):
     stats = stats_of(verb, problem, workers=rng.randint(0, 2), kernel=rng.choice(KERNELS), **files)
     assert (stats.solutions, stats.complete) == (len(expected), True)
     assert verb is not listed or written(files["output"]) == expected
+    assert verb is not drawn or drawn(problem, **files) == drawn(problem)

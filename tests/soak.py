@@ -1,0 +1,123 @@
+"""Random problems against brute force, for as long as you like: `make soak`.
+
+Each problem goes to one question and one method, both drawn at random. Most go straight through a
+verb. The rest go through the contract, whose splits, stops and resumptions cost ten times as much.
+A failure is shrunk, and printed with the seed that repeats it.
+"""
+
+import argparse
+import random
+import sys
+import traceback
+import warnings
+from collections import Counter
+from unittest.mock import patch
+
+import dancing
+from dancing.planning.plan import KERNELS, SOLVERS
+from dancing.runtime.loading import compile_all
+from tests.methods import test_contract as contract
+from tests.search.samples import listed
+from tests.support import brute_force, without_children
+from tests.test_conflicts import assert_least
+
+_CONTRACT_SHARE = 0.04
+_KERNELS = [None, *KERNELS]
+
+
+def count(problem, expected, rng):
+    assert dancing.count(problem, kernel=rng.choice(_KERNELS)) == len(expected)
+
+
+def solutions(problem, expected, rng):
+    keywords = {"kernel": rng.choice(_KERNELS), "seed": rng.choice((None, rng.getrandbits(9)))}
+    assert listed(problem, **keywords) == expected
+
+
+def solve(problem, expected, rng):
+    found = dancing.solve(problem, kernel=rng.choice([*_KERNELS, *SOLVERS]))
+    assert found.options in expected if expected else found is None
+
+
+def cheapest(problem, expected, rng):
+    costs, k = (
+        sorted(dancing.Solution(problem, cover).cost for cover in expected),
+        rng.randint(1, 3),
+    )
+    found = dancing.cheapest(problem, k, kernel=rng.choice(_KERNELS))
+    assert [each.cost for each in found] == costs[:k]
+    assert len({each.options for each in found} & {*expected}) == len(found)
+
+
+def conflict(problem, expected, rng):
+    assert_least(problem, dancing.conflict(problem))
+
+
+_VERBS = {count: 6, solutions: 6, solve: 4, cheapest: 3, conflict: 1}  # with their weights
+
+
+def fails(check, problem, seed):
+    try:
+        check(problem, brute_force(problem), random.Random(seed))
+    except Exception:
+        return traceback.format_exc()
+    return None
+
+
+def without(problem, dropped):
+    """The problem less one option; which is only ruled out, where its number matters."""
+    if problem._symmetries or problem.included or problem.excluded:
+        return problem if dropped in problem.included else problem.restrict(exclude=[dropped])
+    builder = dancing.Builder()
+    for item, times in problem.bounds.items():
+        builder.primary(item, times=times)
+    builder.secondary(*problem.secondary)
+    for number in {*range(problem.option_count)} - {dropped}:
+        items, colors, cost, _ = problem.option(number)
+        builder.option(items, colors=colors, cost=cost)
+    with warnings.catch_warnings(action="ignore"):
+        return builder.build()
+
+
+def shrunk(check, problem, seed):
+    for number in reversed(range(problem.option_count)):
+        if fails(check, smaller := without(problem, number), seed):
+            problem = smaller
+    return problem
+
+
+def soak(first, problems):
+    """The first failure, shrunk, in words; or None."""
+    tally, answer_alone = Counter(), contract.answer_alone
+
+    def noted(*arguments):
+        if answer := answer_alone(*arguments):
+            tally[answer.answered_by] += 1
+        return answer
+
+    with without_children(), patch.multiple(contract, MOST_METHODS=1, answer_alone=noted):
+        for seed in range(first, first + problems):
+            rng = random.Random(seed)
+            (check,) = rng.choices([*_VERBS], _VERBS.values())
+            check = rng.choice(contract.CHECKS) if rng.random() < _CONTRACT_SHARE else check
+            if fails(check, problem := contract.problem_for(check, rng), seed):
+                problem = shrunk(check, problem, seed)
+                options = [problem.option(k)[:3] for k in range(problem.option_count)]
+                facts = problem.bounds, *options, f"with {problem.included}, not {problem.excluded}"
+                lines = "\n".join(map(str, facts))
+                return f"seed {seed}, {check.__name__}:\n{lines}\n{fails(check, problem, seed)}"
+            tally[check.__name__] += 1
+            if (seed - first + 1) % 50_000 == 0:
+                print(f"{seed - first + 1:,} so far", flush=True)
+    print(f"{problems:,} problems, none wrong:", dict(sorted(tally.items())))
+    return None
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--problems", type=int, default=1_000_000)
+    parser.add_argument("--seed", type=int, default=random.randrange(2**48))
+    arguments = parser.parse_args()
+    print(f"seed {arguments.seed}", flush=True)
+    compile_all(compilers=2)
+    sys.exit(soak(arguments.seed, arguments.problems))
