@@ -27,7 +27,7 @@ from dancing.runtime.lanes import LANES, Lanes, flat, load, lowest_bit, negative
 BUSY, RENEWED, SOLVED, ENDED, STALLED, PICKED, SETS_END = range(0, 7 * LANES, LANES)
 IDLE, UNDER_WAY = range(2)  # of `totals`: so many slots, and so many cases
 
-_SWEEPS = 2  # of forced moves, in a round
+_SWEEPS = 3  # of forced moves in a round; overlaps are swept once, after the first
 _STRAGGLERS = 3  # so few cases are not worth a round
 
 
@@ -84,7 +84,7 @@ def _sweep(t: Tables, s: Slots) -> None:
 
     dead = unsolved = changed = spread(0)
     for sweep in range(_SWEEPS):
-        if sweep == _SWEEPS - 1:
+        if sweep == 1:
             confine(t, live)
         dead, unsolved, changed = force(t, live, chosen)
     busy, ended = load(sets, BUSY), dead | inverse(unsolved)
