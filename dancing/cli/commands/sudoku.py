@@ -10,7 +10,7 @@ from dancing.cli import streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.commands.sudoku_feed import Feed
-from dancing.cli.commands.sudoku_list import answer_list, why_none
+from dancing.cli.commands.sudoku_list import Report, answer_list, why_none
 from dancing.cli.conflict import clash_reason
 from dancing.cli.options import Options
 from dancing.puzzles.sudoku import Sudoku
@@ -20,6 +20,7 @@ from dancing.puzzles.sudoku import Sudoku
     ("dancing sudoku puzzle.txt", "every solution of one puzzle"),
     ("dancing sudoku -v < puzzle.txt", "with the reasoning"),
     ("dancing sudoku list.txt -j auto", "a line for each puzzle, on every core"),
+    ("dancing sudoku list.txt --grade", "how hard each is for a person"),
     ("dancing sudoku -n 4 -j 3 -z", "count the 288 grids of size 4"),
     without=["best", "distinct"],
 )
@@ -35,6 +36,9 @@ def sudoku(
     variant: Annotated[
         str | None, own("--variant", metavar="NAME", help="jigsaw, killer or samurai.")
     ] = None,
+    grade: Annotated[
+        bool, own("--grade", help="Rate each puzzle by the hardest technique that a person needs.")
+    ] = False,
     verbose: Annotated[
         bool, own("-v", "--verbose", help="Explain each step, guess and dead end.")
     ] = False,
@@ -48,13 +52,17 @@ def sudoku(
     A jigsaw is a grid and then a grid of region labels. A killer is a grid of sums and then a grid
     of cage labels. A samurai is 21 by 21. `--variant` settles a doubt about which a file holds.
     """
-    if size is not None and options.file is None and variant is None:
+    if size is not None and options.file is None and not grade and variant is None:
         _answer_one(options, Sudoku(size, diagonal=diagonal), verbose, posed=False)
         return
     feed = Feed(options.source(), size, variant, diagonal)
     first, *more = islice(feed, 2)
-    if more and not verbose:
-        answer_list(options, feed.bursts([first, *more]))
+    if grade and (more or isinstance(first, Sudoku)):
+        from dancing.cli.commands.sudoku_grades import GradeReport
+
+        answer_list(options, feed.bursts([first, *more]), GradeReport(options, verbose))
+    elif more and not verbose:
+        answer_list(options, feed.bursts([first, *more]), Report(options))
     elif isinstance(first, InputError):
         raise first
     elif more:

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -22,7 +21,7 @@ from dancing.cli.report import Status, conclude, counted
 from dancing.puzzles.sudoku import Answer, Sudoku
 from dancing.puzzles.sudoku.batch import Pairs, answers
 from dancing.puzzles.sudoku.reading import Entry
-from dancing.runtime.clock import clock
+from dancing.runtime import clock
 from dancing.search.progress import Observer
 
 _OPTIONS = "file count limit timeout solutions statistics json svg jobs depth kernel exhaustive"
@@ -34,14 +33,11 @@ def why_none(puzzle: Sudoku) -> str:
     return puzzle.explain() or "every guess leads to a dead end"
 
 
-def answer_list(options: Options, bursts: Iterator[Iterator[Entry]]) -> None:
+def answer_list(options: Options, bursts: Iterator[Iterator[Entry]], report: "Report") -> None:
     """Solve and report each entry. The exit status is that of bad input if any was malformed."""
-    options.allow_only("a file of many puzzles", *_OPTIONS.split())
-    report, outcome = _Report(options), Outcome()
-    deadline = options.timeout and time.monotonic() + options.timeout
+    outcome = Outcome()
 
     def solver(problem: Problem, includes: Iterator[list[int]]) -> Pairs:
-        left = deadline and max(deadline - time.monotonic(), 0)
         observer, workers, kernel = Observer(), options.workers, options.kernel
         try:
             yield from dancing.solve_each(
@@ -50,7 +46,7 @@ def answer_list(options: Options, bursts: Iterator[Iterator[Entry]]) -> None:
                 limit=report.limit,
                 workers=workers,
                 kernel=kernel,
-                timeout=left,
+                timeout=report.time_left(),
                 progress=observer,
             )
         finally:
@@ -71,11 +67,13 @@ def answer_list(options: Options, bursts: Iterator[Iterator[Entry]]) -> None:
         raise typer.Exit(status)
 
 
-class _Report:
+class Report:
     """The lines of output, and the totals."""
 
     def __init__(self, options: Options) -> None:
+        options.allow_only("a file of many puzzles", *_OPTIONS.split())
         self._options = options
+        self._deadline = options.timeout and clock.now() + options.timeout
         self.limit = options.limit if options.count else min(options.limit or 2, 2)
         self.tally: Counter[str] = Counter()
         self._solutions = 0
@@ -83,7 +81,10 @@ class _Report:
         self._lines: list[str] = []
         self._sheet, self._screen = Printer(replace(options, solutions=False), False), Screen()
         self._totals = Stats()
-        self._started = clock()
+        self._started = clock.clock()
+
+    def time_left(self) -> float | None:
+        return self._deadline and max(self._deadline - clock.now(), 0)
 
     def flushing(self, entries: Iterator[Entry]) -> Iterator[Entry]:
         """The entries. Lines are written in blocks, but none is held while we wait for input."""
@@ -114,7 +115,7 @@ class _Report:
         self._totals = replace(stats, **sums)
 
     def conclude(self, finished: bool) -> None:
-        seconds = clock() - self._started
+        seconds = clock.clock() - self._started
         puzzles, malformed = self.tally.total(), self.tally["malformed"]
         self._sheet.save_sheet()
         if self.tally["solved"] and not self._options.count:

@@ -11,7 +11,8 @@
 
 from dancing.puzzles.sudoku.batch import Answer, solve_each
 from dancing.puzzles.sudoku.board import Board
+from dancing.puzzles.sudoku.grades import Grade
 from dancing.puzzles.sudoku.puzzle import Cage, Sudoku
 from dancing.puzzles.sudoku.reading import parse, read, read_each
 
-__all__ = ["Answer", "Board", "Cage", "Sudoku", "parse", "read", "read_each", "solve_each"]
+__all__ = ["Answer", "Board", "Cage", "Grade", "Sudoku", "parse", "read", "read_each", "solve_each"]

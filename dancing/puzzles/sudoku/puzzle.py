@@ -11,6 +11,7 @@ from dancing.puzzles.kit import Picture, Pictured, cell_name, clashing
 from dancing.puzzles.sudoku import geometry as geometries
 from dancing.puzzles.sudoku.board import Board, Symbols, as_file, numerals
 from dancing.puzzles.sudoku.geometry import BOXES, SIZES, Geometry, House, Place
+from dancing.puzzles.sudoku.grades import Grade
 from dancing.puzzles.sudoku.reasoning import Reasoning
 
 JIGSAW_SIZES = range(4, 26)
@@ -139,6 +140,20 @@ class Sudoku(Pictured):
     def narrate(self, *, limit: int | None = None) -> Iterator[str]:
         """A line for each step of the search, up to `limit` solutions, indented by its guesses."""
         return self._reasoning.narrate(limit)
+
+    def grade(self) -> Grade:
+        """How hard it is for a person. It must have just one solution, and no cages.
+
+        >>> print(Sudoku(4, [[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]]).grade())
+        1.2 easy (hidden single)
+        """
+        from dancing.puzzles.sudoku.grading import Solving
+
+        solving = Solving(self._geometry, self._cells, self.symbols)
+        if (count := dancing.count(self.problem, limit=2)) != 1:
+            found = "several solutions" if count else "no solution"
+            raise InputError(f"a sudoku with {found} has no grade")
+        return solving.grade()
 
     def picture(self) -> Picture:
         return self._board(self._cells).picture()
