@@ -71,6 +71,8 @@ class Portfolio(Method):
         for gamble in abreast:
             found = [*found, *self._advance(gamble, turn._replace(seconds=0))]
             self._spent[gamble] += seconds
+            if self._ledger and found:  # the caller may be away for long
+                gamble.pause()
         self._add_up()
         return found
 

@@ -30,7 +30,7 @@ _MOST_ENTRIES = 5_000_000  # each takes some hundreds of bytes in another solver
 _MOST_DEATHS = 3  # in a row
 _BEST_ODDS = 4
 _DOUBTING_SECONDS = 3
-_SOON = 0.12  # seconds
+_SOON = 0.25  # seconds
 
 ARGUMENTS: WeakKeyDictionary[Problem, str | None] = WeakKeyDictionary()  # kept for `explain`
 
@@ -95,6 +95,17 @@ class Outside(Method):
         if child:
             child.close()
 
+    def _aptitude(self, suits: float, least: float) -> float:
+        """Even odds where items have as many options as it `suits`; our kernels want more."""
+        return min(max((suits / self._choices) ** 2, least), _BEST_ODDS)
+
+    @cached_property
+    def _choices(self) -> float:
+        """The mean number of options that a primary item has."""
+        matrix = self._problem._matrix
+        entries = int(np.count_nonzero(matrix.items < matrix.primary_count))
+        return (entries + 1) / (matrix.primary_count + 1)
+
 
 class Report(NamedTuple):
     """What a solver yields."""
@@ -146,19 +157,9 @@ class Solver(Outside):
         return found
 
     def _odds(self, suits: float, at_length: float, spent: float) -> float:
-        """By how far the items' options fall short of the number that it `suits`.
-
-        Our kernels are best where there are many; but the longer they fail, the less that says.
-        """
-        at_first = min(max((suits / self._choices) ** 2, at_length / 10), _BEST_ODDS)
+        """The longer that the tree goes on failing, the less a problem's shape says."""
+        at_first = self._aptitude(suits, at_length / 10)
         return at_first + max(at_length - at_first, 0) * spent / (spent + _DOUBTING_SECONDS)
-
-    @cached_property
-    def _choices(self) -> float:
-        """The mean number of options that a primary item has."""
-        matrix = self._problem._matrix
-        entries = int(np.count_nonzero(matrix.items < matrix.primary_count))
-        return (entries + 1) / (matrix.primary_count + 1)
 
 
 class Cadical(Solver):
@@ -184,7 +185,8 @@ class Weights(Outside):
     most_missed = 0
 
     def odds(self, spent: float) -> float:
-        return 0.03 + _BEST_ODDS / (1 + (spent / _SOON) ** 3)  # a proof comes soon, as a rule
+        """A proof comes soon, as a rule, or not at all."""
+        return self._aptitude(45, 0.3) * (0.05 + 1 / (1 + (spent / _SOON) ** 2))
 
     def _hear(self, proof: Proof | Literal[False]) -> list[Any]:
         if proof and (argument := proof.argument(self._problem)):
