@@ -51,6 +51,10 @@ class Block(NamedTuple):
         numbered = enumerate(map(str.rstrip, self.text.split("\n")), self.first)
         return (Line(number, text) for number, text in numbered if text)
 
+    def every_line(self) -> Iterator[Line]:
+        """Blank ones too, and all untrimmed."""
+        return map(Line, count(self.first), self.text.removesuffix("\n").split("\n"))
+
     def after(self, number: int) -> Block:
         """Without the lines up to this one."""
         skipped = max(0, number + 1 - self.first)
@@ -120,21 +124,26 @@ class Stream(Named):
         self.name, self.source = name, source
 
     def lines(self) -> Iterator[Line]:
-        """Every line, untrimmed, as soon as it has been received.
+        return chain.from_iterable(map(Block.every_line, self.blocks()))
+
+    def blocks(self) -> Iterator[Block]:
+        """The lines, as soon as they have been received.
 
         A byte that is not text becomes U+FFFD, and so spoils only its own line. But an input is
         refused if that would spoil most of its first lines.
         """
         first = 1
         with _opened(self.source) as file:
-            for block in self._blocks(_chunks(file)):
-                texts = _with_faults_marked(block).removesuffix("\n").split("\n")
-                if first == 1 and 2 * sum(_SPOILT in text for text in texts) > len(texts):
-                    decode(block, self.name)  # raises, and names the cause
-                yield from map(Line, count(first), texts)
-                first += len(texts)
+            for piece in self._pieces(_chunks(file)):
+                block = Block(first, _with_faults_marked(piece))
+                if first == 1:
+                    spoilt = [_SPOILT in line.text for line in block.every_line()]
+                    if 2 * sum(spoilt) > len(spoilt):
+                        decode(piece, self.name)  # raises, and names the cause
+                yield block
+                first += block.text.count("\n")
 
-    def _blocks(self, chunks: Iterator[Any]) -> Iterator[Any]:
+    def _pieces(self, chunks: Iterator[Any]) -> Iterator[Any]:
         """Regroup chunks of bytes or of characters so that each ends with a line."""
         rest: Any = None
         for chunk in _divisible(chunks):

@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Annotated
 
 from dancing import Incomplete, InputError, Stats
@@ -56,7 +56,7 @@ def sudoku(
         _answer_one(options, Sudoku(size, diagonal=diagonal), verbose, posed=False)
         return
     feed = Feed(options.source(), size, variant, diagonal)
-    first, *more = islice(feed, 2)
+    first, more = feed.opening()
     if grade and (more or isinstance(first, Sudoku)):
         from dancing.cli.commands.sudoku_grades import GradeReport
 

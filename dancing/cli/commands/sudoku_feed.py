@@ -7,11 +7,13 @@ answers would wait for ever for a chunk to fill.
 import select
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from typing import IO, cast
 
 from dancing.puzzles.kit import Source, stream_text
-from dancing.puzzles.sudoku import Sudoku, read_each
-from dancing.puzzles.sudoku.reading import Entry
+from dancing.puzzles.sudoku import Sudoku
+from dancing.puzzles.sudoku.reading import Entry, read_each, read_in_runs
+from dancing.puzzles.sudoku.runs import Run
 
 _PAUSE_SECONDS = 0.05
 
@@ -23,19 +25,26 @@ class Feed:
         self._file, self._size = stream_text(source), size
         self._pipe = _Pipe() if source == "-" and hasattr(sys.stdin, "buffer") else None
         opened: Source = cast(IO[bytes], self._pipe) if self._pipe else source
-        entries = read_each(opened, variant=variant, diagonal=diagonal)
+        entries: Iterator[Entry | Run]
+        if size in (None, 9):
+            entries = read_in_runs(opened, variant, diagonal)
+        else:
+            entries = read_each(opened, variant=variant, diagonal=diagonal)
         self._entries = map(self._checked, entries) if size else entries
 
-    def __iter__(self) -> Iterator[Entry]:
-        return self._entries
+    def opening(self) -> tuple[Entry, list[Entry | Run]]:
+        """Take the first entry, and the next if there is one."""
+        first, *more = islice(self._entries, 2)
+        assert not isinstance(first, Run)
+        return first, more
 
-    def bursts(self, taken: list[Entry]) -> Iterator[Iterator[Entry]]:
+    def bursts(self, taken: list[Entry | Run]) -> Iterator[Iterator[Entry | Run]]:
         """The entries already `taken` and all the others. Use up each burst before the next."""
         yield self._burst(taken)
         for first in self._entries:
             yield self._burst([first])
 
-    def _burst(self, taken: list[Entry]) -> Iterator[Entry]:
+    def _burst(self, taken: list[Entry | Run]) -> Iterator[Entry | Run]:
         yield from taken
         entry = taken[-1]
         while not (self._pipe and self._pipe.pauses_after(entry)):
@@ -43,7 +52,7 @@ class Feed:
                 return
             yield (entry := following)
 
-    def _checked(self, entry: Entry) -> Entry:
+    def _checked(self, entry: Entry | Run) -> Entry | Run:
         if isinstance(entry, Sudoku) and entry.n != self._size:
             message = f"-n is {self._size}, but this puzzle has size {entry.n}"
             return self._file.error(entry.line, message)
@@ -63,9 +72,11 @@ class _Pipe:
         self._received += chunk.count(b"\n")
         return chunk
 
-    def pauses_after(self, entry: Entry) -> bool:
+    def pauses_after(self, entry: Entry | Run) -> bool:
         """Whether nothing follows for now. An error has no line number, so it may be the last."""
         if isinstance(entry, Sudoku) and entry.line != self._received:
+            return False
+        if isinstance(entry, Run) and entry.line + entry.size - 1 != self._received:
             return False
         try:
             return not select.select([sys.stdin], [], [], _PAUSE_SECONDS)[0]

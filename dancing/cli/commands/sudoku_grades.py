@@ -16,7 +16,7 @@ class GradeReport(Report):
         options.allow_only("--grade", "file", "timeout", "json", "statistics", "jobs", "kernel")
         super().__init__(options)
         self._file: Named = stream_text(options.source())
-        self._verbose = verbose
+        self._verbose, self._in_bulk = verbose, False
         self._grade: Grade | None = None  # of the latest answer
 
     def add(self, answer: Answer | InputError) -> None:

@@ -19,8 +19,9 @@ from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, conclude, counted
 from dancing.puzzles.sudoku import Answer, Sudoku
-from dancing.puzzles.sudoku.batch import Pairs, answers
+from dancing.puzzles.sudoku.batch import Array, Arrays, Solved, answers
 from dancing.puzzles.sudoku.reading import Entry
+from dancing.puzzles.sudoku.runs import Run
 from dancing.runtime import clock
 from dancing.search.progress import Observer
 
@@ -33,16 +34,18 @@ def why_none(puzzle: Sudoku) -> str:
     return puzzle.explain() or "every guess leads to a dead end"
 
 
-def answer_list(options: Options, bursts: Iterator[Iterator[Entry]], report: "Report") -> None:
+def answer_list(
+    options: Options, bursts: Iterator[Iterator[Entry | Run]], report: "Report"
+) -> None:
     """Solve and report each entry. The exit status is that of bad input if any was malformed."""
     outcome = Outcome()
 
-    def solver(problem: Problem, includes: Iterator[list[int]]) -> Pairs:
+    def solver(problem: Problem, batches: Iterator[Array]) -> Arrays:
         observer, workers, kernel = Observer(), options.workers, options.kernel
         try:
-            yield from dancing.solve_each(
+            yield from dancing.solve_batches(
                 problem,
-                includes,
+                batches,
                 limit=report.limit,
                 workers=workers,
                 kernel=kernel,
@@ -57,7 +60,10 @@ def answer_list(options: Options, bursts: Iterator[Iterator[Entry]], report: "Re
             try:
                 with closing(answers(report.flushing(burst), solver)) as found:
                     for answer in found:
-                        report.add(answer)
+                        if isinstance(answer, Solved):
+                            report.add_run(answer)
+                        else:
+                            report.add(answer)
             finally:
                 report.flush()
     if outcome.status:
@@ -78,6 +84,7 @@ class Report:
         self.tally: Counter[str] = Counter()
         self._solutions = 0
         self._capped = False
+        self._in_bulk = not (options.json or options.svg)
         self._lines: list[str] = []
         self._sheet, self._screen = Printer(replace(options, solutions=False), False), Screen()
         self._totals = Stats()
@@ -86,7 +93,7 @@ class Report:
     def time_left(self) -> float | None:
         return self._deadline and max(self._deadline - clock.now(), 0)
 
-    def flushing(self, entries: Iterator[Entry]) -> Iterator[Entry]:
+    def flushing(self, entries: Iterator[Entry | Run]) -> Iterator[Entry | Run]:
         """The entries. Lines are written in blocks, but none is held while we wait for input."""
         for entry in entries:
             yield entry
@@ -101,14 +108,21 @@ class Report:
         if isinstance(answer, InputError):
             self._add_fault(answer)
             return
-        count = answer.solutions
-        self.tally["solved" if count == self.limit == 1 else _VERDICTS[min(count, 2)]] += 1
-        self._solutions += count
-        self._capped |= count == self.limit
+        self._tally(answer.solutions)
         if self._options.svg and answer.first:
             self._sheet.take_board(answer.first, self._screen)
         line = json.dumps(self._record(answer)) if self._options.json else self._text(answer)
         self._lines.append(f"{line}\n")
+
+    def add_run(self, solved: Solved) -> None:
+        if not self._in_bulk:
+            for answer in solved.answers():
+                self.add(answer)
+            return
+        size = solved.puzzles.size
+        self._tally(1, size)
+        counting = self._options.count
+        self._lines.append(f"{self._count(1)}\n" * size if counting else solved.solutions.text())
 
     def add_totals(self, stats: Stats) -> None:
         sums = {name: getattr(stats, name) + getattr(self._totals, name) for name in _SUMMED}
@@ -127,6 +141,14 @@ class Report:
             verdicts = {name: self.tally[name] for name in _VERDICTS if self.tally[name]}
             streams.table(**verdicts, pace=f"{puzzles / seconds:.0f} puzzles a second")
 
+    def _tally(self, count: int, puzzles: int = 1) -> None:
+        self.tally["solved" if count == self.limit == 1 else _VERDICTS[min(count, 2)]] += puzzles
+        self._solutions += count * puzzles
+        self._capped |= count == self.limit
+
+    def _count(self, count: int) -> str:
+        return f"{count} (partial: stopped at --limit)" if count == self.limit else str(count)
+
     def _add_fault(self, error: InputError) -> None:
         self.tally["malformed"] += 1
         line = json.dumps({"error": str(error)}) if self._options.json else f"error: {error}"
@@ -137,7 +159,7 @@ class Report:
     def _text(self, answer: Answer) -> str:
         puzzle, count, first = answer
         if self._options.count:
-            return f"{count} (partial: stopped at --limit)" if count == self.limit else str(count)
+            return self._count(count)
         if first is None:
             return f"no solution: {why_none(puzzle)}"
         return first.one_line() if count == 1 else f"{first.one_line()} (not unique)"

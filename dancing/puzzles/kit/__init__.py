@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dancing.conflicts import clashing
 from dancing.formats.table import Row, plain_number, read_rows, require_rectangle, without_margins
 from dancing.formats.text import (
+    Block,
     Line,
     Named,
     Source,
@@ -20,7 +21,7 @@ from dancing.puzzles.kit.sums import add_sum, digit_sets
 from dancing.puzzles.kit.svg import Pictured
 
 __all__ = [
-    "BLACK", "Cell", "Line", "Named", "Picture", "Pictured", "Row", "Source", "Text",
+    "BLACK", "Block", "Cell", "Line", "Named", "Picture", "Pictured", "Row", "Source", "Text",
     "add_sum", "cell_name", "clashing", "digit_sets", "plain_number", "read_rows", "read_text",
     "require_rectangle", "require_within", "shown", "stream_text", "whole_number",
     "without_margins",

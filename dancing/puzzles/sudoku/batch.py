@@ -3,19 +3,26 @@
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 import dancing
 from dancing.puzzles.sudoku.board import Board
 from dancing.puzzles.sudoku.geometry import Geometry
 from dancing.puzzles.sudoku.puzzle import Sudoku
 from dancing.puzzles.sudoku.reading import Entry
+from dancing.puzzles.sudoku.runs import Run
 
-Pairs = Iterator[tuple[int, dancing.Solution | None]]
-Solver = Callable[[dancing.Problem, Iterator[list[int]]], Pairs]  # as `dancing.solve_each` is
+Array = NDArray[Any]
+Arrays = Iterator[tuple[Array, Array]]
+Solver = Callable[[dancing.Problem, Iterator[Array]], Arrays]  # as `dancing.solve_batches` is
 
-_HOPELESS = [0, 1]  # two digits in one cell: it keeps the place of an entry that is no puzzle
+_FIRST_BATCH, _LARGEST_BATCH = 1 << 10, 1 << 20  # cells
+_LONGEST_WAIT = 0.1  # seconds for which a batch is filled from a slow source
 
 
 class Answer(NamedTuple):
@@ -29,6 +36,17 @@ class Answer(NamedTuple):
     puzzle: Sudoku
     solutions: int
     first: Board | None
+
+
+class Solved(NamedTuple):
+    """A run of puzzles of which each has a count of 1, and their solutions."""
+
+    puzzles: Run
+    solutions: Run
+
+    def answers(self) -> Iterator[Answer]:
+        for puzzle, full in zip(self.puzzles.puzzles(), self.solutions.puzzles(), strict=True):
+            yield Answer(puzzle, 1, puzzle._board(full._cells))
 
 
 def solve_each(
@@ -46,53 +64,105 @@ def solve_each(
     """
     started = time.monotonic()
 
-    def solver(problem: dancing.Problem, includes: Iterator[list[int]]) -> Pairs:
+    def solver(problem: dancing.Problem, batches: Iterator[Array]) -> Arrays:
         left = timeout and max(timeout - (time.monotonic() - started), 0)
-        return dancing.solve_each(
-            problem, includes, limit=limit, workers=workers, kernel=kernel, timeout=left
+        return dancing.solve_batches(
+            problem, batches, limit=limit, workers=workers, kernel=kernel, timeout=left
         )
 
-    return answers(puzzles, solver)
+    with closing(answers(puzzles, solver)) as found:
+        for answer in found:
+            yield from answer.answers() if isinstance(answer, Solved) else [answer]
 
 
 def answers(
-    puzzles: Iterable[Entry], solver: Solver
-) -> Generator[Answer | dancing.InputError, None, None]:
-    """Put each run of puzzles of one size to the solver."""
-    for geometry, run in groupby(puzzles, _GeometrySoFar()):
+    puzzles: Iterable[Entry | Run], solver: Solver
+) -> Generator[Answer | Solved | dancing.InputError, None, None]:
+    """Put each series of puzzles of one geometry to the solver."""
+    for geometry, series in groupby(puzzles, _GeometrySoFar()):
         if geometry is None:
-            yield from (entry for entry in run if not isinstance(entry, Sudoku))
+            yield from (entry for entry in series if isinstance(entry, dancing.InputError))
         else:
-            yield from _solve_run(geometry, run, solver)
+            yield from _Series(geometry, series).answers(solver)
 
 
 class _GeometrySoFar:
-    """A key that leaves an error in the same run as the puzzle before it."""
+    """A key that leaves an error in the same series as the puzzle before it."""
 
     def __init__(self) -> None:
         self._latest: Geometry | None = None
 
-    def __call__(self, entry: Entry) -> Geometry | None:
-        if isinstance(entry, Sudoku):
-            self._latest = entry._geometry
+    def __call__(self, entry: Entry | Run) -> Geometry | None:
+        if isinstance(entry, Sudoku | Run):
+            self._latest = entry.geometry if isinstance(entry, Run) else entry._geometry
         elif not isinstance(entry, dancing.InputError):
             raise dancing.InputError(f"expected a Sudoku, not {type(entry).__name__}")
         return self._latest
 
 
-def _solve_run(
-    geometry: Geometry, entries: Iterator[Entry], solver: Solver
-) -> Iterator[Answer | dancing.InputError]:
-    waiting: deque[Entry] = deque()
+class _Series:
+    """Entries of one geometry, on their way to the solver and back."""
 
-    def includes() -> Iterator[list[int]]:
-        for entry in entries:
-            waiting.append(entry)
-            yield geometry.options(entry._cells) if isinstance(entry, Sudoku) else _HOPELESS
+    def __init__(self, geometry: Geometry, entries: Iterator[Entry | Run]) -> None:
+        self._problem, self._entries = geometry.problem, entries
+        self._waiting: deque[Entry | Run] = deque()
+        # By cell: the option of its digit 1.
+        self._lowest = np.arange(len(geometry.places), dtype=np.int16) * geometry.n
 
-    for count, first in solver(geometry.problem, includes()):
-        entry = waiting.popleft()
-        if isinstance(entry, Sudoku):
-            yield Answer(entry, count, None if first is None else entry.decode(first))
-        else:
-            yield entry
+    def answers(self, solver: Solver) -> Iterator[Answer | Solved | dancing.InputError]:
+        for counts, firsts in solver(self._problem, map(self._options, self._givens())):
+            grids = firsts[:, : len(self._lowest)].astype(np.uint8)
+            grids -= (self._lowest - 1).astype(np.uint8)  # both wrap round alike
+            done = 0
+            while done < len(counts):
+                entry, size = self._waiting.popleft(), 1
+                if isinstance(entry, Run):
+                    if (size := min(entry.size, len(counts) - done)) < entry.size:
+                        self._waiting.appendleft(entry.part(size, entry.size))
+                    yield from _of_run(entry, counts[done : done + size], grids[done:])
+                elif isinstance(entry, Sudoku):
+                    yield _answer(entry, counts[done], grids[done])
+                else:
+                    yield entry
+                done += size
+
+    def _givens(self) -> Iterator[bytearray]:
+        """The cells of ever more puzzles at a time. What the source raises comes after them."""
+        hopeless = b"\1" * len(self._lowest)  # it keeps the place of an entry that is no puzzle
+        cells, wanted, began = bytearray(), _FIRST_BATCH, time.monotonic()
+        try:
+            for entry in self._entries:
+                self._waiting.append(entry)
+                if isinstance(entry, Run):
+                    cells += entry.cells
+                else:
+                    cells += entry._cells if isinstance(entry, Sudoku) else hopeless
+                if len(cells) >= wanted or time.monotonic() - began > _LONGEST_WAIT:
+                    yield cells
+                    cells, wanted = bytearray(), min(4 * wanted, _LARGEST_BATCH)
+                    began = time.monotonic()
+        except Exception:
+            yield cells
+            raise
+        yield cells
+
+    def _options(self, cells: bytearray) -> Array:
+        digits = np.frombuffer(cells, np.uint8).reshape(-1, len(self._lowest))
+        options: Array = (digits + self._lowest) * (digits > 0) - 1
+        return options
+
+
+def _of_run(run: Run, counts: Array, grids: Array) -> Iterator[Answer | Solved]:
+    """The answers to as many leading puzzles as there are counts."""
+    begin = 0
+    for end in [*np.flatnonzero(counts != 1).tolist(), len(counts)]:
+        if begin < end:
+            part = run.part(begin, end)
+            yield Solved(part, part._replace(cells=grids[begin:end].tobytes()))
+        for puzzle in run.part(end, end + 1).puzzles() if end < len(counts) else ():
+            yield _answer(puzzle, counts[end], grids[end])
+        begin = end + 1
+
+
+def _answer(puzzle: Sudoku, count: int, grid: Array) -> Answer:
+    return Answer(puzzle, int(count), puzzle._board(grid.tobytes()) if count else None)

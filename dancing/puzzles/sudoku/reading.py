@@ -12,12 +12,13 @@ from itertools import chain, islice
 from string import ascii_lowercase
 
 from dancing import InputError
-from dancing.puzzles.kit import Line, Named, Source, stream_text
+from dancing.puzzles.kit import Block, Line, Named, Source, stream_text
 from dancing.puzzles.sudoku import layouts
 from dancing.puzzles.sudoku.geometry import BOXES, with_diagonals
 from dancing.puzzles.sudoku.layouts import SHAPE, by_character, is_bare, words
 from dancing.puzzles.sudoku.lines import LONGEST_LINE, from_line
 from dancing.puzzles.sudoku.puzzle import Sudoku
+from dancing.puzzles.sudoku.runs import Run, runs_and_lines
 from dancing.puzzles.sudoku.variants import Meaning, require_known
 
 Entry = Sudoku | InputError
@@ -42,9 +43,15 @@ def read_each(
     It raises only if there is nothing to yield: the file is unreadable, or without any cells.
     A `variant` is expected of every puzzle, where otherwise its content decides.
     """
+    for entry in read_in_runs(source, variant, diagonal):
+        yield from entry.puzzles() if isinstance(entry, Run) else [entry]
+
+
+def read_in_runs(source: Source, variant: str | None, diagonal: bool) -> Iterator[Entry | Run]:
+    """Like `read_each`, but after the first entry some may come as runs."""
     require_known(variant)
     text = stream_text(source)
-    entries = _Reader(text, variant).entries(text.lines())
+    entries = _Reader(text, variant).entries(text.blocks())
     if diagonal:
         entries = map(_diagonal, entries)
     if (first := next(entries, None)) is None:
@@ -82,16 +89,19 @@ class _Reader:
         self._named, self._meaning = named, Meaning(named, variant)
         self._block: list[Line] = []  # the lines since the last puzzle
         self._held: list[Line] = []  # a whole grid that its labels may yet follow
+        self._unread: Iterator[Line] = iter(())  # the rest of the lines that came together
 
-    def entries(self, lines: Iterator[Line]) -> Iterator[Entry]:
+    def entries(self, arrivals: Iterator[Block]) -> Iterator[Entry | Run]:
         """Blank lines and rules may end a grid, or lie inside one. Titles and headings end it."""
         block, title = self._block, ""
-        for whole in lines:
+        for whole in self._lines(arrivals):
             line = _cleaned(whole)
             if self._starts_a_list(line) or len(block) > _MOST_LINES:
                 yield from self._take_grid()
                 yield from self._take_rest(listed=True)
-                yield from self._listed(chain([whole], lines), title)
+                split = Block.every_line if self._meaning.variant else runs_and_lines
+                later = chain.from_iterable(map(split, arrivals))
+                yield from self._listed(chain([whole], self._unread, later), title)
                 return
             titled = _is_title(line.text)
             if titled or _HEADING.fullmatch(line.text):
@@ -107,6 +117,11 @@ class _Reader:
                 block.append(line)
         yield from self._take_grid()
         yield from self._take_rest()
+
+    def _lines(self, arrivals: Iterator[Block]) -> Iterator[Line]:
+        for arrival in arrivals:
+            self._unread = arrival.every_line()
+            yield from self._unread
 
     def _take_grid(self, rule: str = "") -> Iterator[Entry]:
         """Empty the block if it ends in a grid. That may follow its last blank line or rule."""
@@ -144,9 +159,12 @@ class _Reader:
             listed |= any(len(word) > 40 for line in filled for word in words(line.text))
             yield from singly if listed else [self._from_rows(lines)]
 
-    def _listed(self, lines: Iterator[Line], title: str) -> Iterator[Entry]:
+    def _listed(self, lines: Iterator[Line | Run], title: str) -> Iterator[Entry | Run]:
         """A puzzle for each line, but for comments, rules, tags and titles like the first."""
         for line in lines:
+            if isinstance(line, Run):
+                yield line
+                continue
             if isinstance(entry := self._from_line(line), InputError):
                 text = _cleaned(line).text
                 if is_bare(text) or (title and _NUMBER.sub("", text) == _NUMBER.sub("", title)):
@@ -196,7 +214,9 @@ class _Reader:
         return grid
 
 
-def _diagonal(entry: Entry) -> Entry:
+def _diagonal(entry: Entry | Run) -> Entry | Run:
+    if isinstance(entry, Run):
+        return entry._replace(geometry=with_diagonals(entry.geometry))
     if isinstance(entry, Sudoku):
         entry._geometry = with_diagonals(entry._geometry)
     return entry

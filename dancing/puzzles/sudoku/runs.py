@@ -1,0 +1,62 @@
+"""The commonest lines of a long file, read and written in bulk, with no object for each."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from dancing.puzzles.kit import Block, Line
+from dancing.puzzles.sudoku.board import numerals
+from dancing.puzzles.sudoku.geometry import Geometry, geometry
+from dancing.puzzles.sudoku.lines import LONGEST_LINE
+from dancing.puzzles.sudoku.puzzle import Sudoku
+
+_CELLS = 81
+_FIELD_ENDS = np.isin(np.arange(256), list(b"\n\t ,;:#|"))  # by byte
+
+
+class Run(NamedTuple):
+    """Puzzles of size 9, on consecutive lines from `line` on."""
+
+    geometry: Geometry
+    line: int
+    cells: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.cells) // _CELLS
+
+    def part(self, begin: int, end: int) -> "Run":
+        return Run(self.geometry, self.line + begin, self.cells[begin * _CELLS : end * _CELLS])
+
+    def puzzles(self) -> Iterator[Sudoku]:
+        for k in range(self.size):
+            cells = self.cells[k * _CELLS : (k + 1) * _CELLS]
+            yield Sudoku._of(self.geometry, cells, numerals(9), self.line + k)
+
+    def text(self) -> str:
+        """A line of digits for each grid."""
+        lines = np.full((self.size, _CELLS + 1), ord("\n"), np.uint8)
+        lines[:, :-1] = np.frombuffer(self.cells, np.uint8).reshape(-1, _CELLS) + ord("0")
+        return str(lines.data, "ascii")
+
+
+def runs_and_lines(block: Block) -> Iterator[Run | Line]:
+    """Runs of the lines whose first field is 81 digits and dots, and each other line as it is."""
+    data = block.text.removesuffix("\n").encode(errors="surrogatepass")
+    marks = np.frombuffer(data + b"\n" + bytes(_CELLS), np.uint8)
+    ends = np.flatnonzero(marks == ord("\n"))
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    fields = sliding_window_view(marks, _CELLS)[starts]
+    digits = (fields - ord("0")) * (fields != ord("."))
+    usual = _FIELD_ENDS[marks[starts + _CELLS]] & (ends - starts <= LONGEST_LINE)
+    usual[np.flatnonzero(digits > 9) // _CELLS] = False
+    edges = np.flatnonzero(~(usual[1:] & usual[:-1])) + 1
+    for begin, end in pairwise([0, *edges.tolist(), len(starts)]):
+        if usual[begin]:
+            yield Run(geometry(3, 3), block.first + begin, digits[begin:end].tobytes())
+        else:
+            text = data[starts[begin] : ends[begin]].decode(errors="surrogatepass")
+            yield Line(block.first + begin, text)
