@@ -63,6 +63,22 @@ def brute_force(problem):
     return sorted(s for s, uses in subsets if all(uses.get(item, 0) >= n for item, n in needs))
 
 
+def least_cost(problem):
+    """By SciPy's integer programming, for a problem without colours."""
+    from scipy.optimize import milp
+
+    options = [problem.option(k) for k in range(problem.option_count)]
+    bounds = problem.bounds | dict.fromkeys(problem.secondary, (0, 1))
+    table = [[float(item in option.items) for option in options] for item in bounds]
+    least = [least for least, _ in bounds.values()]
+    most = [len(options) if most is None else most for _, most in bounds.values()]
+    costs, exact = [float(option.cost) for option in options], {"mip_rel_gap": 0}
+    found = milp(
+        costs, constraints=(table, least, most), integrality=1, bounds=(0, 1), options=exact
+    )
+    return dancing.Solution(problem, tuple((found.x > 0.5).nonzero()[0])).cost
+
+
 def random_problem(rng, *, items=5, options=11, colors=True, bounds=True, costs=False):
     """A problem of at most this size, which has solutions more often than not."""
     builder = dancing.Builder()

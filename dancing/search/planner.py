@@ -54,9 +54,7 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
             gambles.append(Refutation(problem, _REFUTING_MEMORY))
             gambles = [] if question.exhaustive else gambles
         case questions.Cheapest():
-            from dancing.methods.priced.method import BranchAndBound
-
-            methods = [BranchAndBound(problem, workers, kernel, question.k)]
+            return _cheapest(question, settings, workers)
         case questions.Sample():
 
             def sampling(part: Problem, place: int) -> Portfolio:
@@ -140,12 +138,28 @@ def _gambles_on_a_case(problem: Problem, ledger: Ledger) -> list[Method]:
     return [Weights(problem), Cadical(problem, ledger), Highs(problem, ledger)]
 
 
+def _cheapest(question: questions.Cheapest, settings: Settings, workers: Workers) -> Portfolio:
+    from dancing.methods.priced.method import BranchAndBound
+    from dancing.methods.priced.optimiser import FirstCover, Optimiser
+
+    problem, shortlist, kernel = question.problem, question.shortlist, settings.kernel
+    tree = BranchAndBound(problem, workers, None if kernel in SOLVERS else kernel, question.k)
+    highs = Optimiser(problem, shortlist, favourite=tree.is_weak, forced=bool(kernel))
+    if kernel:
+        return Portfolio([highs, tree] if kernel in SOLVERS else [tree], in_order=True)
+    solving = partial(methods_for, questions.First(problem), Settings(limit=1), Workers())
+    return Portfolio([tree], [highs, FirstCover(solving, shortlist, tree.is_weak)], workers)
+
+
 def _require_solvable(question: questions.Question, solver: str) -> None:
     match question:
         case questions.Count() | questions.Listing(group=None):
             return
+        case questions.Cheapest() if solver == "highs":
+            return
     raise InputError(
-        f"{solver} can only solve, count, and list without regard to symmetry: "
+        f"{solver} can only solve, count, {'find the cheapest, ' * (solver == 'highs')}"
+        "and list without regard to symmetry: "
         f"choose {', '.join(KERNELS)}"
     )
 

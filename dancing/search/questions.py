@@ -123,22 +123,22 @@ class Cheapest(Question):
         super().__init__(problem)
         require_whole(k, "k", least=1)
         self.k, self.name = k, f"cheapest {k}"
-        self._shortlist = Shortlist(problem._matrix, k)
+        self.shortlist = Shortlist(problem._matrix, k)
         self._bound = -math.inf
-        self.cutoff = self._shortlist.cutoff
+        self.cutoff = self.shortlist.cutoff
 
     @property
     def best(self) -> list[Solution]:
         """The cheapest covers so far, cheapest first."""
-        return [Solution(self.problem, cover) for _, cover in self._shortlist.ranking()]
+        return [Solution(self.problem, cover) for _, cover in self.shortlist.ranking()]
 
     def add(self, found: list[Ints], count: int) -> None:
         for batch in found:
-            self._shortlist.offer(batch)
-        self.solutions, self.cutoff = len(self._shortlist), self._shortlist.cutoff
+            self.shortlist.offer(batch)
+        self.solutions, self.cutoff = len(self.shortlist), self.shortlist.cutoff
 
     def costs(self, bound: Callable[[], float]) -> tuple[Cost | None, Cost | None]:
-        least, cost = self._shortlist.least if self.solutions else math.inf, self.problem._unit.cost
+        least, cost = self.shortlist.least if self.solutions else math.inf, self.problem._unit.cost
         self._bound = min(max(self._bound, bound()), least)
         best, floor = (cost(int(x)) if math.isfinite(x) else None for x in (least, self._bound))
         return best, floor

@@ -33,10 +33,10 @@ class Result(NamedTuple):
         return f"stopped at {self.cost}, bound {self.bound:.0f}"
 
 
-def ours(problem):
+def ours(problem, seconds=TIME_LIMIT, **keywords):
     began = time.perf_counter()
     try:
-        best, bound = dancing.cheapest(problem, timeout=TIME_LIMIT), None
+        best, bound = dancing.cheapest(problem, timeout=seconds, **keywords), None
     except dancing.Incomplete as stop:
         best, bound = stop.best, stop.bound
     seconds = time.perf_counter() - began
@@ -44,12 +44,12 @@ def ours(problem):
     return Result(seconds, best[0].cost if best else None, bound)
 
 
-def highs(problem):
+def highs(problem, seconds=TIME_LIMIT):
     import highspy
 
     matrix, solver = problem._matrix, highspy.Highs()
     assert not matrix.has_colors
-    settings = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "time_limit": TIME_LIMIT}
+    settings = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "time_limit": seconds}
     for name, value in settings.items():
         solver.setOptionValue(name, value)
     model, spare = highspy.HighsLp(), len(problem.secondary)

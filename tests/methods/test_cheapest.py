@@ -1,4 +1,5 @@
 import contextlib
+import io
 import random
 import subprocess
 import sys
@@ -11,22 +12,34 @@ from hypothesis import strategies as st
 
 import dancing
 from dancing.kernels.task import Task, as_path, root_path
+from dancing.methods.method import Turn
 from dancing.methods.priced import fresh
 from dancing.methods.priced.ascent import Ascent
 from dancing.methods.priced.fixed import FixedPrices
 from dancing.methods.priced.method import BranchAndBound
+from dancing.methods.priced.optimiser import Finding, Optimiser
 from dancing.methods.priced.relaxation import Relaxation
 from dancing.model import limits
 from dancing.parallel.backlog import Backlog
 from dancing.parallel.workers import Workers
 from dancing.planning.plan import KERNELS, Plan
 from dancing.search.questions import Cheapest
-from tests.support import FIELD, brute_force, least_cost, needs_field, random_problem
+from tests.bench import hard_problems
+from tests.support import (
+    FIELD,
+    brute_force,
+    least_cost,
+    needs_field,
+    random_problem,
+    without_children,
+)
 
 seeds = st.integers(0, 2**32)
 COSTS = [
     lambda rng: rng.randint(-9, 20),
     lambda rng: rng.randint(0, 1),
+    lambda rng: rng.choice((-1, 0, 1)) * 249_997 + rng.randint(-3, 3),
+    lambda rng: rng.choice((0, 0, 10**9)) + rng.randint(0, 5),
     lambda rng: 7 * rng.randint(-3, 3),
     lambda rng: rng.choice((-1, 0, 1)) * (limits.COST - 3) + rng.randint(-3, 3),
 ]
@@ -129,7 +142,7 @@ def test_queens_agree_with_integer_programming(kernel, workers):
 @pytest.mark.parametrize("seed", range(8))
 def test_rosters_agree_with_integer_programming(seed):
     rng, builder = random.Random(seed), dancing.Builder()
-    shifts, cost = range(14), COSTS[seed % 3]
+    shifts, cost = range(14), COSTS[(0, 1, 4)[seed % 3]]
     builder.primary(*shifts, times=(2, 3))
     builder.primary(*"ABCDEFGHIJ", times=(1, 2))
     builder.secondary(*"wxyz")
@@ -139,6 +152,48 @@ def test_rosters_agree_with_integer_programming(seed):
     problem = builder.build()
     (best,) = dancing.cheapest(problem, kernel="links")
     assert (best.cost, dancing.check(problem, best)) == (least_cost(problem), [])
+
+
+@settings(max_examples=settings().max_examples // 10)
+@given(seeds, st.integers(1, 5))
+def test_highs_can_be_forced(seed, k):
+    problem = priced_problem(random.Random(seed))
+    assert_cheapest(problem, dancing.cheapest(problem, k, kernel="highs"), k)
+
+
+@given(seeds, st.integers(1, 4))
+def test_highs_finds_the_cheapest_and_never_overstates_its_bound(seed, k):
+    problem = priced_problem(random.Random(seed))
+    question, covers = Cheapest(problem, k), set(brute_force(problem))
+    highs = Optimiser(problem, question.shortlist, favourite=True, forced=True)
+    with without_children():
+        while not (highs.done or highs.gave_up):
+            question.add(found := highs.advance(Turn(1)), 0)
+            covers -= {tuple(batch[0].tolist()) for batch in found}
+            assert all(dancing.Solution(problem, c).cost >= highs.bound(0) for c in covers)
+    if highs.done:
+        assert_cheapest(problem, question.best, k)
+
+
+def test_highs_proves_a_tight_roster_and_progress_shows_cost_and_bound():
+    problem, reports = dancing.read(io.StringIO(hard_problems.text("pricedroster-10", 0))), []
+    (best,) = dancing.cheapest(problem, progress=reports.append)
+    assert (best.cost, dancing.check(problem, best)) == (390, [])
+    bounds = [report.bound for report in reports if report.bound is not None]
+    assert bounds == sorted(bounds)
+    assert bounds[-1] == reports[-1].cost == best.cost
+
+
+def test_a_priced_roster_with_no_cover_is_refuted():
+    problem = dancing.read(io.StringIO(hard_problems.text("noroster-10", 0).rstrip() + " |1"))
+    assert dancing.cheapest(problem) == []
+
+
+def test_a_cover_that_breaks_a_rule_is_refused():
+    problem = dancing.Problem.from_options(["ab", "a", "b"])
+    highs = Optimiser(problem, Cheapest(problem, 1).shortlist, favourite=True)
+    with pytest.raises(dancing.Error, match="item 'b' is covered 0 times"):
+        highs._hear(Finding(covers=(as_path([1]),)))
 
 
 def test_many_cheapest_agree_with_listing_them_all():

@@ -41,6 +41,14 @@ class BranchAndBound(TreeSearch):
         self._forced = kernel or "links"
         self._first_tasks = self.tasks()
 
+    @property
+    def is_weak(self) -> bool:
+        """Whether the problem is of a kind on which prices alone prune little."""
+        return self._matrix.has_bounds or self._matrix.has_colors or not self._simplex
+
+    def seconds_left(self) -> None:
+        """Probes know too little of the covers that will prune the tree."""
+
     def restore(self, state: Any) -> None:
         super().restore(state)
         self._first_tasks = self.tasks()
