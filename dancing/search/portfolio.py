@@ -124,21 +124,19 @@ class Portfolio(Method):
         """The method whose turn it is, and the gambles that run beside it."""
         method = self._next_main_method()
         had, spare = sum(self._spent[main] for main in self._main), self._workers.spare
+        due = [each for each in self._gambles if not each.gave_up and each.set_up_seconds < had]
         # With cores to spare, a gamble's odds are against the time of all the workers.
-        due = [each for each in self._gambles if self._is_due(each, had * (1 + spare * each.apart))]
+        due = [each for each in due if self._weighed_time(each) < had * (1 + spare * each.apart)]
         if due and (turn.wanted is None or self._leader.count >= _STEADY_FLOW):
             left = self._leader.seconds_left()
             stake = math.inf if left is None else _LONG_SHOT * (had + left) * (1 + spare)
-            due = [gamble for gamble in due if self._is_due(gamble, stake)]
-        due.sort(key=self._had_for_its_odds)
+            due = [each for each in due if self._weighed_time(each) < stake]
+        due.sort(key=self._weighed_time)
         abreast = [gamble for gamble in due if gamble.apart][:spare]
         return next((each for each in due if not (spare and each.apart)), method), abreast
 
-    def _is_due(self, gamble: Method, seconds: float) -> bool:
-        started = not gamble.gave_up and gamble.set_up_seconds < seconds  # the quicker test
-        return started and self._had_for_its_odds(gamble) < seconds
-
-    def _had_for_its_odds(self, gamble: Method) -> float:
+    def _weighed_time(self, gamble: Method) -> float:
+        """The time of the leader's that would earn a gamble what it has had."""
         spent = self._spent[gamble]
         odds = gamble.odds(spent)
         return gamble.set_up_seconds / min(odds, 1) + spent / odds

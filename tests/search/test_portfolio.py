@@ -3,6 +3,7 @@
 import pytest
 
 from dancing.methods.method import Method, Turn
+from dancing.parallel.workers import Workers
 from dancing.runtime import clock
 from dancing.search.portfolio import Portfolio
 
@@ -22,13 +23,23 @@ class Steady(Method):
         return self.claim(self.needs - self.spent)
 
 
+class Gamble(Steady):
+    apart = True
+
+    def __init__(self, needs, odds, set_up=0.05):
+        super().__init__(needs, lambda _: None, set_up)
+        self.odds = lambda spent: odds
+
+
 @pytest.fixture
 def race(monkeypatch):
-    def run(*methods):
+    def run(*methods, wanted=None):
         monkeypatch.setattr(clock, "now", lambda: sum(method.spent for method in methods))
-        portfolio = Portfolio(methods)
+        portfolio = Portfolio(
+            *([m for m in methods if m.apart == apart] for apart in (False, True))
+        )
         while not portfolio.done:
-            portfolio.advance(Turn(0.1))
+            portfolio.advance(Turn(0.1, wanted))
         return [method.spent for method in methods]
 
     return run
@@ -51,3 +62,32 @@ def test_methods_that_cannot_tell_share_alike(race):
 
 def test_a_short_search_never_pays_for_the_set_up_of_another_method(race):
     assert race(Steady(0.5, lambda _: None), Steady(0.1, lambda _: None, set_up=0.6))[1] == 0
+
+
+def test_gambles_share_by_their_odds_where_one_solution_will_do(race):
+    tree, likely, unlikely = race(Steady(10), Gamble(1e9, 3), Gamble(1e9, 0.1), wanted=1)
+    assert (likely / tree, unlikely / tree) == pytest.approx((3, 0.1), rel=0.1)
+
+
+def test_a_search_whose_end_is_in_sight_gambles_little(race):
+    tree, gamble = race(Steady(10), Gamble(1e9, 1))
+    assert 0 < gamble < 0.03 * tree
+
+
+def test_a_hopeless_search_gambles_freely(race):
+    tree, gamble = race(Steady(1e9), Gamble(10, 1))
+    assert tree == pytest.approx(gamble, rel=0.05)
+
+
+def test_an_easy_problem_pays_for_no_gamble(race):
+    assert race(Steady(0.04), Gamble(0.01, 4), wanted=1)[1] == 0
+
+
+def test_gambles_take_spare_cores_but_leave_the_tree_one(monkeypatch):
+    tree, workers = Steady(1), Workers(3)
+    monkeypatch.setattr(clock, "now", lambda: tree.spent)
+    portfolio, lent = Portfolio([tree], [Gamble(1e9, 1) for _ in range(3)], workers), set()
+    while not portfolio.done:
+        portfolio.advance(Turn(0.1, 1))
+        lent.add(workers.lent)
+    assert lent == {0, 2}
