@@ -2,6 +2,7 @@
 
 import random
 import warnings
+from contextlib import ExitStack
 from pathlib import Path
 from unittest.mock import patch
 
@@ -30,6 +31,19 @@ class _OwnSteps:
 
     def close(self):
         self._steps.close()
+
+
+def forcing_large_groups(rng):
+    """A context in which a group may count as large however small it is, and merging may stop."""
+    stack = ExitStack()
+    for name, values in [
+        ("symmetry.examiner._MOST_FOR_PRUNING", (1, 1, 64)),
+        ("symmetry.examiner._MOST_FOR_CLASSES", (1, 1, 1000)),
+        ("symmetry.examiner._SLOW_FORM", (0, 1e9)),
+        ("methods.symmetric.frontier.MOST_NODES", (2, 5, 1000)),
+    ]:
+        stack.enter_context(patch(f"dancing.{name}", rng.choice(values)))
+    return stack
 
 
 def without_children():

@@ -7,10 +7,11 @@ from typing import Any
 
 import typer
 
-from dancing import Incomplete, Problem, Stats
+from dancing import Error, Incomplete, Problem, Stats
 from dancing.cli import streams
 from dancing.cli.options import Options
 from dancing.cli.report import Status, conclude, counted
+from dancing.model.incomplete import Hopeless
 
 Reason = Callable[[], str | None]  # why there is no solution, asked only when there is none
 
@@ -45,6 +46,8 @@ class Outcome:
         """Take a time-out or an interrupt within the block as the status."""
         try:
             yield
+        except Hopeless as error:
+            raise Error(str(error)) from None
         except Incomplete as error:
             self.status, self.stats = Status.TIMED_OUT, error.stats
         except KeyboardInterrupt:

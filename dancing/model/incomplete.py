@@ -34,3 +34,7 @@ class Incomplete(Error):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+class Hopeless(Incomplete):
+    """It gave up by itself, since it could not finish in any time that a person would wait."""

@@ -49,6 +49,7 @@ class Problem:
     included: tuple[int, ...] = field(default=(), kw_only=True)
     excluded: tuple[int, ...] = field(default=(), kw_only=True)
     _symmetries: Symmetries | None = field(default=None, kw_only=True)  # read through `group_of`
+    _all_symmetries: bool = field(default=False, kw_only=True)
 
     @staticmethod
     def from_options(
@@ -154,6 +155,22 @@ class Problem:
         names = (*self.primary, *self.secondary)
         joined = declare(self._matrix, names, self._describe, self._symmetries, permutations)
         return replace(self, _symmetries=joined)
+
+    def with_all_symmetries(self) -> Problem:
+        """A new problem that has every symmetry that `with_symmetries` would accept.
+
+        They are found when `distinct` asks for them, however many they are. This needs the extra
+        `dancing[symmetry]`.
+
+        >>> from dancing import count
+        >>> count(Problem.from_options(["a", "b", "c", "ab", "bc", "ac"]).with_all_symmetries(),
+        ...       distinct=True)
+        2
+        """
+        from dancing.model.symmetry import require_igraph
+
+        require_igraph()
+        return replace(self, _all_symmetries=True)
 
     def __repr__(self) -> str:
         return (

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.model.errors import InputError
+from dancing.model.errors import Error, InputError
 from dancing.model.matrix import Ints, Matrix
 
 GROUP_ORDER = 50_000
@@ -26,6 +27,15 @@ class Symmetries(NamedTuple):
     items: Ints  # by symmetry and item: its image
     options: Ints  # by symmetry and option: its image
     generators: tuple[tuple[Ints, Ints], ...] = ()  # such pairs of rows
+
+
+def has_igraph() -> bool:
+    return find_spec("igraph") is not None
+
+
+def require_igraph() -> None:
+    if not has_igraph():
+        raise Error("finding symmetries needs igraph: install the extra, dancing[symmetry]")
 
 
 def declare(
@@ -142,7 +152,10 @@ def _joined(group: Symmetries, item_images: Ints, option_images: Ints) -> Symmet
         for items, options in generators:
             if items[coset.items[0]].tobytes() not in known:
                 if len(known) + len(group.items) > most:
-                    raise InputError(f"the group grows past the limit of {most:,} symmetries")
+                    raise InputError(
+                        f"the group grows past the limit of {most:,} symmetries; "
+                        "with_all_symmetries() finds the whole group, and has no such limit"
+                    )
                 cosets.append(Symmetries(items[coset.items], options[coset.options]))
                 known.update(row.tobytes() for row in cosets[-1].items)
     return Symmetries(

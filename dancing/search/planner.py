@@ -11,6 +11,7 @@ from dancing.methods.method import Method
 from dancing.methods.outside.method import Cadical, Highs, Weights
 from dancing.methods.parts import CountingParts, SamplingParts, SolvingParts
 from dancing.methods.refutation import Refutation
+from dancing.methods.symmetric.count import Symmetric, SymmetricRefutation
 from dancing.methods.tree import TreeSearch
 from dancing.model.errors import InputError
 from dancing.model.problem import Problem
@@ -20,7 +21,7 @@ from dancing.runtime.cores import usable_cores
 from dancing.search import questions
 from dancing.search.portfolio import Portfolio
 from dancing.search.settings import Settings
-from dancing.symmetry.groups import group_of
+from dancing.symmetry.groups import Group, group_of
 
 _FEW = 1_000_000  # a count that may stop this soon has no use for merging, but to count none
 _REFUTING_MEMORY = 1 << 28
@@ -36,17 +37,20 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
     methods: list[Method]
     gambles: list[Method] = [Weights(problem)]
     match question:
+        case questions.Count(group="all") | questions.Listing(group="all"):
+            methods = [_classes(question, settings, workers, kernel)]
         case questions.Count(group=None):
             return _counting(question, settings, workers, problem)
-        case questions.Count(group=group) if group:
+        case questions.Count(group=Group() as group):
             from dancing.methods.burnside import Burnside
 
             methods = [Burnside(problem, group, partial(_counting, question, settings, workers))]
             gambles = []  # each of its counts has its own
         case questions.Listing(group=None):
             gambles.append(Refutation(problem, _REFUTING_MEMORY))
+            gambles.append(SymmetricRefutation(problem, workers))
             return _with_solvers(question, settings, workers, problem, [tree()], gambles)
-        case questions.Listing(group=group) if group:
+        case questions.Listing(group=Group() as group):
             from dancing.symmetry.canonical import least_of_each_class
 
             roots, wrapper = least_of_each_class(problem, group, question.exhaustive)
@@ -95,8 +99,8 @@ def _counting(
     kernel = None if settings.kernel in SOLVERS else settings.kernel
     methods: list[Method] = [TreeSearch(problem, workers, kernel, roots=roots, seed=settings.seed)]
     gambles: list[Method] = [Weights(problem)]
-    if settings.limit is not None and settings.limit <= _FEW:
-        gambles.append(Refutation(problem, question.memory))
+    if brief := settings.limit is not None and settings.limit <= _FEW:
+        gambles += Refutation(problem, question.memory), SymmetricRefutation(problem, workers)
     elif not (question.exhaustive or settings.kernel):
         from dancing.methods.merge.method import Merging
 
@@ -107,6 +111,8 @@ def _counting(
             return _counting(question, settings, _for_part(workers, part), part)
 
         methods.append(CountingParts(problem, counting))
+    if not (question.exhaustive or settings.kernel or brief):
+        methods.append(Symmetric(problem, workers, rivals=methods))
     return _with_solvers(question, settings, workers, problem, methods, gambles)
 
 
@@ -162,6 +168,27 @@ def _require_solvable(question: questions.Question, solver: str) -> None:
         "and list without regard to symmetry: "
         f"choose {', '.join(KERNELS)}"
     )
+
+
+def _classes(
+    question: questions.Count | questions.Listing,
+    settings: Settings,
+    workers: Workers,
+    kernel: str | None,
+) -> Method:
+    from dancing.methods.symmetric.classes import Classes
+
+    def declared(problem: Problem) -> Portfolio:
+        if isinstance(question, questions.Listing):
+            return methods_for(questions.Listing(problem, True, exhaustive), settings, workers)
+        count = questions.Count(problem, True, exhaustive, question.memory)
+        return methods_for(count, settings, workers)
+
+    exhaustive, listing = question.exhaustive, isinstance(question, questions.Listing)
+    lister = partial(
+        TreeSearch, question.problem, workers, kernel, listing=True, seed=settings.seed
+    )
+    return Classes(question.problem, workers.count, declared, lister, listing, exhaustive)
 
 
 def _sampling(

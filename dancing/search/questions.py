@@ -7,7 +7,7 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
-from typing import Any
+from typing import Any, Literal
 
 from dancing.kernels.cases import Answers, Cases
 from dancing.kernels.kernel import as_batch
@@ -22,7 +22,7 @@ from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Estimate, Stats
 from dancing.search.settings import checked_memory, require_whole
-from dancing.symmetry.groups import group_of
+from dancing.symmetry.groups import Group, group_of
 
 MOST_DRAWS = 10_000_000
 
@@ -72,6 +72,16 @@ class Question:
         return Incomplete(message, stats)
 
 
+def _up_to_symmetry(
+    verb: str, problem: Problem, distinct: bool
+) -> tuple[Group | Literal["all"] | None, str]:
+    """The symmetries under which solutions are taken as one, and the name of the question."""
+    if distinct and problem._all_symmetries:
+        return "all", f"{verb} up to all symmetries"
+    group = group_of(problem) if distinct else None
+    return group, f"{verb} up to the symmetries {group.fingerprint()}" if group else verb
+
+
 class Count(Question):
     """How many solutions there are or, if `distinct`, how many classes under the `group`."""
 
@@ -84,8 +94,7 @@ class Count(Question):
     ) -> None:
         super().__init__(problem)
         self.exhaustive, self.memory = exhaustive, checked_memory(memory)
-        self.group = group = group_of(problem) if distinct else None
-        self.name = f"count up to the symmetries {group.fingerprint()}" if group else "count"
+        self.group, self.name = _up_to_symmetry("count", problem, distinct)
 
 
 class Listing(Question):
@@ -94,8 +103,7 @@ class Listing(Question):
     def __init__(self, problem: Problem, distinct: bool = False, exhaustive: bool = False) -> None:
         super().__init__(problem)
         self.exhaustive = exhaustive
-        self.group = group = group_of(problem) if distinct else None
-        self.name = f"list up to the symmetries {group.fingerprint()}" if group else "list"
+        self.group, self.name = _up_to_symmetry("list", problem, distinct)
 
     def add(self, found: list[Ints], count: int) -> None:
         self.held += filter(len, found)

@@ -6,6 +6,7 @@ The planner's methods for each question are found, not listed, so a new one is t
 import json
 import pickle
 import random
+from contextlib import contextmanager
 from itertools import count, islice
 from unittest.mock import patch
 
@@ -16,6 +17,7 @@ from hypothesis import strategies as st
 import dancing
 from dancing.methods.method import Turn
 from dancing.methods.sample import unranking
+from dancing.methods.symmetric import crew
 from dancing.parallel.transport import Outcome, Transport, never
 from dancing.parallel.workers import Workers
 from dancing.planning import parts
@@ -27,7 +29,8 @@ from dancing.search.planner import methods_for
 from dancing.search.portfolio import Portfolio
 from dancing.search.settings import Settings
 from tests.methods.counting.boards import symmetric_problem
-from tests.support import brute_force, random_problem
+from tests.methods.counting.designs import least_image, undeclared
+from tests.support import brute_force, forcing_large_groups, random_problem
 
 FEW = 8  # solutions; other solvers take a millisecond over each
 MOST_METHODS = None  # that answer each question
@@ -93,9 +96,20 @@ def answer_alone(ask, place, kernel, rng):
     return None
 
 
-def answers(ask, rng):
+@contextmanager
+def erratically(rng):
     looks = count(1)  # each look at this clock ends a slice
-    with patch.object(clock, "now", lambda: next(looks) / 1000), patch.object(parts, "_TINY", 0):
+    with (
+        patch.object(clock, "now", lambda: next(looks) / 1000),
+        patch.object(parts, "_TINY", 0),
+        patch.object(crew, "Pool", lambda service, size: Erratic(service, rng)),
+        forcing_large_groups(rng),
+    ):
+        yield
+
+
+def answers(ask, rng):
+    with erratically(rng):
         places = range(len(methods_for(ask(), Settings(), Workers()).methods))
         ways = [(0, rng.choice(KERNELS)), *((place, None) for place in places)]
         tried = (answer_alone(ask, *way, rng) for way in rng.sample(ways, len(ways)))
@@ -158,6 +172,17 @@ def check_classes(problem, expected, rng):
         assert sorted(map(least, rows(question))) == classes
 
 
+def check_all_symmetries(problem, expected, rng):
+    least, problem = least_image(problem), problem.with_all_symmetries()
+    classes, exhaustive = sorted(set(map(least, expected))), rng.random() < 0.1
+    with erratically(rng):
+        counted = answer_alone(lambda: questions.Count(problem, True), 0, None, rng)
+        listed = answer_alone(lambda: questions.Listing(problem, True, exhaustive), 0, None, rng)
+    assert counted.solutions == len(classes)
+    assert sorted(map(least, rows(listed))) == classes
+    assert {*rows(listed)} <= {*expected}
+
+
 def check_cheapest(problem, expected, rng):
     costs = sorted(dancing.Solution(problem, cover).cost for cover in expected)
     for question in answers(lambda: questions.Cheapest(problem, 3), rng):
@@ -196,6 +221,8 @@ CHECKS = [check for name, check in list(globals().items()) if name.startswith("c
 
 
 def problem_for(check, rng):
+    if check is check_all_symmetries:
+        return undeclared(rng)
     symmetric = check is check_classes or rng.random() < 0.4
     return symmetric_problem(rng)[0] if symmetric else random_problem(rng, costs=True)
 

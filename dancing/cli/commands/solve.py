@@ -18,10 +18,11 @@ _Why = Annotated[bool, own("--why", help="If there is no solution, name items th
 @command(
     ("dancing solve problem.dlx", "count the solutions"),
     ("dancing solve matrix.csv -s --limit 1", "print one"),
+    ("dancing solve designs.dlx --distinct", "count them up to symmetry"),
     ("dancing solve roster.dlx --best 3", "the three cheapest"),
     ("dancing solve roster.dlx --why", "the rules that cannot hold together"),
     ("dancing solve big.dlx --checkpoint big.ck", "stop and resume at will"),
-    without=["distinct", "svg"],
+    without=["svg"],
 )
 def solve(options: Options, format: _Format = None, why: _Why = False) -> None:
     """Solve an exact cover problem from a FILE or a pipe.
@@ -31,6 +32,10 @@ def solve(options: Options, format: _Format = None, why: _Why = False) -> None:
     `--count` and `--sample` ignore them.
     """
     problem = dancing.read(options.source(), format=format)
+    if options.distinct:
+        if problem._matrix.costs is not None and not options.count:
+            options.refuse("a search for the cheapest (--count ignores costs)", "distinct")
+        problem = problem.with_all_symmetries()
     if why:
         from dancing.cli.conflict import answer_why
 

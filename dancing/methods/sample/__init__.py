@@ -2,5 +2,5 @@
 
 `unranking` numbers them by the layers of a merging count; `listing` sorts them as a search finds
 them, for a problem that does not merge. A seed must fix the sample, so nothing that chooses between
-the two, or within them, looks at a clock.
+the two, or within them, looks at a clock. Only the refusal of an endless listing does.
 """

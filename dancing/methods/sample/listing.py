@@ -15,12 +15,15 @@ from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
 from dancing.methods.method import Method, Turn
 from dancing.methods.sample.unranking import draw_numbers
+from dancing.model.incomplete import Hopeless
 from dancing.model.matrix import Flags, Ints, Longs
 from dancing.model.problem import Problem
+from dancing.model.stats import Stats
 from dancing.model.symmetry import scrambled
 
 _BUCKET_BITS = 16
 _BUCKETS = 1 << _BUCKET_BITS
+_FAIR_TRIAL, _MONTH = 0.1, 30 * 86400  # seconds
 
 
 class Listing(Method):
@@ -50,6 +53,7 @@ class Listing(Method):
         self.nodes, self.plan = self.nodes + search.nodes - nodes, search.plan
         self.count = max(self.count, search.count)
         if not search.done:
+            self._require_hope()
             return []
         search.close()
         numbers = draw_numbers(self._seed, self._n, self.count)
@@ -93,6 +97,20 @@ class Listing(Method):
 
     def close(self) -> None:
         self._search.close()
+
+    def _require_hope(self) -> None:
+        """Refuse an endless listing. With no solution yet, there may prove to be none."""
+        search = self._search
+        if (
+            self.count
+            and search.busy_seconds > _FAIR_TRIAL
+            and (search.seconds_left() or 0) > _MONTH
+        ):
+            raise Hopeless(
+                "cannot draw a uniform sample: the solutions must first be numbered, but the "
+                "problem does not merge within the memory budget, and a list would take months",
+                Stats(solutions=self.count, nodes=self.nodes, kernel=self.plan.kernel),
+            )
 
     def _take(self, batch: Ints) -> None:
         if self._wanted is None:

@@ -1,0 +1,123 @@
+"""The top of a tree, in which nodes that are alike become one, with the sum of their weights."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict, deque
+from statistics import fmean
+from typing import Any
+
+from dancing.kernels.task import Task, root_path
+from dancing.methods import stored
+from dancing.methods.symmetric.crew import Crew, Job
+from dancing.model.problem import Problem
+from dancing.symmetry.examiner import Examiner, Expansion, Node
+
+MOST_NODES = 50_000
+_PACE = 3e-8  # seconds that a kernel takes for a node
+_LEAST_HOPE = 0.05  # of merging: it comes in bursts, with nothing between them
+_RECENT_EXPANSIONS, _RECENT_PROBES = 200, 16
+
+
+class Frontier:
+    """The nodes below which everything is still to be searched.
+
+    The largest is expanded first. Nodes that are alike are of one size, so by then all its likes
+    have been merged into it.
+
+    Args:
+        classes: Whether each solution below will need a canonical form.
+    """
+
+    def __init__(self, problem: Problem, classes: bool = False) -> None:
+        self._option_count, self._classes = problem.option_count, classes
+        self._nodes: dict[bytes, Node] = {}  # by form
+        self._waiting: defaultdict[int, list[bytes]] = defaultdict(list)  # forms, by size
+        self._recent: deque[tuple[float, int, int]] = deque(maxlen=_RECENT_EXPANSIONS)
+        self._subtrees: deque[float] = deque(maxlen=_RECENT_PROBES)  # estimates of their nodes
+        # The sum of the probes' solutions to a node. It opens above 0, since most probes die.
+        self._densities, self._probes = 1.0, 1
+        self._weight = 0
+        self.expanded = 0
+        self._add(Node(root_path(problem), 1, b"", problem.option_count))
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    @property
+    def kept(self) -> float:
+        """Its nodes, as a share of those that they stand for."""
+        return len(self) / self._weight if self._weight else 0.0
+
+    def tasks(self) -> list[Task]:
+        return [Task(node.path, (), node.weight) for node in self._nodes.values()]
+
+    def advance(self, crew: Crew, patience: float) -> bool:
+        """Expand some nodes. False once it is better to search below them."""
+        if not (crew.jobs or any(self._waiting)):
+            return False
+        if done := crew.work(lambda: self._next_job(crew), patience):
+            for form, expansion in zip(done[0].tags, done[1], strict=True):
+                self._replace(form, expansion)
+        return not done or (len(self) < MOST_NODES and self._pays())
+
+    def state(self) -> Any:
+        return [
+            [node.path.tolist(), hex(node.weight), node.form.hex(), node.size]
+            for node in self._nodes.values()
+        ]
+
+    def restore(self, state: Any) -> None:
+        self._nodes, self._weight = {}, 0
+        self._waiting.clear()
+        for path, weight, form, size in state:
+            task = stored.read_task(
+                {"path": path, "forks": [], "weight": weight}, self._option_count
+            )
+            stored.require(task.weight and stored.within([size], 0, self._option_count + 1))
+            self._add(Node(task.path, task.weight, bytes.fromhex(form), size))
+
+    def state_bytes(self) -> int:
+        return 1000 * len(self)
+
+    def _next_job(self, crew: Crew) -> Job | None:
+        size = max(self._waiting, default=0)
+        if not size or any(self._nodes[job.tags[0]].size > size for job in crew.jobs):
+            return None
+        waiting = self._waiting[size]
+        forms = [waiting.pop() for _ in range(min(crew.bundle, len(waiting)))]
+        if not waiting:
+            del self._waiting[size]
+        return Job(Examiner.expand, [self._nodes[form].path for form in forms], forms)
+
+    def _replace(self, form: bytes, expansion: Expansion) -> None:
+        parent = self._nodes.pop(form)
+        self._weight -= parent.weight
+        before = len(self)
+        for child in expansion.children:
+            self._add(child._replace(weight=child.weight * parent.weight))
+        self.expanded += 1
+        children = sum(child.weight for child in expansion.children)
+        self._recent.append((expansion.seconds, children, len(self) - before))
+        if (probe := expansion.probe) and probe.nodes < math.inf:
+            self._subtrees.append(probe.nodes)
+            self._densities += probe.solutions / max(probe.nodes, 1)
+            self._probes += 1
+
+    def _add(self, node: Node) -> None:
+        self._weight += node.weight
+        if like := self._nodes.get(node.form):
+            node = like._replace(weight=like.weight + node.weight)
+        else:
+            self._waiting[node.size].append(node.form)
+        self._nodes[node.form] = node
+
+    def _pays(self) -> bool:
+        """Whether to expand a node takes less time than the part of its subtree that will merge."""
+        seconds, children, new = map(fmean, zip(*self._recent, strict=True))
+        merged = 1 - new / children if children else 0
+        if len(self._subtrees) < _RECENT_PROBES:
+            return merged > _LEAST_HOPE or len(self._recent) < _RECENT_EXPANSIONS
+        form_seconds = seconds / (1 + children) if self._classes else 0
+        pace = _PACE + form_seconds * self._densities / self._probes
+        return seconds < max(merged, _LEAST_HOPE) * pace * sum(self._subtrees) / _RECENT_PROBES

@@ -1,0 +1,195 @@
+"""Symmetries that nobody declared: published counts, real processes, and the lack of igraph."""
+
+import json
+import random
+import sys
+import time
+from contextlib import suppress
+from itertools import combinations, count
+
+import psutil
+import pytest
+
+import dancing
+from dancing.kernels.task import as_path
+from dancing.methods.symmetric import count as counting
+from dancing.methods.symmetric import frontier
+from dancing.puzzles.queens import Queens
+from dancing.search import checkpoint
+from dancing.symmetry import examiner
+from dancing.symmetry.graphs import Graph, Remainder
+from tests.cli.running import run, start
+from tests.methods.counting.designs import factorisations, latin, pigeons, steiner
+
+STEINER_15 = 60_281_712_691_200
+
+
+def graphs(points, degree):
+    builder = dancing.Builder()
+    builder.primary(*range(points), times=degree)
+    for edge in combinations(range(points), 2):
+        builder.option(edge)
+    return builder.build()
+
+
+def bare_queens(n):
+    return dancing.Problem(
+        *[getattr(Queens(n).problem, x) for x in ("primary", "secondary", "_matrix")]
+    )
+
+
+def methods_in(file):
+    return checkpoint.decode(file.read_bytes()).methods
+
+
+def interrupt(verb, problem, file, when, **keywords):
+    """Run until the checkpoint's methods satisfy `when`, in runs that grow longer."""
+    for attempt in count(1):
+        with pytest.raises(dancing.Incomplete):
+            verb(problem, checkpoint=file, timeout=0.03 * attempt, **keywords)
+        if when(methods_in(file)):
+            return
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    monkeypatch.setattr(counting, "_SHARE", 1e9)
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer", "workers"),
+    [(steiner(15), STEINER_15, None), (latin(7), 61_479_419_904_000, 2)],
+)
+def test_published_counts(problem, answer, workers):
+    assert dancing.count(problem, workers=workers, timeout=50) == answer
+
+
+@pytest.mark.parametrize(
+    ("problem", "classes", "workers"),
+    [
+        (steiner(13), 2, None),
+        (latin(5), 2, 2),
+        (factorisations(8), 6, None),
+        (graphs(10, 3), 21, None),
+        (bare_queens(8), 12, None),
+    ],
+)
+def test_published_classes(problem, classes, workers):
+    problem = problem.with_all_symmetries()
+    found = list(dancing.solutions(problem, distinct=True, workers=workers))
+    assert len(found) == classes == dancing.count(problem, distinct=True)
+    assert not any(dancing.check(problem, solution.options) for solution in found)
+
+
+def test_distinct_means_what_it_did_without_the_call():
+    assert dancing.count(steiner(7), distinct=True) == 30
+    assert dancing.count(steiner(7).with_all_symmetries()) == 30
+
+
+def test_the_refusal_of_a_large_group_points_to_the_call():
+    problem = dancing.Problem.from_options([k] for k in range(9))
+    with pytest.raises(dancing.InputError, match="with_all_symmetries"):
+        problem.with_symmetries({0: 1, 1: 0}, {k: (k + 1) % 9 for k in range(9)})
+
+
+def test_a_small_group_prunes_as_a_declared_one_does():
+    problem = bare_queens(8)
+    tasks = examiner.Examiner(problem._matrix, as_path([]), False, False).pruned(declared=1)
+    assert max(task.weight for task in tasks) == 8
+    counts = [
+        dancing.count(problem.restrict(path[path >= 0], ~path[path < 0])) * weight
+        for path, _, weight in tasks
+        if not clashes(problem, path)
+    ]
+    assert sum(counts) == 92
+
+
+def clashes(problem, path):
+    with suppress(dancing.InputError):
+        return not problem.restrict(path[path >= 0])
+    return True
+
+
+def test_refinement_rules_symmetry_out_without_igraph(monkeypatch):
+    monkeypatch.setitem(sys.modules, "igraph", None)
+    matrix = bare_queens(9)._matrix
+    assert Remainder.of(matrix, as_path([])).graph(matrix).may_be_symmetric()
+    assert not Remainder.of(matrix, as_path([~1])).graph(matrix).may_be_symmetric()
+
+
+def test_symmetry_alone_shows_that_there_is_no_solution(monkeypatch):
+    monkeypatch.setattr("dancing.methods.outside.method._MOST_ENTRIES", 0)
+    monkeypatch.setattr("dancing.methods.refutation.Refutation.gave_up", True)
+    assert dancing.solve(pigeons(20), timeout=50) is None
+
+
+def test_a_checkpoint_made_with_igraph_resumes_without_it(tmp_path, monkeypatch, eager):
+    file = tmp_path / "ck"
+    monkeypatch.setattr(frontier.Frontier, "_pays", lambda self: True)
+    interrupt(
+        dancing.count,
+        steiner(15),
+        file,
+        lambda methods: len(methods.get("symmetry", {}).get("frontier", ())) > 50,
+    )
+    monkeypatch.setitem(sys.modules, "igraph", None)
+    assert dancing.count(steiner(15), checkpoint=file, timeout=50) == STEINER_15
+
+
+def test_without_igraph_the_calls_say_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "igraph", None)
+    with pytest.raises(dancing.Error, match=r"dancing\[symmetry\]"):
+        steiner(7).with_all_symmetries()
+    status, out, err = run("solve --distinct", stdin="a b\na\nb\n")
+    assert status and not out and "dancing[symmetry]" in err
+
+
+def test_a_count_does_without_an_igraph_that_fails(monkeypatch, eager):
+    monkeypatch.setattr(Graph, "generators", lambda self: 1 / 0)
+    assert dancing.count(bare_queens(13)) == 73_712
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+def test_a_timeout_holds_while_bliss_is_stuck(monkeypatch, eager, distinct):
+    monkeypatch.setattr(Graph, "generators", lambda self: time.sleep(1000))
+    before = psutil.Process().children()
+    with pytest.raises(dancing.Incomplete):
+        dancing.count(latin(9).with_all_symmetries(), distinct=distinct, timeout=0.5)
+    assert psutil.Process().children() == before
+
+
+def test_classes_resume_under_another_version_of_igraph(tmp_path):
+    problem, file = graphs(10, 3).with_all_symmetries(), tmp_path / "ck"
+    first = list(dancing.solutions(problem, distinct=True, limit=5, checkpoint=file))
+    saved = checkpoint.decode(file.read_bytes())
+    state = saved.methods["classes"]["method"]
+    state["igraph"] = "another"
+    state["classes"] = {form[::-1]: options for form, options in state["classes"].items()}
+    file.write_bytes(checkpoint.encode(saved))
+    assert len(first) + len(list(dancing.solutions(problem, distinct=True, checkpoint=file))) == 21
+
+
+def test_a_listing_of_classes_survives_being_killed(tmp_path):
+    dancing.write(graphs(12, 3), file := tmp_path / "cubic.dlx")
+    output, saved, rng = tmp_path / "out.jsonl", tmp_path / "ck", random.Random(1)
+    line = f"solve {file} --distinct -s --json --output {output} --checkpoint {saved}"
+    for _ in range(3):
+        before = saved.exists() and saved.read_bytes()
+        with start(line) as process:
+            while process.poll() is None and before == (saved.exists() and saved.read_bytes()):
+                time.sleep(0.01)
+            time.sleep(rng.uniform(0.1, 0.5))
+            process.kill()
+    assert run(line).records[-1]["solutions"] == 94
+    lines = output.read_text().splitlines()
+    assert len({json.dumps(json.loads(each)["options"]) for each in lines}) == len(lines) == 94
+
+
+def test_the_command_counts_classes_but_not_the_cheapest():
+    assert run("solve --distinct", stdin="a b\na\nb\na b\n").out == "2 distinct solutions\n"
+    assert "--distinct" in run("solve --distinct", stdin="a b\na |1\nb |1\n").refusal
+
+
+def test_a_sample_that_cannot_be_drawn_is_refused():
+    with pytest.raises(dancing.Incomplete, match="cannot draw a uniform sample"):
+        dancing.sample(latin(9), 1, memory=1 << 22, timeout=50)
