@@ -20,7 +20,7 @@ from dancing.model.errors import InputError
 
 Source: TypeAlias = str | os.PathLike[str] | IO[Any]  # "-" is standard input
 
-_CHUNK = 1 << 16
+_CHUNK = 1 << 18
 _FIRST_BLOCK, _BLOCK = 1 << 13, 1 << 17
 _LONGEST_STREAMED_LINE = 1 << 24
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]

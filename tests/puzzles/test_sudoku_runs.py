@@ -30,10 +30,14 @@ def mixed_lines(count):
 FILE = "\n".join(mixed_lines(320))
 
 
+@pytest.fixture(autouse=True)
 def in_small_pieces(monkeypatch):
-    """Runs begin after the first piece, which is otherwise all of FILE."""
     chunks = text._chunks
     monkeypatch.setattr(text, "_chunks", lambda file: chunks(file, 1000))
+
+
+def without_runs(monkeypatch):
+    monkeypatch.setattr(reading, "runs_and_lines", text.Block.every_line)
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -42,11 +46,11 @@ def test_runs_hold_the_puzzles_and_line_numbers_of_their_lines(monkeypatch, endi
         entries = sudoku.read_each(io.BytesIO(FILE.replace("\n", ending).encode()))
         return [str(e) if isinstance(e, InputError) else (e.line, e.givens) for e in entries]
 
-    singly = described()
-    in_small_pieces(monkeypatch)
-    assert described() == singly
     entries = reading.read_in_runs(io.StringIO(FILE), None, False)
     assert sum(entry.size for entry in entries if isinstance(entry, Run)) > 250
+    in_runs = described()
+    without_runs(monkeypatch)
+    assert described() == in_runs
 
 
 @pytest.mark.parametrize(
@@ -67,6 +71,6 @@ def test_the_command_answers_runs_as_it_does_single_lines(monkeypatch, tmp_path,
         sure = [line[81:] if line[:81].isdigit() and line not in unique else line for line in lines]
         return result.status, result.err, lines if "--count" in flags else sure
 
-    singly = answered()
-    in_small_pieces(monkeypatch)
-    assert answered() == singly
+    in_runs = answered()
+    without_runs(monkeypatch)
+    assert answered() == in_runs

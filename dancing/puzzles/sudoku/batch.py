@@ -21,7 +21,7 @@ Array = NDArray[Any]
 Arrays = Iterator[tuple[Array, Array]]
 Solver = Callable[[dancing.Problem, Iterator[Array]], Arrays]  # as `dancing.solve_batches` is
 
-_FIRST_BATCH, _LARGEST_BATCH = 1 << 10, 1 << 20  # cells
+_FIRST_BATCH, _LARGEST_BATCH = 1 << 10, 1 << 21  # cells
 _LONGEST_WAIT = 0.1  # seconds for which a batch is filled from a slow source
 
 

@@ -89,19 +89,18 @@ class _Reader:
         self._named, self._meaning = named, Meaning(named, variant)
         self._block: list[Line] = []  # the lines since the last puzzle
         self._held: list[Line] = []  # a whole grid that its labels may yet follow
-        self._unread: Iterator[Line] = iter(())  # the rest of the lines that came together
 
     def entries(self, arrivals: Iterator[Block]) -> Iterator[Entry | Run]:
         """Blank lines and rules may end a grid, or lie inside one. Titles and headings end it."""
         block, title = self._block, ""
-        for whole in self._lines(arrivals):
+        for arrival, whole in ((each, line) for each in arrivals for line in each.every_line()):
             line = _cleaned(whole)
             if self._starts_a_list(line) or len(block) > _MOST_LINES:
                 yield from self._take_grid()
                 yield from self._take_rest(listed=True)
                 split = Block.every_line if self._meaning.variant else runs_and_lines
-                later = chain.from_iterable(map(split, arrivals))
-                yield from self._listed(chain([whole], self._unread, later), title)
+                later = map(split, chain([arrival.after(whole.number)], arrivals))
+                yield from self._listed(chain([whole], chain.from_iterable(later)), title)
                 return
             titled = _is_title(line.text)
             if titled or _HEADING.fullmatch(line.text):
@@ -117,11 +116,6 @@ class _Reader:
                 block.append(line)
         yield from self._take_grid()
         yield from self._take_rest()
-
-    def _lines(self, arrivals: Iterator[Block]) -> Iterator[Line]:
-        for arrival in arrivals:
-            self._unread = arrival.every_line()
-            yield from self._unread
 
     def _take_grid(self, rule: str = "") -> Iterator[Entry]:
         """Empty the block if it ends in a grid. That may follow its last blank line or rule."""
