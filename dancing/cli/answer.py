@@ -103,6 +103,9 @@ def _export(options: Options, problem: Problem, target: str) -> None:
         with streams.writing():
             dancing.write(problem, getattr(sys.stdout, "buffer", sys.stdout))
     else:
-        dancing.write(problem, target)
+        try:
+            dancing.write(problem, target)
+        except dancing.InputError as error:  # the name was checked, so the disk is at fault
+            raise dancing.Error(str(error)) from None
     if options.statistics:
         streams.table(matrix=matrix_size(problem))

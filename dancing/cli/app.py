@@ -1,6 +1,7 @@
 """The program as a whole: finding the command, and turning every ending into an exit status."""
 
 import importlib
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -55,7 +56,10 @@ def program_for(arguments: Sequence[str]) -> Any:
         help=_ABOUT,
         epilog=_EXAMPLES,
         add_completion=False,
-        context_settings={"help_option_names": HELP_FLAGS},
+        context_settings={
+            "help_option_names": HELP_FLAGS,
+            "color": False if os.environ.get("NO_COLOR") else None,
+        },
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )

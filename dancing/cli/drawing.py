@@ -33,7 +33,10 @@ class Terminal:
     def paint(self, text: str, style: str = "") -> str:
         """Text in a style, with ASCII for our symbols if the terminal lacks them."""
         text = text if self._unicode else text.translate(_ASCII)
-        return Style.parse(style).render(text, color_system=self._colors) if style else text
+        if not style:
+            return text
+        painted = Style.parse(style).render(streams.escaped(text), color_system=self._colors)
+        return streams.trusted(painted)
 
     def draw(self, picture: Picture) -> str | None:
         """The picture, its layers side by side as far as they fit, or None if text is better."""

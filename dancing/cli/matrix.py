@@ -55,9 +55,13 @@ class _Grid:
             return False
         colors = [str(name) for name in self._problem._color_names]
         # A colour stands in its item's column, where it must not pass for anything else.
-        return all(
-            len(name) == 1 and name.isascii() and name not in "1." for name in colors
-        ) and all(len(name) <= _LONGEST_NAME and name.isascii() for name in self._names())
+        marks, names = "".join([*colors, *self._names()]), self._names()
+        return (
+            marks.isascii()
+            and marks.isprintable()
+            and all(len(name) == 1 and name not in "1." for name in colors)
+            and all(len(name) <= _LONGEST_NAME for name in names)
+        )
 
     def heading(self) -> list[str]:
         names = self._names()
@@ -76,7 +80,7 @@ class _Grid:
         )
 
     def _names(self) -> list[str]:
-        return [str(item) for item in self._problem.primary + self._problem.secondary]
+        return [str(item) for item in (*self._problem.primary, *self._problem.secondary)]
 
     def _barred(self, marks: list[str]) -> str:
         if self._problem.secondary:

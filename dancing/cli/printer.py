@@ -72,9 +72,12 @@ class Printer:
             return None
         if self._options.json:
             return Destination(Path(file), "json", lambda batch, _: form.as_json(batch).encode())
-        return Destination(
-            Path(file), "text", lambda batch, n: _parted(form.as_text(batch), n > 0).encode()
-        )
+
+        def text(batch: Ints, earlier: int) -> bytes:
+            parted = _parted(streams.escaped(form.as_text(batch)), earlier > 0)
+            return parted.encode(errors="backslashreplace")
+
+        return Destination(Path(file), "text", text)
 
     def save_sheet(self) -> None:
         """Write the file that --svg asks for."""

@@ -54,4 +54,5 @@ def spell_option(problem: Problem, number: int) -> str:
     """An option as a DLX file has it: `a b x:red |7`."""
     items, colors, cost, _ = problem.option(number)
     words = [f"{item}:{colors[item]}" if item in colors else str(item) for item in items]
-    return " ".join([*words, f"|{spell_cost(cost)}"] if cost else words)
+    line = " ".join([*words, f"|{spell_cost(cost)}"] if cost else words)
+    return line.replace("\n", "\\n")  # a name may hold anything

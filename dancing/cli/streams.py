@@ -1,10 +1,12 @@
 """Standard output and standard error: what they can show, and what to do when they fail.
 
-Text is written as it is, with colour as escape codes. Nothing here reads markup.
+Any text may have come from a file, so its control characters are shown escaped. Only codes that
+have been through `trusted` reach the terminal. Nothing here reads markup.
 """
 
 import io
 import os
+import re
 import select
 import stat
 import sys
@@ -18,6 +20,12 @@ from dancing.cli import signals
 # What must be done before anything is written to the terminal: the progress display's eraser.
 before_writing: list[Callable[[], None]] = []
 
+_CONTROL = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+)  # with bidi overrides
+_HARMLESS = b"\t\n" + bytes(range(0x20, 0x7F))
+_OUR_ESCAPE = f"<{os.urandom(6).hex()}>"  # stands for ESC until it is written; no file can know it
+
 
 class ReaderGone(Error):
     """Standard output is a pipe that nobody reads any more."""
@@ -26,7 +34,24 @@ class ReaderGone(Error):
 def write(text: str) -> None:
     """Write part of the answer to standard output, whole and at once."""
     with undisturbed(), writing():
-        sys.stdout.write(text)
+        sys.stdout.write(finished(text))
+
+
+def trusted(codes: str) -> str:
+    """Text whose escape codes are our own, in a form that `write` lets through."""
+    return codes.replace("\x1b", _OUR_ESCAPE)
+
+
+def escaped(text: str) -> str:
+    """Text with its control characters spelt out, but for tabs and the ends of lines."""
+    if text.isascii() and not text.encode().translate(None, _HARMLESS):  # the quickest look
+        return text
+    return _CONTROL.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+def finished(text: str) -> str:
+    """Text as it is written."""
+    return escaped(text).replace(_OUR_ESCAPE, "\x1b")
 
 
 @contextmanager
@@ -63,7 +88,7 @@ def note(line: str) -> None:
     """Write a line to standard error. If that fails, the answer still stands."""
     _make_room()
     try:
-        print(line, file=sys.stderr, flush=True)
+        print(finished(line), file=sys.stderr, flush=True)
     except OSError:
         _silence(sys.stderr)
 

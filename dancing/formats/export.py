@@ -8,6 +8,7 @@ import re
 import string
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, count, islice
 from pathlib import Path
 
@@ -44,8 +45,7 @@ def write(problem: Problem, target: Source) -> None:
         sys.stdout.writelines(lines)
     elif isinstance(target, str | os.PathLike):
         try:
-            with Path(target).open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines(lines)
+            _save(lines, Path(target))
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error
             raise InputError(f"{name_of(target)}: cannot be written ({reason})") from None
@@ -53,6 +53,17 @@ def write(problem: Problem, target: Source) -> None:
         target.writelines(line.encode() for line in lines)
     else:
         target.writelines(lines)
+
+
+def _save(lines: Iterable[str], path: Path) -> None:
+    file = path.open("w", encoding="utf-8", newline="\n")
+    try:
+        with file:
+            file.writelines(lines)
+    except BaseException:
+        with suppress(OSError):
+            os.truncate(path, 0)  # part of the file would pass for a smaller problem
+        raise
 
 
 def _lines(problem: Problem) -> Iterator[str]:

@@ -94,7 +94,9 @@ def test_a_closed_pipe_is_noticed_while_there_is_nothing_to_write(tmp_path):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
-@pytest.mark.parametrize("flags", ["", "-s", "--export -", "--svg /dev/full", "--output /dev/full"])
+@pytest.mark.parametrize(
+    "flags", ["", "-s", "--export -", "--export /dev/full", "--svg /dev/full", "--output /dev/full"]
+)
 def test_a_full_disk_is_one_line(flags):
     with Path("/dev/full").open("w") as full, running(f"queens {flags}", stdout=full) as process:
         (line,) = process.stderr

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from dancing.cli.drawing import Terminal
+from dancing.cli.streams import finished
 from dancing.puzzles.kit import BLACK, Cell, Picture
 from tests.cli.running import run
 
@@ -20,7 +21,7 @@ def terminal_settings(monkeypatch):
 
 
 def drawn(layers, ruled=False):
-    return ESCAPE.sub("", Terminal().draw(Picture(layers, ruled))).splitlines()
+    return ESCAPE.sub("", finished(Terminal().draw(Picture(layers, ruled)))).splitlines()
 
 
 def test_a_terminal_gets_colour_and_a_pipe_none():
@@ -35,6 +36,43 @@ def test_a_terminal_without_colour_or_unicode(monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     out = run("queens - -s", stdin=POSITION, terminal=True, encoding="ascii").out
     assert out.splitlines()[:3] == ["+---------+", "| . Q . . |", "| . . . Q |"]
+
+
+@pytest.mark.parametrize("line", ["-h", "solve -h"])
+def test_help_obeys_no_color(line, monkeypatch):
+    assert ESCAPE.search(run(line, terminal=True).out)
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b" not in run(line, terminal=True).out
+
+
+NOTED = "|@dancing 1\n|@item #0 '\\x1b]0;x\\x07\\x1b[1m\\r'\n#0 b\n#0\n"
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+@pytest.mark.parametrize(
+    ("line", "stdin", "spelt"),
+    [
+        ("solve -s", NOTED + "b", r"0: \x1b]0;x\x07\x1b[1m\r"),
+        ("solve -p", NOTED, r"primary: \x1b]0;x\x07\x1b[1m\r b"),
+        ("solve -p", "|@dancing 1\n|@item a '\\x1b[1m'\na\na", r"primary: \x1b[1m"),
+        ("solve -s", "|@dancing 1\n|@item a 'b\\nc'\na\na", r"0: b\nc"),
+        ("solve -s", "a\x9b2J\u202e\na\x9b2J\u202e", r"0: a\x9b2J\u202e"),
+        ("solve --why", "a\x9b b\nb", r"a\x9b"),
+        ("solve", "a\nb\x9b", r"b\x9b"),
+        ("logic -", "a\x9b b\nc d\n%%\n= a\x9b c", r"a\x9b"),
+        ("logic -", "a\x9b b\nc d\n%%\n= a\x9b c\n= a\x9b d", r"a\x9b"),
+    ],
+)
+def test_control_characters_are_spelt_out(line, stdin, spelt, terminal, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    shown = "".join(run(line, stdin=stdin, terminal=terminal)[1:])
+    assert spelt in shown
+    assert shown.replace("\n", "").isprintable()
+
+
+def test_an_output_file_has_what_a_pipe_would(tmp_path):
+    run("solve --output", tmp_path / "out", stdin=NOTED + "b")
+    assert (tmp_path / "out").read_text() == run("solve -s", stdin=NOTED + "b").out
 
 
 def test_names_survive_any_encoding_and_are_never_markup():

@@ -84,6 +84,17 @@ def test_more_colours_than_characters():
     assert everything(reread(written(builder.build()))) == everything(builder.build())
 
 
+def test_no_part_of_a_problem_is_left_to_pass_for_the_whole(tmp_path):
+    class Unspeakable:
+        def __repr__(self):
+            raise KeyboardInterrupt
+
+    problem = dancing.Problem.from_options({"first": "a", Unspeakable(): "a"})
+    with pytest.raises(KeyboardInterrupt):
+        dancing.write(problem, tmp_path / "a.dlx")
+    assert (tmp_path / "a.dlx").read_text() == ""
+
+
 def test_paths_and_binary_files(tmp_path):
     problem, file = dancing.Problem.from_options(["ab"]), io.BytesIO()
     dancing.write(problem, tmp_path / "ab.dlx")

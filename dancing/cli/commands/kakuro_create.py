@@ -101,7 +101,7 @@ class _Dialogue:
 
 
 def _ask(prompt: str) -> str:
-    print(prompt, end="", file=sys.stderr, flush=True)
+    print(streams.escaped(prompt), end="", file=sys.stderr, flush=True)
     try:
         line = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
     except UnicodeDecodeError:
