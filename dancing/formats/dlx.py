@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from decimal import Decimal
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
@@ -15,6 +15,7 @@ import numpy as np
 
 from dancing.formats import notes
 from dancing.formats.options import Options, read_cost, with_repeats
+from dancing.formats.sizes import count_words, require_room
 from dancing.formats.text import Block, Text, shown
 from dancing.formats.tokens import HUGE, Lexicon, Tokens
 from dancing.model import limits
@@ -31,11 +32,11 @@ _COVER_MARKS = re.compile(r"(?<!\S)//|(?<!\S)\\[ \t]*$|\[[0-9]+:[0-9]*\](?!\S)",
 
 
 def read_dlx(text: Text) -> Problem:
-    return _Reader(text).read(text.blocks())
+    return _Reader(text).read(text.blocks)
 
 
 def read_cover(text: Text) -> Problem:
-    return _Reader(text).read(_without_cover_marks(text))
+    return _Reader(text).read(partial(_without_cover_marks, text))
 
 
 def has_cover_marks(text: Text) -> bool:
@@ -87,8 +88,10 @@ class _Reader:
         self._priced = False
         self._included: list[int] = []
 
-    def read(self, blocks: Iterator[Block]) -> Problem:
-        rest = self._read_head(blocks)
+    def read(self, all_blocks: Callable[[], Iterator[Block]]) -> Problem:
+        rest = self._read_head(blocks := all_blocks())
+        options = (block.after(rest.first - 1) for block in all_blocks())
+        require_room(self._text, options, "|", lambda part: count_words(part) - part.count("|"))
         self._items = Lexicon(self._numbers)
         self._helpers = Lexicon({name: k for k, name in enumerate(self._notes.helpers)})
         for block in chain([rest], blocks):
@@ -108,9 +111,8 @@ class _Reader:
         raise self._text.error(None, "expected a line that names the items, but found none")
 
     def _read_items(self, line: str) -> None:
-        tokens = line.split(maxsplit=limits.ITEMS + 1)
-        limits.require_within(len(tokens) - ("|" in tokens), limits.ITEMS, "items")
-        numbers, helpers = self._numbers, self._notes.helpers
+        limits.require_within(count_words(line) - line.count(" | "), limits.ITEMS, "items")
+        tokens, numbers, helpers = line.split(), self._numbers, self._notes.helpers
         table, primary_count = np.ones((len(tokens), 2), np.int32), None
         for name in tokens:
             bounds = None

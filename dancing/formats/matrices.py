@@ -1,19 +1,18 @@
-"""Reading a matrix of 0s and 1s, a row for each option: from a table, or from NumPy's .npy."""
+"""Reading a matrix of 0s and 1s, a row for each option, from a table."""
 
 from __future__ import annotations
 
-import io
-import math
 import re
-import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from itertools import compress, islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dancing.formats.options import Options
+from dancing.formats.sizes import count_words, require_room
 from dancing.formats.table import (
     SPACES,
     Row,
@@ -24,48 +23,23 @@ from dancing.formats.table import (
     without_hints,
     without_title,
 )
-from dancing.formats.text import Block, Line, Named, Text, shown, whole_number
+from dancing.formats.text import Block, Line, Text, shown, whole_number
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.problem import Problem
 
-NPY_MAGIC = b"\x93NUMPY"
-
 _HEAD = 30  # rows that settle the layout of a table
+_LABELS_HEADER = re.compile(r"|#|(.*[ _])?id|index|label|no\.?|option|row|unnamed: 0", re.I)
 _TRUTH_VALUES = ("FALSE", "TRUE"), ("False", "True"), ("false", "true")
-
-
-def read_npy(data: bytes, named: Named) -> Problem:
-    """The header is checked against the data before any memory is spent. Nothing is unpickled."""
-    file, npy = io.BytesIO(data), np.lib.format
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            first_version = npy.read_magic(file) == (1, 0)
-            read_header = npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0
-            shape, fortran, dtype = read_header(file)
-    except Exception:  # NumPy lets through whatever Python's tokenizer and parser raise
-        raise named.error(None, "the header of this .npy file is damaged") from None
-    if dtype.kind not in "biuf" or len(shape) != 2:
-        found = f"{len(shape)} dimensions of {dtype.name}"
-        raise named.error(None, f"expected a matrix of numbers, but found {found}")
-    try:
-        limits.require_within(shape[0], limits.OPTIONS, "options")
-        limits.require_within(shape[1], limits.ITEMS, "items")
-        if min(shape) < 0 or math.prod(shape) * dtype.itemsize != len(data) - file.tell():
-            raise InputError(f"the data do not make the {shape[0]} by {shape[1]} matrix promised")
-        cells = np.frombuffer(data, dtype, offset=file.tell())
-        with warnings.catch_warnings(action="ignore"):  # `read` warns for every format
-            return Problem.from_matrix(
-                cells.reshape(tuple(map(int, shape)), order="F" if fortran else "C")
-            )
-    except InputError as error:
-        raise named.error(None, str(error)) from None
 
 
 def resembles_table(text: Text) -> bool:
     """Whether the first lines end in rows of mostly 0s and 1s, of mostly one width."""
+    separator = find_separator(_lines(text.lines()))
+    if _widest(text, separator) > limits.ITEMS:
+        return separator != SPACES  # and `read_table` refuses it
     try:
-        head = list(islice(_rows(text, text, find_separator(_lines(text.lines()))), _HEAD))
+        head = list(islice(_rows(text, text, separator), _HEAD))
     except InputError:
         return False
     if len(head) > 2 and not any(map(_is_data, head[1:])):
@@ -81,9 +55,11 @@ def resembles_table(text: Text) -> bool:
     return bool(data) and 2 * max(widths.values()) >= len(data)
 
 
-def read_table(text: Text) -> Problem:
+def read_table(text: Text, has_header: bool | None = None) -> Problem:
     """Items are named by the header, or else numbered from 0. A first column may hold labels."""
     separator = find_separator(_lines(text.lines()))
+    with text.at(None):
+        limits.require_within(_widest(text, separator), limits.ITEMS, "items")
     head = list(islice(_rows(text, text, separator), _HEAD))
     body = without_title(head, _is_data)
     if not body:
@@ -91,23 +67,32 @@ def read_table(text: Text) -> Problem:
     width = require_rectangle(text, body)
     above = head[: len(head) - len(body)]
     left = min(next(k for k, cell in enumerate(row.cells) if cell) for row in body)
-    if _is_numbered(body, left):
-        above.append(body.pop(0))
-    header = _header(text, above, width)
-    if header and _is_damaged_data(header.cells[left:]):
-        body, header = [header, *body], None
-    labelled = width - left > 1 and _has_labels(header, body, left)
-    first = left + labelled
+    if has_header and not (above and len(above[-1].cells) == width) and body[1:]:
+        header: Row | None = body.pop(0)
+    else:
+        if has_header is None and _is_numbered(body, left):
+            above.append(body.pop(0))
+        header = None if has_header is False else _header(text, above, body)
+        if header and not has_header and _is_damaged_data(header.cells[left:]):
+            body, header = [header, *body], None
+    first = left + (width - left > 1 and _has_labels(header, body, left))
     names = _names(text, header, first) if header else tuple(range(width - first))
 
+    ones = (lambda _: 0) if first > left else (lambda part: part.count("1"))
+    require_room(text, text.blocks_after(body[0].number - 1), "# ", ones)
     table = _Body(text, left, first, width)
     table.add(body)
-    if len(head) == _HEAD:
-        for block in (block.after(head[-1].number) for block in text.blocks()):
-            if not table.add_alike(block, separator, body[-1].cells[-1]):
-                table.add(_rows(text, block, separator))
+    for block in text.blocks_after(head[-1].number) if len(head) == _HEAD else ():
+        if not table.add_alike(block, separator, body[-1].cells[-1]):
+            table.add(_rows(text, block, separator))
     if above and not header:
         _require_size(text, above[-1], table.options.option_count, len(names))
+    if has_header is None and not above and separator != SPACES and body[0].cells == ["0", "1"]:
+        doubt = "this row is taken as an option, but may be a header, as pandas writes one"
+        text.warn(body[0].number, f"{doubt}; give --header or --no-header")
+    if header and first == left and _are_ids(header, body, left):
+        doubt = f"the column {shown(header.cells[left])} is taken as an item"
+        text.warn(header.number, f"{doubt}; if it holds labels, leave its name empty")
     return Problem(names, (), table.options.matrix(len(names)), (), tuple(table.labels) or None)
 
 
@@ -133,15 +118,13 @@ class _Body:
                 found = shown(cells[column]) if cells[column] else "an empty cell"
                 row = self.options.option_count + len(lengths) + 1
                 place = f"row {row}, column {column - first + 1}"
-                raise self._text.error(number, f"expected 0 or 1 in {place}, but found {found}")
+                hint = "; if this column holds labels, name it id" * (not column and bool(cells[0]))
+                fault = f"expected 0 or 1 in {place}, but found {found}{hint}"
+                raise self._text.error(number, fault)
             items += compress(range(len(bits)), bits)
             lengths.append(bits.count(True))
             self.labels += cells[left:first]
-            try:
-                self._require_room(len(lengths), len(items))
-            except InputError as error:
-                raise self._text.error(number, str(error)) from None
-        self.options.extend(lengths, items)
+        self._extend(lengths, items)
 
     def add_alike(self, block: Block, separator: str, sample: str) -> bool:
         """Add a block at once if, labels apart, its rows differ only in digits that are bits."""
@@ -168,25 +151,37 @@ class _Body:
         items, strays = np.divmod(places, len(zero.encode()) + 1)
         if changes.max() > 1 or strays.any() or items.max(initial=0) >= count:
             return False
-        try:
-            self._require_room(height, len(items))
-        except InputError:
-            return False
-        self.options.extend(np.bincount(owners, minlength=height), items)
+        self._extend(np.bincount(owners, minlength=height), items)
         self.labels += labels
         return True
 
-    def _require_room(self, options: int, entries: int) -> None:
-        limits.require_within(self._width - self._first, limits.ITEMS, "items")
-        limits.require_within(self.options.option_count + options, limits.OPTIONS, "options")
-        limits.require_within(self.options.entry_count + entries, limits.ENTRIES, "entries")
+    def _extend(self, lengths: ArrayLike, items: ArrayLike) -> None:
+        self.options.extend(lengths, items)
+        with self._text.at(None):
+            limits.require_within(self._width - self._first, limits.ITEMS, "items")
+            limits.require_within(self.options.option_count, limits.OPTIONS, "options")
+            limits.require_within(self.options.entry_count, limits.ENTRIES, "entries")
 
 
-def _header(text: Text, above: list[Row], width: int) -> Row | None:
+def _widest(text: Text, separator: str) -> int:
+    """The most cells in one of the first lines, counted only where they may be many."""
+    lines = (line for _, line in islice(text.lines(), _HEAD) if len(line) > 2 * limits.ITEMS)
+    cells = (
+        count_words(line) if separator == SPACES else line.count(separator) + 1 for line in lines
+    )
+    return max(cells, default=0)
+
+
+def _header(text: Text, above: list[Row], body: list[Row]) -> Row | None:
     """The row just above the data, unless it is a title."""
+    width = len(body[0].cells)
     if not above or len(above[-1].cells) == width:
         return above[-1] if above else None
     number, cells = above[-1]
+    ids = [row.cells[0] for row in body]
+    worded = _counts_up(cells) or not all(map(str.isdigit, cells))
+    if len(cells) == width - 1 and worded and _is_count(ids) and _bit(ids[-1]) is None:
+        return Row(number, ["", *cells])  # R, and pandas in print, give the labels no cell here
     # Between spaces a title has any number of cells, but elsewhere it has few.
     if len(cells) > width and find_separator(islice(text.lines(), _HEAD)) != SPACES:
         raise text.error(number, f"{len(cells):,} names, but the rows have {width:,} cells")
@@ -228,9 +223,13 @@ def _is_data(row: Row) -> bool:
 
 def _counts_up(cells: list[str]) -> bool:
     """Whether these are column numbers, and too many of them to be a row with one mistake."""
-    numbers = cells[1:] if cells[:1] == [""] else cells
-    runs = ([str(start + k) for k in range(len(numbers))] for start in (0, 1))
-    return (len(numbers) > 2 or numbers is not cells) and numbers in runs
+    numbers = cells[1:] if cells and _LABELS_HEADER.fullmatch(cells[0]) else cells
+    return (len(numbers) > 2 or numbers is not cells) and _is_count(numbers)
+
+
+def _is_count(cells: list[str]) -> bool:
+    """Whether these count by ones from 0 or from 1."""
+    return any(all(cell == str(k) for k, cell in enumerate(cells, start)) for start in (0, 1))
 
 
 def _is_numbered(rows: list[Row], left: int) -> bool:
@@ -247,9 +246,16 @@ def _is_damaged_data(cells: list[str]) -> bool:
 def _has_labels(header: Row | None, body: list[Row], column: int) -> bool:
     if header and not header.cells[column]:
         return True
-    cells = {row.cells[column] for row in body}
+    cells = [row.cells[column] for row in body]
+    if header and _are_ids(header, body, column) and None in map(_bit, cells):
+        return True
     wordy = all(_bit(cell) is None and any(map(str.isalpha, cell)) for cell in cells)
-    return wordy and len(cells) > 1
+    return (wordy and len(set(cells)) > 1) or (len(cells) > 2 and _is_count(cells))
+
+
+def _are_ids(header: Row, body: list[Row], column: int) -> bool:
+    distinct = len({row.cells[column] for row in body}) == len(body) > 1
+    return distinct and bool(_LABELS_HEADER.fullmatch(header.cells[column]))
 
 
 def _names(text: Text, header: Row, first: int) -> tuple[Hashable, ...]:

@@ -6,16 +6,20 @@ from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from dancing.formats.options import Options, read_cost, with_repeats
+from dancing.formats.sizes import count_words
 from dancing.formats.text import Text, shown, whole_number
 from dancing.formats.tokens import HUGE, Tokens
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.matrix import Longs
 from dancing.model.problem import Problem
+
+_SPARE_ITEMS = 1_000_000  # with more that no option holds, a few bytes would cost a vast tuple
 
 
 def read_orlib(text: Text) -> Problem:
@@ -27,6 +31,9 @@ def read_orlib(text: Text) -> Problem:
             raise InputError("the numbers of items and options cannot be negative")
         limits.require_within(item_count, limits.ITEMS, "items")
         limits.require_within(option_count, limits.OPTIONS, "options")
+        if len(text.string) > 2 * limits.ENTRIES:
+            entries = count_words(text.string) - 2 * option_count - 2
+            limits.require_within(entries, limits.ENTRIES, "entries")
         options, finished = _sound_options(text, item_count, option_count)
         if not finished:
             cursor.skip(2 * options.option_count + options.entry_count)
@@ -34,7 +41,9 @@ def read_orlib(text: Text) -> Problem:
         matrix = options.matrix(item_count, priced=True)
     except InputError as error:
         raise text.error(cursor.line, str(error)) from None
-    return Problem(tuple(range(1, item_count + 1)), (), matrix, _unit=options.unit)
+    names: Any = range(1, item_count + 1)
+    stated_only = item_count > options.entry_count + _SPARE_ITEMS
+    return Problem(names if stated_only else tuple(names), (), matrix, _unit=options.unit)
 
 
 def _sound_options(text: Text, item_count: int, option_count: int) -> tuple[Options, bool]:

@@ -8,6 +8,8 @@ import os
 import re
 import stat
 import sys
+import unicodedata
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -57,7 +59,8 @@ class Block(NamedTuple):
 
     def after(self, number: int) -> Block:
         """Without the lines up to this one."""
-        skipped = max(0, number + 1 - self.first)
+        if (skipped := number + 1 - self.first) <= 0:
+            return self
         return Block(self.first + skipped, "".join(self.text.split("\n", skipped)[skipped:]))
 
 
@@ -73,6 +76,9 @@ class Named:
         place = self.name if number is None else f"{self.name}, line {number}"
         return InputError(f"{place}: {message}")
 
+    def warn(self, line: int | None, doubt: str) -> None:
+        warnings.warn(str(self.error(line, doubt)), stacklevel=2)
+
     @contextmanager
     def at(self, line: int | None) -> Iterator[None]:
         """Give this place to an error that is raised within."""
@@ -83,7 +89,7 @@ class Named:
 
 
 class Text(Named):
-    """A whole input, decoded, with LF for every line ending and no invisible characters.
+    """A whole input, decoded, with LF for every line ending, in NFC and with no invisible marks.
 
     >>> list(Text.from_string("a b \\r\\n\\r\\n c").lines())
     [Line(number=1, text='a b'), Line(number=3, text=' c')]
@@ -112,6 +118,9 @@ class Text(Named):
             end = self.string.find("\n", start + size) + 1 or len(self.string)
             yield (block := Block(first, self.string[start:end]))
             start, first, size = end, first + block.text.count("\n"), min(8 * size, _BLOCK)
+
+    def blocks_after(self, line: int) -> Iterator[Block]:
+        return (block.after(line) for block in self.blocks())
 
     def lines(self) -> Iterator[Line]:
         return chain.from_iterable(map(Block.lines, self.blocks()))
@@ -313,7 +322,7 @@ def _cleaned(string: str) -> str:
     string = string.removesuffix("\x1a")  # the end of a file under DOS
     if "\r" in string:
         string = string.replace("\r\n", "\n").replace("\r", "\n")
-    return _replaced(string, _PLAIN)
+    return unicodedata.normalize("NFC", _replaced(string, _PLAIN))
 
 
 def _replaced(string: str, replacements: dict[str, str]) -> str:

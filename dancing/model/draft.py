@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import operator
+import warnings
 from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -34,6 +36,7 @@ class Draft:
         self._priced = False
         self._floating = True  # while all of those were given as floats
         self._labels: dict[int, Any] = {}
+        self._warned = False
 
     def primary(self, *items: Hashable, times: Times = 1) -> None:
         """Declare items that are covered `times` times: exactly, `(a, b)`, or `(a, None)`."""
@@ -53,6 +56,8 @@ class Draft:
     ) -> int:
         """Add an option and return its number. Items in `colors` need not be in `items` too."""
         number = len(self._costs)
+        if hasattr(items, "values"):
+            self._warn_of_values(items, stacklevel=3)
         try:
             entries = self._entries(items, colors or {})
             price = 0 if cost is None else checked_cost(cost)
@@ -72,6 +77,20 @@ class Draft:
         if label is not None:
             self._labels[number] = label
         return number
+
+    def _warn_of_values(self, option: object, stacklevel: int) -> None:
+        """Say once that a mapping gives only its keys, if its values seem to mean something."""
+        if self._warned or not isinstance(option, Mapping):
+            return
+        for item, value in option.items():
+            if not (value is None or (isinstance(value, Real) and value == 1)):
+                self._warned = True
+                warnings.warn(
+                    f"option {len(self._costs)}: the {value!r} given for {item!r} is no weight or "
+                    "colour, and is ignored: an option covers each key of a mapping once",
+                    stacklevel=stacklevel,
+                )
+                return
 
     def _fields(self) -> Fields:
         names = list(self._numbers)
@@ -127,11 +146,16 @@ class Draft:
 def fields_from_options(
     options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]],
     primary: Iterable[Hashable] | None,
-    secondary: Iterable[Hashable],
+    secondary: Iterable[Hashable] | None,
 ) -> Fields:
+    if hasattr(options, "columns") or hasattr(options, "tocoo"):
+        raise InputError(
+            f"expected the items of each option, not a {type(options).__name__}: "
+            "for a table of 0s and 1s, use Problem.from_matrix"
+        )
     draft = Draft()
     draft.primary(*(() if primary is None else primary))
-    draft.secondary(*secondary)
+    draft.secondary(*(() if secondary is None else secondary))
     labelled = options.items() if isinstance(options, Mapping) else ((None, o) for o in options)
     for number, (label, option) in enumerate(labelled):
         try:
@@ -141,6 +165,8 @@ def fields_from_options(
             raise InputError(
                 f"option {number}: expected an iterable of hashable items ({error})"
             ) from None
+        if hasattr(option, "values"):
+            draft._warn_of_values(option, stacklevel=4)
         if new and primary is None:
             draft.primary(*dict.fromkeys(new))
         draft.option(items, label=label)

@@ -23,7 +23,8 @@ _BAND = 1 << 22  # cells of a dense matrix that are looked at together
 Ones = tuple[Longs, Longs, tuple[int, int]]  # rows in rising order, their columns, and the shape
 
 
-def fields_from_matrix(matrix: Any, secondary: Iterable[Hashable]) -> Fields:
+def fields_from_matrix(matrix: Any, secondary: Iterable[Hashable] | None) -> Fields:
+    secondary = () if secondary is None else secondary
     if hasattr(matrix, "columns") and hasattr(matrix, "iat"):
         return _fields_from_frame(matrix, secondary)
     if hasattr(matrix, "tocoo"):
@@ -35,8 +36,10 @@ def fields_from_matrix(matrix: Any, secondary: Iterable[Hashable]) -> Fields:
     return _assemble(ones, _columns(secondary))
 
 
-def fields_from_entries(entries: Iterable[tuple[int, int]], secondary: Iterable[int]) -> Fields:
-    optional = _columns(secondary)
+def fields_from_entries(
+    entries: Iterable[tuple[int, int]], secondary: Iterable[int] | None
+) -> Fields:
+    optional = [] if secondary is None else _columns(secondary)
     places = array("q")
     for number, pair in enumerate(_iterable(entries, "the entries")):
         try:
@@ -98,15 +101,14 @@ def _dense_ones(matrix: Any) -> Ones:
         raise _bad_cell(row, column, np.ma.masked)
     if cells.dtype.kind not in "biuf" and cells.size:
         return _listed_ones(cells)
-    bands, count = [np.empty(0, dtype=np.int64)], 0
+    limits.require_within(int(np.count_nonzero(cells)), limits.ENTRIES, "entries")
+    bands = [np.empty(0, dtype=np.int64)]
     step = max(1, _BAND // max(1, width))
     for top in range(0, height, step):
         band = cells[top : top + step].ravel()
         places = np.flatnonzero(band)
         for place in places[band[places] != 1][:1]:
             raise _bad_cell(top + place // width, place % width, band[place])
-        count += len(places)
-        limits.require_within(count, limits.ENTRIES, "entries")
         bands.append(places + top * width)
     rows, columns = np.divmod(np.concatenate(bands), max(1, width))
     return rows, columns, (height, width)

@@ -44,8 +44,10 @@ class Matrix:
         `bounds` has a pair for each primary item; without it, every item is covered exactly once.
         """
         ints = partial(np.ascontiguousarray, dtype=np.int32)
-        pairs = np.ones((item_count, 2), np.int32) if bounds is None else ints(bounds)
-        lower, upper = map(ints, pairs.reshape(-1, 2).T)
+        if bounds is None:
+            lower = upper = np.ones(item_count, np.int32)
+        else:
+            lower, upper = map(ints, ints(bounds).reshape(-1, 2).T)
         items = ints(items)
         colors = np.zeros(len(items), np.int32) if colors is None else ints(colors)
         costs = None if costs is None else np.ascontiguousarray(costs, np.int64)
@@ -85,6 +87,13 @@ class Matrix:
         usable[self.owners[self.items < self.primary_count]] = True
         usable[self.owners[np.isin(self.items, np.flatnonzero(self.upper == 0))]] = False
         return usable
+
+    @cached_property
+    def bare_item(self) -> int | None:
+        """The first item that must be covered, but is in no option."""
+        bare = self.lower > 0
+        bare[self.items[self.items < self.primary_count]] = False
+        return int(bare.argmax()) if bare.any() else None
 
     @cached_property
     def longest_solution(self) -> int:

@@ -56,7 +56,7 @@ class Problem:
         options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]],
         *,
         primary: Iterable[Hashable] | None = None,
-        secondary: Iterable[Hashable] = (),
+        secondary: Iterable[Hashable] | None = (),
     ) -> Problem:
         """Make a problem from the items of each option. A mapping's keys become labels.
 
@@ -70,7 +70,7 @@ class Problem:
         return with_warning(Problem(*fields_from_options(options, primary, secondary)))
 
     @staticmethod
-    def from_matrix(matrix: Any, *, secondary: Iterable[Hashable] = ()) -> Problem:
+    def from_matrix(matrix: Any, *, secondary: Iterable[Hashable] | None = ()) -> Problem:
         """Make a problem from 0s and 1s: a NumPy or SciPy array, nested lists or a pandas frame.
 
         Each row is an option, and each column an item. A frame's columns name the items, and its
@@ -86,7 +86,7 @@ class Problem:
 
     @staticmethod
     def from_entries(
-        entries: Iterable[tuple[int, int]], *, secondary: Iterable[int] = ()
+        entries: Iterable[tuple[int, int]], *, secondary: Iterable[int] | None = ()
     ) -> Problem:
         """Make a problem from the (row, column) of each 1 in its matrix, in any order.
 

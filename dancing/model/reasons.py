@@ -14,6 +14,8 @@ _MOVES_SHOWN = 4
 
 def plain_reason(problem: Problem) -> str | None:
     """A shortage, sizes that cannot add up, or forced moves that end in a shortage."""
+    if (bare := problem._matrix.bare_item) is not None:  # spares the tables of a position
+        return f"no option covers item {problem.primary[bare]!r}"
     position = _Position(problem)
     return position.shortage() or position.indivisibility() or position.propagate()
 

@@ -14,6 +14,7 @@ from dancing.methods.refutation import Refutation
 from dancing.methods.symmetric.count import Symmetric, SymmetricRefutation
 from dancing.methods.tree import TreeSearch
 from dancing.model.errors import InputError
+from dancing.model.matrix import Matrix
 from dancing.model.problem import Problem
 from dancing.parallel.workers import Workers
 from dancing.planning.plan import KERNELS, SOLVERS
@@ -24,6 +25,7 @@ from dancing.search.settings import Settings
 from dancing.symmetry.groups import Group, group_of
 
 _FEW = 1_000_000  # a count that may stop this soon has no use for merging, but to count none
+_MANY_ITEMS = 10_000
 _REFUTING_MEMORY = 1 << 28
 _TRIFLE = 50  # options: a part with no more is not worth starting workers for
 
@@ -33,6 +35,10 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
     if kernel in SOLVERS:
         _require_solvable(question, kernel)
         kernel = None  # for the tree, should it have to take over
+    about_solutions = not isinstance(question, questions.Prediction | questions.Each)
+    if about_solutions and _is_mostly_bare(problem):
+        problem = Problem(("bare",), (), Matrix.of(1, [0], []))  # has no solution either
+        return Portfolio([TreeSearch(problem, Workers(), kernel)])
     tree = partial(TreeSearch, problem, workers, kernel, listing=True, seed=settings.seed)
     methods: list[Method]
     gambles: list[Method] = [Weights(problem)]
@@ -83,6 +89,12 @@ def methods_for(question: questions.Question, settings: Settings, workers: Worke
             if not kernel and question.limit and question.limit <= MOST_FROM_THE_TREE:
                 methods = [HardCases(each, problem, workers, question.limit, _gambles_on_a_case)]
     return Portfolio(methods, [] if kernel else gambles, workers)
+
+
+def _is_mostly_bare(problem: Problem) -> bool:
+    """Whether tables by item would cost far more than the options, only to show no solution."""
+    matrix = problem._matrix
+    return matrix.primary_count > len(matrix.items) + _MANY_ITEMS and matrix.bare_item is not None
 
 
 def _counting(

@@ -1,6 +1,8 @@
 """Any input gives a sound problem, or an InputError of one line."""
 
 import io
+from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -8,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dancing
+from dancing.formats import sizes
 from dancing.formats.detect import FORMATS
 from dancing.formats.text import stream_text
 
-pytestmark = pytest.mark.filterwarnings("ignore:option .* has no primary item")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 _npy = io.BytesIO()
 np.save(_npy, np.eye(2, dtype=np.uint8))
@@ -22,6 +25,13 @@ SAMPLES = [
     b"3 2\n5 2 1 2\n7 1 3\n",
     b'Title\n,"a",b\nx,1,0\ny,0,1\n',
     b"1 0 1\n0 1 0\n",
+    b"m = array([[1, 0],\n [0, 1]])\n",
+    b"a b c\n100\n011\n",
+    b"id,a,b\n1,1,0\n2,0,1\n3,1,1\n",
+    b'"a" "b"\n"1" 1 0\n"2" 0 1\n',
+    b"0,1\n1,0\n",
+    b"a,b\nx,\n,x\n",
+    "\xe9 b\ne\u0301 |1.5\n".encode(),
     _npy.getvalue(),
 ]
 WORDS = rb'0 1 2 -1 99999999999 a b x | |@ : // \ [ ] , ; " . ( e'.split()
@@ -40,11 +50,13 @@ def damaged(draw):
 inputs = damaged() | st.lists(scraps, max_size=30).map(b"".join) | st.binary()
 
 
-@pytest.mark.parametrize("format", [None, *FORMATS])
+@pytest.mark.parametrize(
+    ("format", "header"), [*product([None, *FORMATS], [None]), (None, True), (None, False)]
+)
 @given(inputs)
-def test_any_input_gives_a_problem_or_an_error(format, data):
+def test_any_input_gives_a_problem_or_an_error(format, header, data):
     try:
-        problem = dancing.read(io.BytesIO(data), format=format)
+        problem = dancing.read(io.BytesIO(data), format=format, header=header)
     except dancing.InputError as error:
         assert "\n" not in str(error)
         return
@@ -55,6 +67,12 @@ def test_any_input_gives_a_problem_or_an_error(format, data):
     assert not matrix.colors[matrix.items < matrix.primary_count].any()
     for option in map(problem.option, range(problem.option_count)):
         assert len(set(option.items)) == len(option.items)
+
+
+@given(st.text("ab é\t\n"), st.integers(1, 9))
+def test_words_are_counted_as_split_does(string, piece):
+    with patch.object(sizes, "_PIECE", piece):
+        assert sizes.count_words(string) == len(string.split())
 
 
 @given(inputs)

@@ -1,5 +1,6 @@
 import io
 import os
+from unicodedata import normalize
 
 import pytest
 from hypothesis import assume, example, given
@@ -35,7 +36,7 @@ def test_unicode_is_never_mistaken_however_unlike_a_language(encoding, line):
     assume(not line.startswith("ï»¿"))  # a byte order mark, once misread and saved again
     data = (line if encoding == "utf-8" else "\ufeff" + line).encode(encoding)
     for opener in read_text, stream_text:
-        assert list(opener(io.BytesIO(data)).lines()) == [(1, line)]
+        assert list(opener(io.BytesIO(data)).lines()) == [(1, normalize("NFC", line))]
 
 
 @both_ways

@@ -12,6 +12,9 @@ _Format = Annotated[
     str | None,
     own("--format", metavar="NAME", help=f"{', '.join(FORMATS)} (default: by content)."),
 ]
+_Header = Annotated[
+    bool | None, own("--header/--no-header", help="Whether a matrix's first row names its items.")
+]
 _Why = Annotated[bool, own("--why", help="If there is no solution, name items that clash.")]
 
 
@@ -24,14 +27,16 @@ _Why = Annotated[bool, own("--why", help="If there is no solution, name items th
     ("dancing solve big.dlx --checkpoint big.ck", "stop and resume at will"),
     without=["svg"],
 )
-def solve(options: Options, format: _Format = None, why: _Why = False) -> None:
+def solve(
+    options: Options, format: _Format = None, header: _Header = None, why: _Why = False
+) -> None:
     """Solve an exact cover problem from a FILE or a pipe.
 
     It reads Knuth's DLX with colours, bounds and costs, the dialect of aaw/cover and xcover,
     OR-Library set partitioning, and 0/1 matrices. Given costs it finds the cheapest solution;
     `--count` and `--sample` ignore them.
     """
-    problem = dancing.read(options.source(), format=format)
+    problem = dancing.read(options.source(), format=format, header=header)
     if options.distinct:
         if problem._matrix.costs is not None and not options.count:
             options.refuse("a search for the cheapest (--count ignores costs)", "distinct")

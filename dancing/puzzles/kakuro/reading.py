@@ -1,4 +1,4 @@
-"""The four ways in which kakuro boards are written, told apart by their content."""
+"""The ways in which kakuro boards are written, told apart by their content."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dancing import InputError
 from dancing.puzzles import kit
-from dancing.puzzles.kakuro.board import Clue, Square, stray_clues
+from dancing.puzzles.kakuro.board import Clue, Square, find_runs, stray_clues
 from dancing.puzzles.kakuro.puzzle import MOST_CELLS, Kakuro
 from dancing.puzzles.kit import Line, Row, Source, Text, read_text, shown, whole_number
 
@@ -30,6 +30,9 @@ _TOKEN = re.compile(r'[^\s,;"]+')
 _WORD = re.compile(r"[^\W\d_]{2}")
 _PASTED_ROW = re.compile(r"\s*+(?:([0-9]{1,9})\s*:)?\s*+(?:\(([0-9]{1,9})\))?\s*+\[(.*)\],?")
 _BACKSLASH_CLUE = re.compile(r"([0-9]{0,3})\\([0-9]{0,3})")
+_COMMA_CLUE = re.compile(r'"(?=,?[0-9])([0-9]*,[0-9]*)"|(?<![^\s;])([0-9]*,[0-9]*)(?![^\s;])')
+# A sum across with none down, and then a white cell: no comma that parts cells stands so.
+_COMMA_RUN = re.compile(r'(?<![^\s;"]),[1-9][0-9]?(?:[ \t;]++|"[ \t;,]++"?)[0-9._]')
 _KAK_CLUE = re.compile(r"(?:C([0-9]{1,3}))?(?:F([0-9]{1,3}))?", re.IGNORECASE)
 _DIGITS = {str(digit): digit for digit in range(10)}
 
@@ -84,7 +87,7 @@ KAK = Notation(_kak_square, "a clue such as C17F4, * for black, ? for white, or 
 
 def read(source: Source, *, propagate: bool = True) -> Kakuro:
     """Read a board from a path, an open file, or "-" for standard input."""
-    return parse(read_text(source), propagate=propagate)
+    return parse(read_text(source, limit=4 * MOST_CHARACTERS), propagate=propagate)
 
 
 def example(*, propagate: bool = True) -> Kakuro:
@@ -111,6 +114,7 @@ def parse(text: Text, *, propagate: bool = True) -> Kakuro:
             board.append(parse_row(row.cells, notation))
     for r, fault in stray_clues(board):
         raise text.error(rows[r].number, fault)
+    _require_whole(text, board, [row.number for row in rows])
     with text.at(None):
         return Kakuro(board, propagate=propagate)
 
@@ -136,6 +140,25 @@ def notation_of(tokens: Sequence[str]) -> Notation:
     )
 
 
+def _require_whole(text: Text, board: list[list[Square]], lines: list[int]) -> None:
+    """Look for signs that the last column or row was lost, which would only give no solution."""
+    runs = find_runs(board)
+    clued = all(run.total for run in runs)
+    sides = ("across", 1, "column", len(board[0])), ("down", 0, "row", len(board))
+    for direction, axis, side, length in sides:
+        own = [run for run in runs if run.direction == direction]
+        at_edge = [run for run in own if run.cells[-1][axis] == length - 1]
+        doubt = f"has the board lost its last {side}?"
+        for run in at_edge:
+            if (most := sum(range(9, 0, -1)[: len(run.cells)])) < run.total <= 45:
+                fault = f"{run} meets the edge with room for only {most}: {doubt}"
+                raise text.error(lines[run.cells[-1][0]], fault)
+        surplus = 2 * sum(run.total for run in own) - sum(run.total for run in runs)
+        if clued and 3 <= surplus <= 9 * len(at_edge):  # as the digits of one more line would
+            fault = f"the sums {direction} are {surplus} too many, and {at_edge[0]} meets the edge"
+            text.warn(None, f"{fault}: {doubt}")
+
+
 def _is_comment(line: Line) -> bool:
     """`#` is also a black cell, so a comment has no cell after it, or else mostly words."""
     first, *tokens = _TOKEN.findall(line.text)
@@ -156,6 +179,8 @@ def _table(text: Text, lines: list[Line]) -> tuple[Notation, list[Row]]:
     if first is not None:
         title = [line for line in lines[:first] if "," not in line.text or _WORD.search(line.text)]
         return PASTED, [_pasted_row(text, line, k) for k, line in enumerate(lines[len(title) :])]
+    if any(_COMMA_RUN.search(line.text) for line in lines):
+        lines = [Line(number, _with_backslashes(line)) for number, line in lines]
     rows = kit.read_rows(text, lines)
     rows = [Row(number, list(map(kit.plain_number, cells))) for number, cells in rows]
     rows = list(dropwhile(_is_title, rows))
@@ -165,6 +190,13 @@ def _table(text: Text, lines: list[Line]) -> tuple[Notation, list[Row]]:
         found = f"{len(body)} rows of {len(body[0].cells)}"
         raise text.error(rows[0].number, f"expected {size[0]} rows of {size[1]}, but found {found}")
     return notation_of([cell for row in body for cell in row.cells]), body
+
+
+def _with_backslashes(line: str) -> str:
+    """A line with `17\\4` for each `17,4`. Alone on its line, that is the board's size."""
+    if _COMMA_CLUE.fullmatch(line.strip()):
+        return line
+    return _COMMA_CLUE.sub(lambda clue: (clue[1] or clue[2]).replace(",", "\\"), line)
 
 
 def _pasted_row(text: Text, line: Line, index: int) -> Row:

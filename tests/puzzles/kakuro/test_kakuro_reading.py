@@ -19,6 +19,7 @@ PASTED = (
     "2: (4) [12000, 0, 0, 0]\n3: (4) [-1, 8000, 0, -1]"
 )
 BACKSLASH = "# 4\\ 11\\ #\n\\4 0 . 9\\\n\\12 _ ___ 0\n\\ \\8 0 -\n"
+COMMAS = "4 4\n- 4, 11, -\n,4 0 0 9,\n,12 0 0 0\n- ,8 0 -\n"
 KAK = "4,4\n*,C4,C11,*\nF4,?,?,C9\nF12,?,?,?\n*,F8,?,*\n"
 
 
@@ -47,6 +48,12 @@ def solve(puzzle):
         "4 4\n" + BACKSLASH,
         "# Kakuro 5, 4 by 4\n#\n# ----\n" + BACKSLASH + "# the end",
         BACKSLASH.replace(" ", ","),
+        COMMAS,
+        COMMAS.replace("4 4", "4,4").replace(" ", "\t"),
+        COMMAS.replace(" ", ";"),
+        '4,4,,\n-,"4,","11,",-\n",4",0,0,"9,"\n",12",0,0,0\n-,",8",0,-',
+        CSV.replace(",", ", "),
+        CSV.replace(",", " ,"),
         KAK,
         KAK.lower(),
         KAK.replace("4,4\n", "Sunday\n4;4;;\n").replace(",", ";"),
@@ -59,6 +66,26 @@ def test_every_form_gives_the_same_board(content):
 
 def test_a_csv_of_two_columns_has_no_size_line():
     assert read("-1,300\n3,0").rows == ((Clue(), Clue(down=3)), (Clue(across=3), 0))
+
+
+def test_commas_part_the_sum_down_from_the_sum_across():
+    (board,) = solve(read("3 3\n- 4, 3,\n,4 0 0\n,3 0 0"))
+    assert board.grid == [[0, 0, 0], [0, 3, 1], [0, 1, 2]]
+    assert read("- - 3,\n- 4,1 0\n,6 0 0").rows[1][1] == Clue(down=4, across=1)
+
+
+def test_a_lost_column_or_row_is_named():
+    with pytest.raises(dancing.InputError, match=r"line 2: the 16 across at r2c2 .* last column"):
+        read("- 17\\\n\\16 .\n\\17 .")
+    with pytest.raises(dancing.InputError, match=r"line 2: the 17 down at r2c2 .* last row"):
+        read("- 17\\ 16\\\n\\16 . .")
+    with pytest.warns(UserWarning, match="3 too many, and the 4 across at r2c2 .* last column"):
+        assert not solve(read("- 4\\\n\\4 .\n\\3 ."))
+
+
+@needs_field
+def test_a_field_board_with_commas():
+    assert len(solve(kakuro.read(FIELD / "more" / "kakuro_21_commas.txt"))) == 1
 
 
 def test_printed_boards_read_back():
