@@ -48,7 +48,7 @@ bench: .venv/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, ARG
 	$(BIN)/python -m tests.bench.speed $(ARGS)
 
 bench-all: bench  ## and every other measurement in docs/performance.md
-	for topic in counting symmetry hard agreement cheapest sudoku grades puzzles large parallel commands; do \
+	for topic in counting symmetry hard agreement cheapest sudoku grades puzzles polyforms large parallel commands; do \
 		$(BIN)/python -m tests.bench.$$topic || exit 1; \
 	done
 

@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -119,3 +120,55 @@ def test_pieces_of_the_wrong_area_get_the_flag_that_allows_for_it(flags, hint):
     err = run(f"tiling --board 2x3 {flags}").err
     assert err.startswith("No solution: ")
     assert [flag for flag in ("--spare", "--gaps") if flag in err] == [hint] * bool(hint)
+
+
+@pytest.mark.parametrize(
+    ("picture", "count"),
+    [
+        ("# # # #\n# # # #", 5),
+        ("X,X,X,X\nX,X,X,X", 5),
+        ("####\n#--#\n#--#\n####", 2),
+        ("1111\n1001\n1001\n1111", 2),
+        ("####\n#··#\n#··#\n####", 2),
+        (("\u2b1b\ufe0f" * 2 + "\n") * 2, 2),
+    ],
+)
+def test_boards_as_people_type_them(picture, count):
+    assert run("tiling --pieces dominoes --board -", stdin=picture) == (
+        0,
+        f"{count} solutions\n",
+        "",
+    )
+
+
+@pytest.mark.filterwarnings("always")
+def test_a_doubt_names_the_flag_that_settles_it():
+    line, picture = "tiling --pieces dominoes --board -", "####\n#oo#\n#oo#\n####"
+    assert "warning: standard input, line 1: both '#' and 'o'" in run(line, stdin=picture).err
+    assert run(line, "--holes", "o", stdin=picture) == (0, "2 solutions\n", "")
+
+
+def test_assemblies_are_not_said_to_come_apart():
+    result = run("tiling --problem 1", PUZZLES / "box.xmpuzzle")
+    assert result.out == "9 solutions\n" and "taking them apart is not checked" in result.err
+
+
+def test_a_large_torus_is_solved_but_not_up_to_symmetry():
+    line = "tiling --board 50x50 --pieces I1 --torus"
+    assert run(line) == (0, "1 solution\n", "")
+    assert "too many symmetries" in run(line, "--distinct").refusal
+
+
+@pytest.mark.parametrize(
+    ("pieces", "coloured"),
+    [("dihex", [" A   A", ""]), ("diamond", [" ◢ A ◤", "◢A  ◤"])],
+)
+def test_other_grids_on_a_terminal(monkeypatch, pieces, coloured):
+    line = f"tiling -s --pieces {pieces} --board " + ("1x2" if pieces == "dihex" else "1x1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    out = run(line, terminal=True).out
+    assert "\x1b[" in out
+    assert [row.rstrip() for row in re.sub("\x1b.*?m", "", out).splitlines()[:2]] == coloured
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert run(line, terminal=True).out.startswith(run(line).out)

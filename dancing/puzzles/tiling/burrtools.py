@@ -12,7 +12,7 @@ from dancing.puzzles.kit import Text, require_within, shown, whole_number
 from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell
 from dancing.puzzles.tiling.piece import Piece, require_few_cells
 
-MOST_ELEMENTS = 2_000_000  # nearly all are stored solutions, which are passed over
+MOST_TAGS, MOST_ATTRIBUTES = 4_000_000, 500_000  # mostly in stored solutions, which are passed over
 MOST_KEPT, MOST_DEPTH = 100_000, 1000
 
 _GRIDS = {1: "triangular prisms", 2: "spheres", 3: "rhombic cells", 4: "tetrahedra and octahedra"}
@@ -75,7 +75,7 @@ def _pieces(problem: Element, shapes: list[Element]) -> list[Piece]:
 
 def _chosen(problems: list[Element], choice: int | str | None) -> Element:
     if not problems:
-        raise InputError("the file has shapes, but no problem")
+        raise InputError("the file sets no problem")
     names = [problem.get("name", "") for problem in problems]
     if choice is None and len(problems) == 1:
         return problems[0]
@@ -125,6 +125,8 @@ def _number(element: Element, key: str, default: int | None = None) -> int:
 
 
 def _parsed(xml: str) -> Element:
+    require_within(xml.count("<"), MOST_TAGS, "XML tags")
+    require_within(xml.count("="), MOST_ATTRIBUTES, "XML attributes")
     parser = XMLParser(target=_Skimmer())
     try:
         parser.feed(xml.lstrip())
@@ -138,7 +140,7 @@ class _Skimmer:
     """Builds a tree without the stored solutions, within limits, and with no entities."""
 
     def __init__(self) -> None:
-        self._builder, self._seen, self._kept = TreeBuilder(), 0, 0
+        self._builder, self._kept = TreeBuilder(), 0
         self._keeping = [True]  # by element that is open
 
     def doctype(self, name: str, *_: str | None) -> None:
@@ -146,8 +148,7 @@ class _Skimmer:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._keeping.append(self._keeping[-1] and (tag != "solutions" or not self._kept))
-        self._seen, self._kept = self._seen + 1, self._kept + self._keeping[-1]
-        require_within(self._seen, MOST_ELEMENTS, "XML elements")
+        self._kept += self._keeping[-1]
         require_within(self._kept, MOST_KEPT, "XML elements outside solutions")
         require_within(len(self._keeping), MOST_DEPTH, "levels of XML")
         if self._keeping[-1]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
-from itertools import islice
+from itertools import pairwise
 from typing import NamedTuple
 
 from dancing.puzzles.kit import Line, Text, shown
@@ -13,7 +13,7 @@ from dancing.puzzles.tiling import outlines, scanning
 from dancing.puzzles.tiling.geometry import Cell, Shape
 from dancing.puzzles.tiling.grids import SQUARE, Grid
 from dancing.puzzles.tiling.layout import GAP, HOLE
-from dancing.puzzles.tiling.scanning import MOST_MARKS, Mark, Style, warn
+from dancing.puzzles.tiling.scanning import Mark, Style, warn
 
 _USUAL_HOLES = "-·_0"
 
@@ -45,11 +45,12 @@ def figures(text: Text, style: Style, holds: Holds) -> list[Figure]:
         return _named(_outlined(text, lines, style.grid, holds))
     if style.grid == SQUARE:
         lines, style = _with_spacing_settled(text, lines, style, holds)
+    if holds is Holds.BOARD:
+        _warn_of_blank_lines(text, lines)
     marks = _without_holes(text, lines, style, holds)
     if style.heights:
-        marks = list(islice(_stacked(marks), MOST_MARKS + 1))
-        if len(marks) > MOST_MARKS:
-            raise text.error(None, f"more cells than the limit of {MOST_MARKS:,}")
+        scanning.require_few_marks(text, _stacked(marks))
+        marks = list(_stacked(marks))
     if not marks:
         raise text.error(None, "expected a picture of a board, but found no cells")
     found = [_figure(text, group, style.grid) for group in _groups(marks, style, holds)]
@@ -58,12 +59,12 @@ def figures(text: Text, style: Style, holds: Holds) -> list[Figure]:
 
 def warn_of_mixed_marks(text: Text, figure: Figure, style: Style, is_board: bool) -> bool:
     """A second mark in a shape may be meant as a hole, a frame or a title."""
-    meant = style.optional + "0123456789" * style.heights
+    meant = GAP + style.optional + "0123456789" * style.heights
     counts = Counter(c for c in figure.characters.values() if c not in meant)
     if style.holes is not None or style.marks or len(counts) < 2:
         return False
     (common, times), *_, (rare, _) = counts.most_common()
-    lettered = all(c.isalpha() or c == GAP for c in counts)  # as a solution is
+    lettered = all(map(str.isalpha, counts))  # as a solution is
     if lettered and not (is_board and (len(counts) == 2 or 2 * times > counts.total())):
         return False
     doubt = f"both {shown(common)} and {shown(rare)} are taken as cells"
@@ -96,6 +97,15 @@ def _with_spacing_settled(
         doubt = "the marks are two columns wide, but each space is taken as a whole cell"
         warn(text, None, f"{doubt}; type one for each, and give --no-spaced")
     return table or lines, style._replace(spaced=spaced)
+
+
+def _warn_of_blank_lines(text: Text, lines: list[Line]) -> None:
+    """They may be strays, or meant to part layers."""
+    for above, below in pairwise(lines):
+        if below.number > above.number + 1:
+            doubt = "this empty line cuts the board in two; if that is meant, put a dot on it"
+            warn(text, above.number + 1, doubt)
+            return
 
 
 def _has_doubtful_widths(lines: list[Line]) -> bool:

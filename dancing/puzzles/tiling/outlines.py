@@ -21,7 +21,7 @@ Wall = dict[Place, str]
 
 def are_drawn(lines: list[Line], grid: Grid) -> bool:
     used = set().union(*(line.text for line in lines))
-    return grid != SQUARE and {"/", "\\", "_"} <= used <= set("/\\_ ")
+    return grid != SQUARE and "_" in used and not used.isdisjoint("/\\") and used <= set("/\\_ ")
 
 
 def shapes(text: Text, lines: list[Line], grid: Grid) -> list[Shape]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _XML = re.compile(r"\s*<(\?xml|!|[A-Za-z][-\w:.]*(\s+[-\w:.]+\s*=|\s*/?>\s*(<|$)
 _MODIFIERS = (
     "[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0000-\U000e01ef\u200c\u200e\u200f]|\u200d\\S?"
 )
+_ACCENTED = "\\w[\u0300-\u036f]{1,3}"
 _IN_BRACKETS = re.compile(r"\s*\[+([^\[\]]+)\]+,?")  # a row as Python prints it
 _TRUTH = {"true": "1", "false": "0"}
 
@@ -70,7 +71,8 @@ def picture_lines(text: Text) -> list[Line]:
 def plain_marks(string: str) -> str:
     if string.isascii():
         return string
-    string = re.sub(_MODIFIERS, "", unicodedata.normalize("NFC", string))
+    string = re.sub(_ACCENTED, lambda letter: unicodedata.normalize("NFC", letter[0]), string)
+    string = re.sub(_MODIFIERS, "", string)
     return string.translate({ord(c): None for c in set(string) if unicodedata.combining(c)})
 
 
@@ -82,22 +84,34 @@ def as_table(text: Text, lines: list[Line], strict: bool) -> list[Line] | None:
     rows = [_IN_BRACKETS.fullmatch(line.text) for line in lines]
     if bracketed := all(rows):
         lines = [Line(line.number, row[1]) for line, row in zip(lines, rows, strict=True) if row]
+    elif _is_barred(lines):
+        lines, strict = _with_semicolons(lines), False
     delimited = 2 * sum(bool(re.search("[,;]", line.text)) for line in lines) >= len(lines)
     if not (delimited or bracketed or re.search(r"\t|\.0+e\+00", text.string)):
         return None
-    if sum(text.string.count(mark) for mark in ",;\t ") > 4 * MOST_MARKS:
+    if sum(text.string.count(mark) for mark in ",;|\t ") > 4 * MOST_MARKS:
         raise text.error(None, f"more cells than the limit of {MOST_MARKS:,}")
     if not strict and any(line.text.count('"') % 2 for line in lines):
         return None
     table = []
     for number, cells in read_rows(text, lines):
-        marks = [_TRUTH.get(c.lower()) or plain_number(c.removesuffix("e+00")) for c in cells]
+        marks = [_TRUTH.get(c.lower()) or plain_number(re.sub(r"[eE]\+00$", "", c)) for c in cells]
         if long := next((mark for mark in marks if len(mark) > 1), None):
             if strict and delimited:
                 raise text.error(number, f"expected one mark in each cell, not {shown(long)}")
             return None
         table.append(Line(number, " ".join(mark or " " for mark in marks)))
     return table if any(line.text.strip() for line in table) else None
+
+
+def _is_barred(lines: list[Line]) -> bool:
+    """Whether bars part single marks, as in Markdown."""
+    return all("|" in row and not re.search(r"[^\s|:-]\s*[^\s|]", row) for _, row in lines)
+
+
+def _with_semicolons(lines: list[Line]) -> list[Line]:
+    rules = {number for number, row in lines if "--" in row}  # the row above takes its place
+    return [Line(k + (k + 1 in rules), row.replace("|", ";")) for k, row in lines if k not in rules]
 
 
 def looks_spaced(lines: list[Line]) -> bool:
@@ -135,15 +149,19 @@ def _scan(text: Text, lines: list[Line], style: Style, holes: str, tab_width: in
                     cell = (layer, *cell) if layered else cell
                     yield (number, match.start()), Mark(match[0], cell, lattice)
 
-    found = list(islice(marks(), MOST_MARKS + 1))
-    if len(found) > MOST_MARKS:
-        raise text.error(None, f"more cells than the limit of {MOST_MARKS:,}")
+    require_few_marks(text, (match for line in lines for match in pattern.finditer(line.text)))
+    found = list(marks())
     if len({mark.lattice for _, mark in found}) > 1:
         lattices = {place: mark.lattice for place, mark in found}
         for ((number, x), mark), dx in product(found, (-1, 0, 1)):
             if lattices.get((number - 1, x + dx), mark.lattice) != mark.lattice:
                 raise text.error(number, misalignment(style.grid))
     return [mark for _, mark in found]
+
+
+def require_few_marks(text: Text, marks: Iterable[object]) -> None:
+    for _ in islice(marks, MOST_MARKS, None):
+        raise text.error(None, f"more cells than the limit of {MOST_MARKS:,}")
 
 
 def misalignment(grid: Grid) -> str:

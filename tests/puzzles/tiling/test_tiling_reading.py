@@ -6,6 +6,8 @@ import dancing
 from dancing.puzzles import tiling
 from tests.support import FIELD, needs_field
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*are taken as cells")
+
 
 def read(picture, laid=None, **options):
     return tiling.read(io.StringIO(picture), laid=laid and io.StringIO(laid), **options)
