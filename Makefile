@@ -1,7 +1,7 @@
 # Every target sets up what it needs in .venv. Only Python 3.11 or later and make are required.
 PYTHON ?= python3
 BIN := .venv/bin
-KERNEL_TESTS := tests/kernels/test_kernels.py tests/kernels/test_links.py \
+KERNEL_TESTS := tests/kernels/test_kernels.py tests/kernels/test_links.py tests/kernels/test_lockstep.py \
 	tests/methods/counting tests/methods/test_cheapest.py
 WINDOWS := $(CURDIR)/.venv/windows
 FUZZ_TESTS = $(shell find tests -name 'test_fuzz*.py')

@@ -16,7 +16,7 @@ from dancing.kernels.cases import OPEN, Answers, BulkKernel, Cases, blank_answer
 from dancing.kernels.kernel import UNLIMITED
 from dancing.kernels.task import Task, as_path, root_path
 from dancing.methods.method import Method, Turn
-from dancing.model.matrix import Ints
+from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem
 from dancing.parallel.runner import Order, Runner
 from dancing.parallel.transport import Outcome, Transport, require_hope
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 _LEAD = 4  # shares for each worker that may be ahead of the caller
 _MOST_ENTRIES = 1 << 23  # in the solutions of the cases that a worker has in hand
-_CROWD = 64  # fewer cases than this are quicker one by one
 
 
 class _Begun(NamedTuple):
@@ -214,7 +213,8 @@ class _Solver:
         """Answers to some leading cases, OPEN wherever `lockstep` does not give them."""
         matrix = self._runner.matrix
         cases = cases.part(0, _MOST_ENTRIES // (matrix.longest_solution + 1) + 1)
-        if self._in_step and cases.size >= _CROWD and self._lockstep and self._lockstep.ready():
+        crowded = cases.size >= _least_crowd(matrix)
+        if self._in_step and crowded and self._lockstep and self._lockstep.ready():
             answers = self._lockstep.answer(cases, self._limit)
             self._in_step = bool(np.mean(answers.counts == OPEN) < 1 / 2)
             return answers
@@ -237,6 +237,11 @@ class _Solver:
         if reply.found and not found and self._limit:
             first = reply.batches[0][0]
         return _Begun(reply.rest, found + reply.found, nodes + reply.nodes, first)
+
+
+def _least_crowd(matrix: Matrix) -> int:
+    """Fewer cases are quicker one by one: `lockstep` sweeps all its slots, and has large tables."""
+    return max(500, matrix.option_count * 2 // 3)
 
 
 def _first_open(answers: Answers) -> int:

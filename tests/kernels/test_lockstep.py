@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -23,6 +24,12 @@ from tests.support import brute_force
 @pytest.fixture(scope="module", autouse=True)
 def compiled():
     loading.ready(lockstep.__name__, "dancing.kernels.links", within=math.inf)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def for_any_number_of_cases():
+    with mock.patch("dancing.methods.cases._least_crowd", return_value=1):
+        yield
 
 
 def answer(problem, includes, limit):

@@ -19,7 +19,7 @@ from dancing.runtime.lanes import LANES
 _MOST_OPTIONS, _MOST_ENTRIES, _MOST_ITEMS = 1 << 13, 1 << 15, 1 << 11
 _MOST_SIDES = 4  # options in the sides of overlaps, for each entry of the matrix
 _DEEPEST = 64  # forks
-_SLICE = 10_000_000  # rounds times the length of the lists that they sweep: about 0.2 s
+_SLICE = 10_000_000  # rounds times the length of the lists that they sweep: about 0.3 s
 
 
 def suits(matrix: Matrix) -> bool:
