@@ -65,7 +65,7 @@ def test_a_bad_list_is_reported_after_the_answers_before_it(bad, workers):
 
 
 def test_a_huge_case_can_be_stopped_and_costs_no_earlier_answer(ticking):
-    answers = dancing.solve_each(pairs(25), [[0, 1], []], timeout=0.5)
+    answers = dancing.solve_each(pairs(26), [[0, 1], []], limit=None, timeout=0.5)
     assert next(answers) == (0, None)
     with pytest.raises(dancing.Incomplete, match="with 1 done"):
         next(answers)
