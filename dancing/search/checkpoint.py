@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,9 +32,16 @@ class Snapshot(NamedTuple):
     output: Any  # the mark of the output file, if there is one
 
 
-def fingerprint(problem: Problem) -> str:
-    """A hash of all that gives option numbers their meaning. Names and labels are no part of it."""
+def fingerprint(problem: Problem, ruled_out: bool = False) -> str:
+    """A hash of all that gives option numbers their meaning. Names and labels are no part of it.
+
+    Version 1.0 `ruled_out` some tilings by their colouring, with a first item that has no option.
+    """
     matrix = problem._matrix
+    if ruled_out:
+        lower, upper = np.append(1, matrix.lower), np.append(1, matrix.upper)
+        count, items = matrix.item_count + 1, matrix.items + 1
+        matrix = replace(matrix, item_count=count, lower=lower, upper=upper, items=items)
     costs = () if matrix.costs is None else matrix.costs
     digest = hashlib.sha256()
     for numbers in (

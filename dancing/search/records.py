@@ -107,7 +107,9 @@ class Records:
         self._files.enter_context(files.locked(Path(f"{self._path}.dancing-lock")))
         with suppress(FileNotFoundError), self._path.open("rb") as opened:
             data = opened.read(len(checkpoint.MAGIC))
-            return checkpoint.decode(data + opened.read() if data == checkpoint.MAGIC else data)
+            saved = checkpoint.decode(data + opened.read() if data == checkpoint.MAGIC else data)
+            if saved.problem != checkpoint.fingerprint(self._question.problem, ruled_out=True):
+                return saved  # and otherwise it holds no work, and no solution
         return None
 
     def _restore(self, saved: checkpoint.Snapshot) -> Mark | None:

@@ -240,3 +240,9 @@ def test_a_saved_kakuro():
     (solution,) = dancing.solutions(puzzle.problem)
     for grid in puzzle.decode(solution).grid, run("kakuro kakuro.csv --json").records[0]["grid"]:
         assert {(r, c): grid[r][c] for r, c in digits} == digits
+
+
+def test_a_tiling_that_the_release_ruled_out_by_its_colouring():
+    command = "tiling --board 4x5 --pieces tetrominoes --checkpoint ruled-out.checkpoint"
+    result = run(*command.split())
+    assert (result.status, result.out) == (0, "0 solutions\n")
