@@ -100,7 +100,7 @@ def test_a_puzzle_uses_public_names_alone(puzzle):
     own = [module for module in TREES if f"{module}.".startswith(f"{puzzle}.")]
     public = {source: import_module(source).__all__ for source in ("dancing", KIT)}
     for module in own:
-        assert ours(module) <= {*own, *public}, module
+        assert ours(module) <= {*own, *public, f"{KIT}.setting"}, module  # what generators share
         for source, name in names_used(module):
             assert source not in public or name in public[source], module
 

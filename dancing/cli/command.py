@@ -45,10 +45,11 @@ class Command(NamedTuple):
         )
 
     def _with_common_options(self) -> Callable[..., None]:
-        _, *specific = inspect.signature(self.function, eval_str=True).parameters.values()
+        first, *specific = inspect.signature(self.function, eval_str=True).parameters.values()
+        kind: type[Options] = first.annotation
         common = [
             parameter
-            for parameter in inspect.signature(Options).parameters.values()
+            for parameter in inspect.signature(kind).parameters.values()
             if parameter.name not in self.without
         ]
 
@@ -58,7 +59,7 @@ class Command(NamedTuple):
                 if shared["file"] is not None:
                     raise dancing.InputError("give one file, either as FILE or with -f")
                 shared["file"] = argument
-            self.function(Options(**shared), **values)
+            self.function(kind(**shared), **values)
 
         keyword = inspect.Parameter.KEYWORD_ONLY
         run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]

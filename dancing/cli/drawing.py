@@ -40,6 +40,8 @@ class Terminal:
 
     def draw(self, picture: Picture) -> str | None:
         """The picture, its layers side by side as far as they fit, or None if text is better."""
+        if picture.labels:  # a logic grid reads better as text
+            return None
         shelves: list[list[Drawing]] = []
         room = 0
         for layer in picture.layers:

@@ -40,7 +40,7 @@ _LEAST = {"depth": 0, "limit": 1, "sample": 1, "best": 1, "seed": 0}
 _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 
 
-def _option(group: str, usage: str, help: str) -> Any:
+def option(group: str, usage: str, help: str) -> Any:
     """Declare an option from its usage, such as `-j --jobs N`."""
     words = usage.split()
     flags = [word for word in words if word.startswith("-")]
@@ -57,67 +57,67 @@ class Options:
 
     file: Annotated[
         str | None,
-        _option(PROBLEM, "-f --file FILE", "The same as FILE; - is standard input."),
+        option(PROBLEM, "-f --file FILE", "The same as FILE; - is standard input."),
     ] = None
 
     count: Annotated[
-        bool, _option(_COMPUTE, "--count", "Count the solutions, ignoring any costs.")
+        bool, option(_COMPUTE, "--count", "Count the solutions, ignoring any costs.")
     ] = False
     distinct: Annotated[
-        bool, _option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
+        bool, option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
     ] = False
-    best: Annotated[int | None, _option(_COMPUTE, "--best K", "Find the K cheapest solutions.")] = (
+    best: Annotated[int | None, option(_COMPUTE, "--best K", "Find the K cheapest solutions.")] = (
         None
     )
     sample: Annotated[
-        int | None, _option(_COMPUTE, "--sample N", "Draw N solutions uniformly at random.")
+        int | None, option(_COMPUTE, "--sample N", "Draw N solutions uniformly at random.")
     ] = None
     estimate: Annotated[
-        bool, _option(_COMPUTE, "--estimate", "Predict nodes, solutions and time.")
+        bool, option(_COMPUTE, "--estimate", "Predict nodes, solutions and time.")
     ] = False
     seed: Annotated[
         int | None,
-        _option(_COMPUTE, "--seed N", "Fix --sample or --estimate; reorder a search with --limit."),
+        option(_COMPUTE, "--seed N", "Fix what is random; reorder a search with --limit."),
     ] = None
-    limit: Annotated[int | None, _option(_COMPUTE, "--limit N", "Stop after N solutions.")] = None
+    limit: Annotated[int | None, option(_COMPUTE, "--limit N", "Stop after N solutions.")] = None
     timeout: Annotated[
-        float | None, _option(_COMPUTE, "--timeout SECONDS", "Stop after this long.")
+        float | None, option(_COMPUTE, "--timeout SECONDS", "Stop after this long.")
     ] = None
 
-    solutions: Annotated[bool, _option(_SHOW, "-s --solutions", "Print the solutions.")] = False
-    matrix: Annotated[bool, _option(_SHOW, "-p --matrix", "Print the matrix, then search.")] = False
-    statistics: Annotated[bool, _option(_SHOW, "-z --statistics", "Print statistics.")] = False
-    json: Annotated[bool, _option(_SHOW, "--json", "Print JSON Lines, a summary last.")] = False
-    svg: Annotated[str | None, _option(_SHOW, "--svg FILE", "Draw the solutions.")] = None
+    solutions: Annotated[bool, option(_SHOW, "-s --solutions", "Print the solutions.")] = False
+    matrix: Annotated[bool, option(_SHOW, "-p --matrix", "Print the matrix, then search.")] = False
+    statistics: Annotated[bool, option(_SHOW, "-z --statistics", "Print statistics.")] = False
+    json: Annotated[bool, option(_SHOW, "--json", "Print JSON Lines, a summary last.")] = False
+    svg: Annotated[str | None, option(_SHOW, "--svg FILE", "Draw the solutions.")] = None
     export: Annotated[
-        str | None, _option(_SHOW, "--export FILE", "Save the problem as DLX; do not search.")
+        str | None, option(_SHOW, "--export FILE", "Save the problem as DLX; do not search.")
     ] = None
 
     jobs: Annotated[
-        str | None, _option(_SEARCH, "-j --jobs N", "Worker processes, or auto (default: none).")
+        str | None, option(_SEARCH, "-j --jobs N", "Worker processes, or auto (default: none).")
     ] = None
     depth: Annotated[
-        int | None, _option(_SEARCH, "-d --depth N", "The depth at which to fork (default: 3).")
+        int | None, option(_SEARCH, "-d --depth N", "The depth at which to fork (default: 3).")
     ] = None
     kernel: Annotated[
         str | None,
-        _option(_SEARCH, "--kernel NAME", f"Force one of {', '.join(KERNELS + SOLVERS)}."),
+        option(_SEARCH, "--kernel NAME", f"Force one of {', '.join(KERNELS + SOLVERS)}."),
     ] = None
     exhaustive: Annotated[
-        bool, _option(_SEARCH, "--exhaustive", "Visit every solution: no merging, no symmetry.")
+        bool, option(_SEARCH, "--exhaustive", "Visit every solution: no merging, no symmetry.")
     ] = False
     memory: Annotated[
-        str | None, _option(_SEARCH, "--memory SIZE", "The budget for merging, as in 500M or 4G.")
+        str | None, option(_SEARCH, "--memory SIZE", "The budget for merging, as in 500M or 4G.")
     ] = None
 
     checkpoint: Annotated[
-        str | None, _option(_LONG, "--checkpoint FILE", "Save progress here, and resume from it.")
+        str | None, option(_LONG, "--checkpoint FILE", "Save progress here, and resume from it.")
     ] = None
     output: Annotated[
-        str | None, _option(_LONG, "--output FILE", "Write the solutions here, each exactly once.")
+        str | None, option(_LONG, "--output FILE", "Write the solutions here, each exactly once.")
     ] = None
     scheduler: Annotated[
-        str | None, _option(_LONG, "--scheduler ADDRESS", "Search on a Dask cluster.")
+        str | None, option(_LONG, "--scheduler ADDRESS", "Search on a Dask cluster.")
     ] = None
 
     def __post_init__(self) -> None:
@@ -189,9 +189,12 @@ class Options:
         if self.seed is not None and not (self.sample or self.estimate or self.limit):
             raise InputError("--seed needs --sample, --estimate or --limit")
 
+    def _outputs(self) -> tuple[str, ...]:
+        return "export", "svg", "output", "checkpoint"
+
     def _check_files(self) -> None:
         """Find out before the search that each output can be written, and harms no other file."""
-        names = [name for name in ("export", "svg", "output", "checkpoint") if self._given(name)]
+        names = [name for name in self._outputs() if self._given(name)]
         targets = {_FLAGS[name]: getattr(self, name) for name in names}
         for flag, target in targets.items():
             if target != "-":

@@ -86,11 +86,7 @@ class Printer:
         if not self._pictures:
             streams.note(f"dancing: {file} was not written, since there is nothing to draw")
             return
-        drawing = sheet(self._pictures)
-        try:
-            Path(file).write_text(drawing, encoding="utf-8")
-        except OSError as error:
-            raise Error(f"{file}: cannot write the picture: {error.strerror}") from None
+        save_picture(file, sheet(self._pictures))
         if self._left_out:
             streams.note(f"dancing: {file} has room for only the first {len(self._pictures)}")
 
@@ -101,6 +97,13 @@ class Printer:
                 return
             self._pictures.append(picture := board.picture())
             self._cells += 1 + sum(len(row) for layer in picture.layers for row in layer)
+
+
+def save_picture(file: str, drawing: str) -> None:
+    try:
+        Path(file).write_text(drawing, encoding="utf-8")
+    except OSError as error:
+        raise Error(f"{file}: cannot write the picture: {error.strerror}") from None
 
 
 def _batches(solutions: Iterable[Solution]) -> Iterator[Ints]:

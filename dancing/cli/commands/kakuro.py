@@ -10,8 +10,8 @@ from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.commands.kakuro_create import create_board
 from dancing.cli.conflict import clash_reason
-from dancing.cli.options import Options
 from dancing.cli.report import counted, matrix_size
+from dancing.cli.setter_options import SetterOptions, sides
 from dancing.puzzles.kakuro import Kakuro, Stage, example, read
 from dancing.puzzles.kit import cell_name
 
@@ -21,10 +21,14 @@ from dancing.puzzles.kit import cell_name
     ("dancing kakuro board.csv -v", "show what each stage removes"),
     ("dancing kakuro board.txt --count", "count the solutions"),
     ("dancing kakuro --create board.csv", "type a board in"),
+    ("dancing kakuro --generate 2 -n 12", "make two boards"),
     without=["best", "distinct"],
 )
 def kakuro(
-    options: Options,
+    options: SetterOptions,
+    size: Annotated[
+        str | None, own("-n", "--size", metavar="SIZE", help="For --generate: 10, or 10x12.")
+    ] = None,
     verbose: Annotated[
         bool, own("-v", "--verbose", help="Show what each stage of propagation removes.")
     ] = False,
@@ -41,11 +45,18 @@ def kakuro(
     white; or KakuroSolverCSP's CSV or pasted form; or a .kak file. With no FILE, a built-in
     example is solved.
     """
+    options.need_generate(size=size)
     if create is not None:
         options.allow_only("--create")
         if verbose or no_propagation:
             raise InputError(f"{'-v' if verbose else '--no-propagation'} does not go with --create")
         create_board(create)
+        return
+    if options.generate or options.unsolved:
+        if verbose or no_propagation:
+            flag = "-v" if verbose else "--no-propagation"
+            raise InputError(f"{flag} does not go with setting puzzles")
+        _set(options, size)
         return
     if options.file is None:
         streams.note("This is the built-in example: give a FILE, or - for standard input")
@@ -56,6 +67,19 @@ def kakuro(
         streams.note("\n".join(_account(puzzle)))
     reason = clash_reason(options, puzzle.clashing_clues, "clue", explain=puzzle.explain)
     answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason)
+
+
+def _set(options: SetterOptions, size: str | None) -> None:
+    from dancing.cli.setting import Kind, set_puzzles
+    from dancing.puzzles.kakuro.setting import difficulty_of, generate
+
+    kind = Kind("Kakuro", difficulty_of)
+    if options.generate:
+        set_puzzles(
+            options, kind, generate(options.generate, sides(size or "10"), **options.wishes)
+        )
+    else:
+        set_puzzles(options, kind, [read(options.source())])
 
 
 def _account(puzzle: Kakuro) -> Iterator[str]:

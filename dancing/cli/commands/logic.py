@@ -6,7 +6,7 @@ from dancing import InputError
 from dancing.cli.answer import answer, answer_with
 from dancing.cli.command import command, own
 from dancing.cli.conflict import clash_reason
-from dancing.cli.options import Options
+from dancing.cli.setter_options import SetterOptions, sides
 from dancing.puzzles.kit import shown
 from dancing.puzzles.logic import read
 
@@ -17,10 +17,15 @@ _ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
     ("dancing logic houses.gr", "every solution, or the clues that clash"),
     ("dancing logic --count < houses.gr", "only how many there are"),
     ("dancing logic --alg=brute houses.gr", "try every permutation"),
-    without=["best", "distinct", "svg"],
+    ("dancing logic --generate 1 --svg grid.svg", "make one, and draw it"),
+    without=["best", "distinct"],
 )
 def logic(
-    options: Options,
+    options: SetterOptions,
+    size: Annotated[
+        str | None,
+        own("-n", "--size", metavar="SIZE", help="For --generate: 5, or 4x6 (lines x columns)."),
+    ] = None,
     algorithm: Annotated[
         str,
         own("--alg", metavar="NAME", help="brute, or dlx (= per_col_dlx, per_cell_dlx)."),
@@ -45,9 +50,24 @@ def logic(
     """
     if algorithm not in _ALGORITHMS:
         raise InputError(f"--alg needs one of {', '.join(_ALGORITHMS)}, not {shown(algorithm)}")
+    options.need_generate(size=size)
+    if options.generate or options.unsolved:
+        _set(options, size)
+        return
     puzzle = read(options.source())
     reason = clash_reason(options, puzzle.clashing_clues, "clue", lambda c: f"line {c.line}: {c}")
     if algorithm == "brute":
         answer_with(options, puzzle._attempts(), method="brute", reason=reason)
     else:
         answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason)
+
+
+def _set(options: SetterOptions, size: str | None) -> None:
+    from dancing.cli.setting import Kind, set_puzzles
+    from dancing.puzzles.logic.setting import difficulty_of, generate
+
+    kind = Kind("Logic grid", difficulty_of)
+    if options.generate:
+        set_puzzles(options, kind, generate(options.generate, sides(size or "5"), **options.wishes))
+    else:
+        set_puzzles(options, kind, [read(options.source())])

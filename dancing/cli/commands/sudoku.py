@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Any
 
 from dancing import Incomplete, InputError, Stats
 from dancing.cli import streams
@@ -13,7 +13,8 @@ from dancing.cli.commands.sudoku_feed import Feed
 from dancing.cli.commands.sudoku_list import Report, answer_list, why_none
 from dancing.cli.conflict import clash_reason
 from dancing.cli.options import Options
-from dancing.puzzles.sudoku import Sudoku
+from dancing.cli.setter_options import SetterOptions
+from dancing.puzzles.sudoku import Sudoku, read_each
 
 
 @command(
@@ -21,14 +22,15 @@ from dancing.puzzles.sudoku import Sudoku
     ("dancing sudoku -v < puzzle.txt", "with the reasoning"),
     ("dancing sudoku list.txt -j auto", "a line for each puzzle, on every core"),
     ("dancing sudoku list.txt --grade", "how hard each is for a person"),
+    ("dancing sudoku --generate 6 --svg sheet.svg", "make a page of puzzles"),
     ("dancing sudoku -n 4 -j 3 -z", "count the 288 grids of size 4"),
     without=["best", "distinct"],
 )
 def sudoku(
-    options: Options,
+    options: SetterOptions,
     size: Annotated[
         int | None,
-        own("-n", "--size", metavar="N", help="The empty grid of size 4, 6, 8, 9, 12, 16 or 25."),
+        own("-n", "--size", metavar="N", help="4, 6, 8, 9, 12, 16 or 25; alone, the empty grid."),
     ] = None,
     diagonal: Annotated[
         bool, own("--diagonal", help="Both long diagonals hold each digit too.")
@@ -38,6 +40,9 @@ def sudoku(
     ] = None,
     grade: Annotated[
         bool, own("--grade", help="Rate each puzzle by the hardest technique that a person needs.")
+    ] = False,
+    symmetric: Annotated[
+        bool, own("--symmetric", help="Generate givens that a half turn takes to givens.")
     ] = False,
     verbose: Annotated[
         bool, own("-v", "--verbose", help="Explain each step, guess and dead end.")
@@ -52,6 +57,12 @@ def sudoku(
     A jigsaw is a grid and then a grid of region labels. A killer is a grid of sums and then a grid
     of cage labels. A samurai is 21 by 21. `--variant` settles a doubt about which a file holds.
     """
+    options.need_generate(symmetric=symmetric)
+    if options.generate or options.unsolved:
+        if grade or verbose:
+            raise InputError(f"{'--grade' if grade else '-v'} does not go with setting puzzles")
+        _set(options, size, variant, diagonal, symmetric)
+        return
     if size is not None and options.file is None and not grade and variant is None:
         _answer_one(options, Sudoku(size, diagonal=diagonal), verbose, posed=False)
         return
@@ -69,6 +80,28 @@ def sudoku(
         raise InputError("-v explains one puzzle, but the file has more")
     else:
         _answer_one(options, first, verbose, posed=True)
+
+
+def _set(
+    options: SetterOptions, size: int | None, variant: str | None, diagonal: bool, symmetric: bool
+) -> None:
+    from dancing.cli.setting import Kind, set_puzzles
+    from dancing.puzzles.sudoku.setting import difficulty_of, generate
+
+    def text(puzzle: Sudoku) -> str:
+        return str(puzzle) if variant else puzzle._board(puzzle._cells).one_line()
+
+    kind = Kind("Sudoku", difficulty_of, text)
+    if options.generate:
+        shape: dict[str, Any] = {"variant": variant, "diagonal": diagonal, "symmetric": symmetric}
+        n = 9 if size is None else size
+        set_puzzles(options, kind, generate(options.generate, n, **shape, **options.wishes))
+        return
+    options.need_generate(size=size)
+    entries = list(read_each(options.source(), variant=variant, diagonal=diagonal))
+    for fault in (entry for entry in entries if isinstance(entry, InputError)):
+        raise fault
+    set_puzzles(options, kind, entries)
 
 
 def _answer_one(options: Options, puzzle: Sudoku, verbose: bool, posed: bool) -> None:

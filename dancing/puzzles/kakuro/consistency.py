@@ -59,7 +59,9 @@ def make_arc_consistent(domains: Domains, runs: Sequence[Run]) -> None:
     while queue:
         number = queue.popleft()
         run = runs[number]
-        for cell, kept in zip(run.cells, _supported(domains, run), strict=True):
+        if not any(left := supported([domains[cell] for cell in run.cells], run.total)):
+            raise Contradiction(f"{run} cannot be made of the digits that its cells may still hold")
+        for cell, kept in zip(run.cells, left, strict=True):
             if kept != domains[cell]:
                 domains[cell] = kept
                 for crossing in through[cell]:
@@ -82,7 +84,8 @@ def impossibility(run: Run) -> str | None:
 
 def combinations(domains: Domains, run: Run) -> Iterator[int]:
     """The sets of digits that can still fill a run, in some order."""
-    return _sets_in(_beginnings(domains, run)[-1] & _family(len(run.cells), run.total))
+    whole = _beginnings([domains[cell] for cell in run.cells])[-1]
+    return _sets_in(whole & _family(len(run.cells), run.total))
 
 
 def runs_through(runs: Sequence[Run]) -> dict[Place, list[int]]:
@@ -94,30 +97,28 @@ def runs_through(runs: Sequence[Run]) -> dict[Place, list[int]]:
     return through
 
 
-def _supported(domains: Domains, run: Run) -> list[int]:
-    """For each cell of a run, the digits that it holds in some way to fill the run."""
-    *beginnings, whole = _beginnings(domains, run)
-    viable = whole & _family(len(run.cells), run.total)
-    if not viable:
-        raise Contradiction(f"{run} cannot be made of the digits that its cells may still hold")
-    supported = []
-    for cell in reversed(run.cells):
+def supported(candidates: Sequence[int], total: int) -> tuple[int, ...]:
+    """Of each cell's candidates, those in some way to fill a run. All are 0 if there is no way."""
+    *beginnings, whole = _beginnings(candidates)
+    viable = whole & _family(len(candidates), total)
+    backwards = []
+    for digits in reversed(candidates):
         before, kept, shorter = beginnings.pop(), 0, 0
-        for digit, lacking in _steps(domains[cell]):
+        for digit, lacking in _steps(digits):
             if leading := viable >> digit & lacking & before:
                 kept |= digit
                 shorter |= leading
-        supported.append(kept)
+        backwards.append(kept)
         viable = shorter
-    return supported[::-1]
+    return tuple(backwards[::-1])
 
 
-def _beginnings(domains: Domains, run: Run) -> list[int]:
+def _beginnings(candidates: Sequence[int]) -> list[int]:
     """For each k, the family of sets that the first k cells of a run can hold."""
     families = [1]
-    for cell in run.cells:
+    for digits in candidates:
         before, after = families[-1], 0
-        for digit, lacking in _steps(domains[cell]):
+        for digit, lacking in _steps(digits):
             after |= (before & lacking) << digit
         families.append(after)
     return families

@@ -62,11 +62,15 @@ class Picture(NamedTuple):
         grid: "square"; "cube", where the layers are stacked from the bottom up; or "hex" or
             "triangle", where each row lies half a side left of the one above, and a triangle points
             up if its column is even.
+        labels: Texts to the left of the rows, and texts above the columns.
+        notes: Paragraphs below the board.
     """
 
     layers: Sequence[Layer]
     ruled: bool = False
     grid: str = "square"
+    labels: tuple[Sequence[str], Sequence[str]] | None = None
+    notes: Sequence[str] = ()
 
 
 def extent(layer: Layer) -> tuple[int, int]:

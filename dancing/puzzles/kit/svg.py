@@ -15,6 +15,7 @@ _LAYER_GAP = 12
 _INK, _GIVEN_INK, _FOUND_INK = "#222", "#9c1006", "#1a56b0"
 _SHADE = "#e4e4e4"
 _INSET = 3  # of a cage's outline
+_LETTER, _LEADING, _NOTES_WIDTH = 9, 20, 560  # in labels and notes: a wide letter, a line, all
 _STROKES = {"light": 'stroke="#999"', "heavy": f'stroke="{_INK}" stroke-width="2.4"'}
 _NOT_XML = r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]"
 
@@ -32,39 +33,66 @@ class Pictured(ABC):
 
 def sheet(pictures: Iterable[Picture]) -> str:
     """An SVG document of boards in rows, somewhat wider than it is tall."""
-    drawings = list(map(_drawing, pictures))
+    drawings = list(map(drawing, pictures))
     width = max((size[0] for size, _ in drawings), default=0) + 2 * _MARGIN
     height = max((size[1] for size, _ in drawings), default=0) + 2 * _MARGIN
     count = max(len(drawings), 1)
     down = math.ceil(count / math.ceil(math.sqrt(1.4 * count * height / width)))
     across = math.ceil(count / down)
     boards = "".join(
-        _moved(drawing, k % across * width + _MARGIN, k // across * height + _MARGIN, "board")
-        for k, (_, drawing) in enumerate(drawings)
+        _moved(board, k % across * width + _MARGIN, k // across * height + _MARGIN, "board")
+        for k, (_, board) in enumerate(drawings)
     )
-    whole = f'width="{across * width}" height="{down * height}"'
+    return document(across * width, down * height, boards)
+
+
+def document(width: int, height: int, content: str) -> str:
+    whole = f'width="{width}" height="{height}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {whole} '
-        f'viewBox="0 0 {across * width} {down * height}" font-family="sans-serif" '
+        f'viewBox="0 0 {width} {height}" font-family="sans-serif" '
         f'font-size="19" text-anchor="middle" fill="{_INK}" stroke-linecap="square">\n'
-        f'<rect {whole} fill="white"/>\n{boards}</svg>\n'
+        f'<rect {whole} fill="white"/>\n{content}</svg>\n'
     )
 
 
-def _moved(drawing: str, x: int, y: int, kind: str) -> str:
-    return f'<g class="{kind}" transform="translate({x} {y})">{drawing}</g>\n'
+def _moved(content: str, x: int, y: int, kind: str) -> str:
+    return f'<g class="{kind}" transform="translate({x} {y})">{content}</g>\n'
 
 
-def _drawing(picture: Picture) -> tuple[tuple[int, int], str]:
+def drawing(picture: Picture) -> tuple[tuple[int, int], str]:
     """The width and height of a board, and its SVG. A solid has a view beside its layers."""
     if picture.grid in ("hex", "triangle"):
         return _polygons(picture)
     (width, height), layers = _size(picture), "".join(_board(picture))
+    if picture.labels or picture.notes:
+        return _annotated(picture, width, height, layers)
     if picture.grid == "square":
         return (width, height), layers
     size, view = _polygons(picture)
     x = width + 2 * _LAYER_GAP
     return (x + size[0], max(height, size[1])), layers + _moved(view, x, 0, "view")
+
+
+def _annotated(
+    picture: Picture, width: int, height: int, board: str
+) -> tuple[tuple[int, int], str]:
+    from textwrap import wrap
+
+    rows, columns = picture.labels or ((), ())
+    left, top = (_LETTER * max(map(len, each), default=0) + _LETTER for each in (rows, columns))
+    small, middle = ' font-size="15" text-anchor=', _SIDE // 2 + 5
+    parts = [_moved(board, left, top, "grid")]
+    for k, label in enumerate(rows):
+        parts.append(text_at(left - 6, top + k * _SIDE + middle, label, f'{small}"end"'))
+    for k, label in enumerate(columns):
+        turned = f'{small}"start" transform="rotate(-90)"'
+        parts.append(text_at(6 - top, left + k * _SIDE + middle, label, turned))
+    width, height = max(left + width, _NOTES_WIDTH * bool(picture.notes)), top + height
+    height += _LEADING * bool(picture.notes)
+    for line in (line for note in picture.notes for line in wrap(note, width // (_LETTER - 1))):
+        parts.append(text_at(0, (height := height + _LEADING) - 5, line, f'{small}"start"'))
+    return (width, height), "".join(parts)
 
 
 def _polygons(picture: Picture) -> tuple[tuple[int, int], str]:
@@ -153,12 +181,12 @@ def _writing(x: int, y: int, cell: Cell) -> Iterator[str]:
     if cell.corner:
         width, paper = 5 * len(cell.corner) + 1, _SHADE if cell.shaded else "white"
         yield f'<path fill="{paper}" d="M{x + 2} {y + 2}h{width}v8h-{width}z"/>'
-        yield _text(x + 2, y + 9, cell.corner, ' font-size="8" text-anchor="start"')
+        yield text_at(x + 2, y + 9, cell.corner, ' font-size="8" text-anchor="start"')
     if cell.clue:
         yield f'<path stroke="#bbb" d="M{x + 1} {y + 1}l{_SIDE - 2} {_SIDE - 2}"/>'
         for text, (dx, dy) in zip(cell.clue, ((10, 28), (22, 13)), strict=True):
             if text:
-                yield _text(x + dx, y + dy, text, ' font-size="11" fill="white"')
+                yield text_at(x + dx, y + dy, text, ' font-size="11" fill="white"')
     elif cell.text:
         if cell.fill is None:
             style = ' font-weight="bold"' if cell.given else f' fill="{_FOUND_INK}"'
@@ -166,10 +194,10 @@ def _writing(x: int, y: int, cell: Cell) -> Iterator[str]:
             style = f' font-weight="bold" fill="{_GIVEN_INK}"' if cell.given else ""
         size = min(19 if cell.cage is None else 16, max(2, 40 // len(cell.text)))
         style += f' font-size="{size}"' if size < 19 else ""
-        yield _text(x + _SIDE // 2, y + _SIDE // 2 + round(0.36 * size), cell.text, style)
+        yield text_at(x + _SIDE // 2, y + _SIDE // 2 + round(0.36 * size), cell.text, style)
 
 
-def _text(x: int, y: int, text: str, style: str) -> str:
+def text_at(x: int, y: int, text: str, style: str) -> str:
     return f'<text x="{x}" y="{y}"{style}>{_escaped(text)}</text>'
 
 

@@ -26,6 +26,18 @@ _KINDS = {
     "p": _Kind(4, lambda at: at[0] != at[1] and {at[0], at[1]} == {at[2], at[3]}),
     "X": _Kind(None, lambda at: sum(at[k] == at[k + 1] for k in range(0, len(at), 2)) <= 1),
 }
+_WORDINGS = {
+    "=": "{0} goes with {others}",
+    "!": "No two of {all} go together",
+    "<": "{0} is somewhere left of {1}",
+    ">": "{0} is somewhere right of {1}",
+    "A": "{0} is next to {1}",
+    "1": "{0} is just left of {1}",
+    "i": "{0} goes with exactly one of {others}",
+    "^": "Among {all}, at most one group of two or more goes together",
+    "p": "Of {0} and {1}, which are apart, one goes with {2} and the other with {3}",
+    "X": "At most one of these is true: {pairs}",
+}
 _COUNTING = "i^p"  # a symbol named twice in one of these could count once or twice
 
 
@@ -61,6 +73,18 @@ class Clue:
         """Whether the clue is true, given the column of each symbol."""
         return _KINDS[self.operator].holds([columns[symbol] for symbol in self.symbols])
 
+    def sentence(self) -> str:
+        """The clue in plain words.
+
+        >>> Clue("i", ["Tea", "Cat", "Red"]).sentence()
+        'Tea goes with exactly one of Cat and Red.'
+        """
+        symbols = self.symbols
+        pairs = [f"{a} goes with {b}" for a, b in zip(symbols[::2], symbols[1::2], strict=False)]
+        lists = {"all": _listed(symbols), "others": _listed(symbols[1:]), "pairs": "; ".join(pairs)}
+        wording = "{0} does not go with {1}" if self.operator == "!" and len(symbols) == 2 else None
+        return (wording or _WORDINGS[self.operator]).format(*symbols, **lists) + "."
+
     def __str__(self) -> str:
         return f"{self.operator} {spelled(self.symbols)}"
 
@@ -68,6 +92,10 @@ class Clue:
 def spelled(symbols: Sequence[str]) -> str:
     """Symbols between single spaces, in quotes where they would not be read back without."""
     return " ".join(map(_quoted, symbols))
+
+
+def _listed(symbols: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(symbols[:-1]), symbols[-1]]))
 
 
 def _quoted(symbol: str) -> str:

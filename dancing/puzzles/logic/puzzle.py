@@ -1,14 +1,15 @@
 """A logic puzzle and its answers."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import dancing
-from dancing.puzzles.kit import clashing, require_within, shown
+from dancing.puzzles.kit import Picture, Pictured, clashing, require_within, shown
 from dancing.puzzles.logic.brute import attempts
 from dancing.puzzles.logic.clues import Clue, spelled
+from dancing.puzzles.logic.drawing import as_picture
 from dancing.puzzles.logic.encoding import Encoding
 
 MOST_LINES = 100
@@ -17,7 +18,7 @@ MOST_CLUES = 100_000
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(Pictured):
     """A solved puzzle. `str` gives a line for each column.
 
     Attributes:
@@ -25,20 +26,25 @@ class Table:
     """
 
     columns: tuple[tuple[str, ...], ...]
+    _lines: Sequence[Sequence[str]] = field(default=(), compare=False, repr=False)  # the puzzle's
 
     @property
     def grid(self) -> list[list[str]]:
         """The columns as lists."""
         return [list(column) for column in self.columns]
 
+    def picture(self) -> Picture:
+        places = {symbol: k for k, column in enumerate(self.columns) for symbol in column}
+        return as_picture(self._lines or list(zip(*self.columns, strict=True)), places)
+
     def __str__(self) -> str:
         return "\n".join(map(spelled, self.columns))
 
 
-class Logic:
+class Logic(Pictured):
     """Lines of distinct symbols, all of one length, and clues about the columns that they share.
 
-    A solution permutes every line but the first.
+    A solution permutes every line but the first. `str` gives the puzzle as a file holds it.
     """
 
     def __init__(self, lines: Iterable[Iterable[str]], clues: Iterable[Clue] = ()) -> None:
@@ -90,13 +96,22 @@ class Logic:
                 message = f"stopped early, at the time limit of {timeout:g} s"
                 raise dancing.Incomplete(message, stats)
 
+    def picture(self) -> Picture:
+        notes = [f"{k}. {clue.sentence()}" for k, clue in enumerate(self.clues, 1)]
+        if any(clue.operator in "<>A1" for clue in self.clues):
+            notes.insert(0, f"From left to right: {', '.join(self.lines[0])}.")
+        return as_picture(self.lines, {}, notes)
+
+    def __str__(self) -> str:
+        return "\n".join([*map(spelled, self.lines), "%%", *map(str, self.clues)])
+
     def _attempts(self) -> Iterator[Table | None]:
         for columns in attempts(self.lines, self.clues):
             yield None if columns is None else self._table(columns)
 
     def _table(self, columns: Mapping[str, int]) -> Table:
         ordered = (sorted(line, key=columns.__getitem__) for line in self.lines)
-        return Table(tuple(zip(*ordered, strict=True)))
+        return Table(tuple(zip(*ordered, strict=True)), self.lines)
 
     @cached_property
     def _encoding(self) -> Encoding:

@@ -9,10 +9,34 @@
 2134
 """
 
+from typing import TYPE_CHECKING
+
 from dancing.puzzles.sudoku.batch import Answer, solve_each
 from dancing.puzzles.sudoku.board import Board
 from dancing.puzzles.sudoku.grades import Grade
 from dancing.puzzles.sudoku.puzzle import Cage, Sudoku
 from dancing.puzzles.sudoku.reading import parse, read, read_each
 
-__all__ = ["Answer", "Board", "Cage", "Grade", "Sudoku", "parse", "read", "read_each", "solve_each"]
+__all__ = [
+    "Answer",
+    "Board",
+    "Cage",
+    "Grade",
+    "Sudoku",
+    "generate",
+    "parse",
+    "read",
+    "read_each",
+    "solve_each",
+]
+
+if TYPE_CHECKING:
+    from dancing.puzzles.sudoku.setting import generate
+else:
+
+    def __getattr__(name):  # so that solving never waits for the generator to be imported
+        if name != "generate":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from dancing.puzzles.sudoku.setting import generate
+
+        return generate

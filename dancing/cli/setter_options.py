@@ -1,0 +1,65 @@
+"""The further options of the commands whose puzzles can be generated and printed."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from dancing import InputError
+from dancing.cli.options import Options, option
+from dancing.formats.text import shown
+
+_SETTING = "Setting puzzles"
+_WITH_GENERATE = "generate difficulty seed jobs timeout json svg answers unsolved"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetterOptions(Options):
+    generate: Annotated[
+        int | None, option(_SETTING, "--generate N", "Make N puzzles with one solution each.")
+    ] = None
+    difficulty: Annotated[
+        str | None, option(_SETTING, "--difficulty WORD", "easy, medium, hard or fiendish.")
+    ] = None
+    unsolved: Annotated[
+        bool, option(_SETTING, "--unsolved", "Have --svg draw FILE's puzzles on pages to print.")
+    ] = False
+    answers: Annotated[
+        str | None, option(_SETTING, "--answers FILE", "Draw their solutions on pages apart.")
+    ] = None
+
+    @property
+    def wishes(self) -> dict[str, Any]:
+        """The keywords that every `generate` takes."""
+        names = ("difficulty", "seed", "workers", "timeout")
+        return {name: getattr(self, name) for name in names}
+
+    def need_generate(self, **flags: object) -> None:
+        """Refuse these flags of a command's own, if they were given without --generate."""
+        for name, value in flags.items():
+            if value and self.generate is None:
+                raise InputError(f"--{name} needs --generate")
+
+    def _check_combination(self) -> None:
+        self.need_generate(difficulty=self.difficulty)
+        if self.generate is not None:
+            if self.generate < 1:
+                raise InputError(f"--generate needs a number from 1 up, not {self.generate}")
+            self.allow_only("--generate", *_WITH_GENERATE.split())
+        elif self.unsolved:
+            self.allow_only("--unsolved", "file", "unsolved", "svg", "answers", "timeout")
+            if self.svg is None:
+                raise InputError("--unsolved needs --svg")
+        elif self.answers is not None:
+            raise InputError("--answers needs --generate or --unsolved")
+        else:
+            super()._check_combination()
+
+    def _outputs(self) -> tuple[str, ...]:
+        return (*super()._outputs(), "answers")
+
+
+def sides(size: str) -> tuple[int, int]:
+    """-n as one number, or as two such as 10x12."""
+    if not (found := re.fullmatch(r"([0-9]{1,6})(?:[xX]([0-9]{1,6}))?", size)):
+        raise InputError(f"-n needs a size such as 5 or 5x6, not {shown(size)}")
+    return int(found[1]), int(found[2] or found[1])

@@ -1,0 +1,63 @@
+"""Where the black cells of a new board go, by the customs of published ones.
+
+A half turn leaves the pattern as it is, the white cells are connected, and no run has one cell.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+
+from dancing.puzzles.kakuro.board import Clue, Place, Run, find_runs
+from dancing.puzzles.kit.setting import Dice
+
+_BLACK_SHARE = 0.25  # leaving out the first row and column
+_LONGEST_RUN = 7
+_MOST_AT_ONCE = 8  # black cells
+
+
+def white_pattern(height: int, width: int, dice: Dice) -> list[Run] | None:
+    """The runs of a board whose first row and column are black."""
+    white = set(product(range(1, height), range(1, width)))
+    most = (1 - _BLACK_SHARE) * len(white) if min(height, width) > 4 else len(white)
+    for _ in range(4 * height * width):
+        runs = find_runs(
+            [[0 if (r, c) in white else Clue() for c in range(width)] for r in range(height)]
+        )
+        long = [run for run in runs if len(run.cells) > _LONGEST_RUN]
+        if not long and len(white) <= most:
+            return runs
+        pool = long or [run for run in runs for _ in range(len(run.cells) ** 2)]
+        fewer = _without(white, dice.choice(dice.choice(pool).cells), height, width)
+        lines = len({r for r, _ in fewer}) + len({c for _, c in fewer})
+        if (
+            len(white - fewer) <= _MOST_AT_ONCE
+            and lines == height + width - 2
+            and _is_connected(fewer)
+        ):
+            white = fewer
+    return None
+
+
+def _without(white: set[Place], cell: Place, height: int, width: int) -> set[Place]:
+    """Blacken a cell, its opposite, and those that would be left in a run by themselves."""
+    left, doomed = white.copy(), [cell]
+    for r, c in doomed:
+        if (r, c) in left:
+            left.remove((r, c))
+            doomed.append((height - r, width - c))
+            for near in left.intersection(_around((r, c))):
+                up, down, before, after = (other in left for other in _around(near))
+                doomed += [] if (up or down) and (before or after) else [near]
+    return left
+
+
+def _around(cell: Place) -> Iterator[Place]:
+    r, c = cell
+    yield from ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))
+
+
+def _is_connected(cells: set[Place]) -> bool:
+    reached, rest = [min(cells)], cells - {min(cells)}
+    for cell in reached:
+        reached += (near := rest.intersection(_around(cell)))
+        rest -= near
+    return not rest

@@ -1,0 +1,159 @@
+"""Making kakuro: fill a pattern, and change digits until their sums leave no doubt.
+
+Random digits give sums that have many solutions. So a cell that is in doubt gets another digit,
+and the change stands unless propagation then leaves more candidates near it.
+"""
+
+from collections import Counter, deque
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from dancing.puzzles.kakuro.board import Clue, Place, Run, Square
+from dancing.puzzles.kakuro.consistency import ANY_DIGIT, Domains, runs_through, supported
+from dancing.puzzles.kakuro.patterns import white_pattern
+from dancing.puzzles.kakuro.puzzle import Kakuro
+from dancing.puzzles.kit.setting import DIFFICULTIES, Dice, Order, Setter, by_dead_ends, sides_of
+
+_ROUNDS = 60  # of changes, with a look at the whole board after each
+_REACH = 4  # rows and columns, within which the effect of a change is worked out
+_FEW_OPEN = 60  # cells, among which the solver can soon tell those that are really in doubt
+
+
+def generate(
+    count: int = 1,
+    size: int | tuple[int, int] = 10,
+    *,
+    difficulty: str | None = None,
+    seed: int | None = None,
+    workers: int | Literal["auto"] | None = None,
+    timeout: float | None = None,
+) -> Iterator[Kakuro]:
+    """`count` different boards, each with one solution, lazily.
+
+    `size` is the number of rows and of columns, or a pair of those, with the first row and column,
+    which are black. Raises `InputError` if many attempts in a row fail to meet the wish, and
+    `Incomplete` after `timeout` seconds.
+    """
+    sides = sides_of(size, 3, 32)
+    order = Order(count, difficulty, seed, workers, timeout)
+    return order.fill(
+        _KakuroSetter, sides=sides, patience=min(max(8000 // (sides[0] * sides[1]), 20), 200)
+    )
+
+
+def difficulty_of(puzzle: Kakuro) -> str:
+    return by_dead_ends(puzzle.problem)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _KakuroSetter(Setter[Kakuro]):
+    sides: tuple[int, int]
+
+    def attempt(self, dice: Dice) -> Kakuro | None:
+        if (runs := white_pattern(*self.sides, dice)) is None or not (fill := _Fill(runs, dice)):
+            return None
+        for done in range(_ROUNDS):
+            doubtful = fill.open_cells()
+            if len(doubtful) <= _FEW_OPEN:
+                puzzle = Kakuro(fill.rows(*self.sides))
+                if ambiguous := self._ambiguous(puzzle):
+                    doubtful = ambiguous
+                elif self.difficulty is None or (word := difficulty_of(puzzle)) == self.difficulty:
+                    return puzzle
+                elif DIFFICULTIES.index(word) < DIFFICULTIES.index(self.difficulty):
+                    return None  # further changes would only make it easier
+            for cell in dice.shuffled(doubtful * max(1, 24 // len(doubtful))):
+                self.time_left()
+                fill.vary(cell, dice, slack=done)
+        return None
+
+    def _ambiguous(self, puzzle: Kakuro) -> list[Place]:
+        """The cells that differ between solutions."""
+        problem = puzzle.problem
+        labels = {k: problem.option(k).label for k in range(problem.option_count)}
+        moves = {k: label[:2] for k, label in labels.items() if isinstance(label, tuple)}
+        counts = self.counts(problem, [[k] for k in moves]).tolist() if moves else []
+        possible = Counter(
+            cell for cell, count in zip(moves.values(), counts, strict=True) if count
+        )
+        return [cell for cell, digits in possible.items() if digits > 1]
+
+
+class _Fill:
+    """Digits in a pattern, and what propagation makes of their sums. False if none were found."""
+
+    def __init__(self, runs: Sequence[Run], dice: Dice) -> None:
+        self._runs, self._through = runs, runs_through(runs)
+        self._digits = dict.fromkeys(self._through, 0)
+        self._domains: Domains = {}
+        for cell in self._digits:
+            self._digits[cell] = dice.choice(self._free(cell) or [0])
+        self._totals = [sum(self._digits[cell] for cell in run.cells) for run in runs]
+
+    def __bool__(self) -> bool:
+        return all(self._digits.values())
+
+    def open_cells(self) -> list[Place]:
+        self._domains = self._propagated(self._digits)
+        return [cell for cell, digits in self._domains.items() if digits.bit_count() > 1]
+
+    def vary(self, cell: Place, dice: Dice, slack: int) -> None:
+        """Try another digit here or in one of the cell's runs. Some `slack` gets out of a rut."""
+        if self._domains[cell].bit_count() == 1:
+            return
+        if dice.below(3) == 0:
+            cell = dice.choice(self._runs[dice.choice(self._through[cell])].cells)
+        (row, column), old = cell, self._digits[cell]
+        self._write(cell, dice.choice(self._free(cell) or [old]))
+        steps = range(-_REACH, _REACH + 1)
+        near = [(row + r, column + c) for r in steps for c in steps if abs(r) + abs(c) <= _REACH]
+        near += [other for number in self._through[cell] for other in self._runs[number].cells]
+        near = [other for other in dict.fromkeys(near) if other in self._digits]
+        domains = self._propagated(near)
+        doubt = sum(
+            _DOUBT[domains[k].bit_count()] - _DOUBT[self._domains[k].bit_count()] for k in near
+        )
+        if doubt <= slack:
+            self._domains = domains
+        else:
+            self._write(cell, old)
+
+    def rows(self, height: int, width: int) -> list[list[Square]]:
+        sums: dict[Place, dict[str, int]] = {}
+        for (direction, ((r, c), *_), _), total in zip(self._runs, self._totals, strict=True):
+            sums.setdefault((r, c - 1) if direction == "across" else (r - 1, c), {})[direction] = (
+                total
+            )
+        return [
+            [0 if (r, c) in self._digits else Clue(**sums.get((r, c), {})) for c in range(width)]
+            for r in range(height)
+        ]
+
+    def _free(self, cell: Place) -> list[int]:
+        used = {self._digits[k] for number in self._through[cell] for k in self._runs[number].cells}
+        return [digit for digit in range(1, 10) if digit not in used]
+
+    def _write(self, cell: Place, digit: int) -> None:
+        for number in self._through[cell]:
+            self._totals[number] += digit - self._digits[cell]
+        self._digits[cell] = digit
+
+    def _propagated(self, cells: Collection[Place]) -> Domains:
+        """Arc consistency from scratch in these cells, while the others keep their candidates."""
+        domains, loose = self._domains | dict.fromkeys(cells, ANY_DIGIT), set(cells)
+        queue = deque(dict.fromkeys(number for cell in cells for number in self._through[cell]))
+        while queue:
+            run = self._runs[number := queue.popleft()].cells
+            before = tuple([domains[cell] for cell in run])
+            if (after := _revised(before, self._totals[number])) != before:
+                for cell, old, new in zip(run, before, after, strict=True):
+                    if old != new and cell in loose:
+                        domains[cell] = new
+                        queue += [k for k in self._through[cell] if k != number and k not in queue]
+        return domains
+
+
+_DOUBT = (0, 0, 10, 16, 20, 23, 26, 28, 30, 32)  # by number of candidates: tenths of a bit
+_revised = lru_cache(1 << 16)(supported)
