@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 
 from dancing.api import solve
+from dancing.methods.outside.method import WEIGHED
 from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Matrix
 from dancing.model.problem import Problem, require_problem
 from dancing.model.stats import Progress, Stats
 from dancing.runtime import clock
+from dancing.search.explanation import explain
 from dancing.search.progress import Observer
 from dancing.search.settings import Settings, WorkerCount
 
@@ -25,8 +27,9 @@ if TYPE_CHECKING:
 
 Rule = TypeVar("Rule")
 
-_FIRST_PATIENCE = 0.25  # seconds for one trial, before easier ones are tried
+_LEAST_PATIENCE = 0.5  # seconds for one trial, before easier ones are tried
 _PATIENCE_GROWTH = 4
+_EASY = 0.02  # seconds for the whole problem, below which weights would not repay their search
 
 
 def conflict(
@@ -51,7 +54,7 @@ def conflict(
         workers=workers, kernel=kernel, timeout=timeout, executor=executor, progress=progress
     )
     names = (*problem.primary, *problem.secondary)
-    return _Narrowing(names, partial(_with_only, problem), settings).run(problem)
+    return _Narrowing(names, partial(_with_only, problem), settings).run(problem, by_items=True)
 
 
 def clashing(
@@ -90,11 +93,15 @@ class _Narrowing(Generic[Rule]):
         if isinstance(settings.progress, Observer):
             settings.progress.watch(lambda: self._stats, self._incomplete)
 
-    def run(self, whole: Problem) -> tuple[Rule, ...] | None:
+    def run(self, whole: Problem, by_items: bool = False) -> tuple[Rule, ...] | None:
         if self._is_solvable(whole, math.inf):
             return None
         clash = self._clash = set(range(len(self._rules)))
-        groups = [(_FIRST_PATIENCE, 0, len(clash))] if clash else []  # each a span of rules
+        at_first = max(_LEAST_PATIENCE, 2 * self._stats.seconds)
+        groups = [(at_first, 0, len(clash))] if clash else []  # each a span of rules
+        if by_items and self._stats.seconds > _EASY and (core := self._weighed(whole, at_first)):
+            clash.intersection_update(core)
+            groups = [(at_first, rule, rule + 1) for rule in core]  # as a rule, most are needed
         while groups:
             patience, start, end = heapq.heappop(groups)
             solvable = self._try(clash.difference(range(start, end)), patience)
@@ -104,10 +111,16 @@ class _Narrowing(Generic[Rule]):
                 clash.difference_update(range(start, end))
             elif end - start > 1:
                 middle = (start + end) // 2
-                heapq.heappush(groups, (_FIRST_PATIENCE, start, middle))
-                heapq.heappush(groups, (_FIRST_PATIENCE, middle, end))
+                heapq.heappush(groups, (at_first, start, middle))
+                heapq.heappush(groups, (at_first, middle, end))
         self._stats = replace(self._stats, complete=True)
         return self._named()
+
+    def _weighed(self, whole: Problem, patience: float) -> list[int] | None:
+        """The items of a proof by weights, if there is one and they clash by themselves."""
+        explain(whole, timeout=max(min(patience, self._deadline - clock.now()), 0))
+        core = WEIGHED.get(whole)
+        return core if core and self._try({*core}, _PATIENCE_GROWTH * patience) is False else None
 
     def _try(self, kept: set[int], patience: float) -> bool | None:
         if self._last_solved is not None and kept <= self._last_solved:

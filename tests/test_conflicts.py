@@ -1,7 +1,9 @@
 """Conflicts are real and least, by brute force on problems that are cut down independently."""
 
 import contextlib
+import io
 import random
+from collections import Counter
 from itertools import permutations, product
 
 import pytest
@@ -12,6 +14,7 @@ import dancing
 from dancing import conflicts
 from dancing.puzzles.kakuro import Clue, Kakuro
 from dancing.puzzles.sudoku import Sudoku
+from tests.bench import hard_problems
 from tests.cli.running import run
 from tests.support import random_problem
 
@@ -66,8 +69,13 @@ def pigeons(n):
     return dancing.Problem.from_options([*options, ["idle"]], secondary=holes)
 
 
-def test_hard_trials_are_put_off_and_not_lost(ticking, monkeypatch):
-    monkeypatch.setattr(conflicts, "_FIRST_PATIENCE", 0.002)
+def test_hard_trials_are_put_off_and_not_lost(monkeypatch):
+    rng, solvable = random.Random(0), conflicts._Narrowing._is_solvable
+
+    def slow(self, problem, patience):
+        return solvable(self, problem, patience) if patience > rng.choice((0, 5, 50)) else None
+
+    monkeypatch.setattr(conflicts._Narrowing, "_is_solvable", slow)
     problem = pigeons(3)
     assert set(dancing.conflict(problem)) == {*problem.primary, *problem.secondary} - {"idle"}
 
@@ -83,6 +91,12 @@ def test_a_timeout_gives_what_is_known_to_clash(ticking):
     assert stops[0] is None
     assert stops[-1]
     assert not any(can_hold(problem, items) for items in stops if items)
+
+
+def test_too_few_nights_are_found_among_a_thousand_rules():
+    """Ten nurses with 5 nights each cannot staff 26 nights with 2."""
+    items = dancing.conflict(dancing.read(io.StringIO(hard_problems.text("noroster-10", 0))))
+    assert Counter(item.rstrip("0123456789") for item in items) == {"N": 26, "nt": 10}
 
 
 def test_why_names_the_items_and_their_rules():

@@ -82,13 +82,15 @@ def why():
 
 def brute():
     from tests.methods.test_cheapest import assert_cheapest, priced_problem
+    from tests.support import without_children
     from tests.test_conflicts import assert_least, restricted_problem
 
     conflicts = 0
     for seed in range(5000):
         problem, k = priced_problem(random.Random(seed)), 1 + seed % 3
         assert_cheapest(problem, dancing.cheapest(problem, k), k)
-        assert_cheapest(problem, dancing.cheapest(problem, k, kernel="highs"), k)
+        with without_children():  # starting 5,000 of them would take most of the time
+            assert_cheapest(problem, dancing.cheapest(problem, k, kernel="highs"), k)
         problem = restricted_problem(random.Random(seed))
         assert_least(problem, items := dancing.conflict(problem))
         conflicts += items is not None

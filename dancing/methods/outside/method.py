@@ -33,6 +33,7 @@ _DOUBTING_SECONDS = 3
 _SOON = 0.25  # seconds
 
 ARGUMENTS: WeakKeyDictionary[Problem, str | None] = WeakKeyDictionary()  # kept for `explain`
+WEIGHED: WeakKeyDictionary[Problem, list[int]] = WeakKeyDictionary()  # the items of each argument
 
 
 class Outside(Method):
@@ -191,6 +192,7 @@ class Weights(Outside):
     def _hear(self, proof: Proof | Literal[False]) -> list[Any]:
         if proof and (argument := proof.argument(self._problem)):
             self.done, ARGUMENTS[self._problem] = True, argument
+            WEIGHED[self._problem] = np.flatnonzero(proof.weights).tolist()
         return []
 
 
