@@ -17,6 +17,7 @@ _SAMPLE = 200  # lines that decide the separator
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _SEPARATOR_HINT = re.compile(r'"?sep=.?"?', re.IGNORECASE)  # a first line that Excel understands
+_EXPONENT = re.compile(r"[-+]?[0-9](\.[0-9]{1,20})?e\+0?[0-9]", re.IGNORECASE)  # as NumPy saves
 _PADDED_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]0+")
 
 
@@ -102,13 +103,15 @@ def require_rectangle(text: Named, rows: Sequence[Row]) -> int:
 
 
 def plain_number(cell: str) -> str:
-    """A cell without the decimals and the typographic minus that spreadsheets give whole numbers.
+    """A cell without the decimals, exponent or typographic minus that a whole number was given.
 
     Three zeros stay, since "1,000" and "1.000" may be a thousand.
 
-    >>> [plain_number(cell) for cell in ["7.0", "7,00", "7.5", "7,000", "x"]]
-    ['7', '7', '7.5', '7,000', 'x']
+    >>> [plain_number(cell) for cell in ["7.0", "7,00", "7.5", "7,000", "4.0e+02"]]
+    ['7', '7', '7.5', '7,000', '400']
     """
     cell = cell.replace("\N{MINUS SIGN}", "-")
+    if _EXPONENT.fullmatch(cell) and float(cell).is_integer():
+        return str(int(float(cell)))
     padded = _PADDED_NUMBER.fullmatch(cell)
     return padded[1] if padded and len(cell) != len(padded[1]) + 4 else cell

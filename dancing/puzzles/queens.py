@@ -36,7 +36,7 @@ __all__ = ["Board", "Queens", "read"]
 LONGEST_SIDE = 1000
 _QUEENS, _BLANKS = "Qq♛♕Xx*1", ".-_+0"
 _LIGHT, _DARK = "#f0d9b5", "#b58863"
-_IGNORED = re.compile(r'#.*|[\s"|]')
+_IGNORED = re.compile(r'^"?sep=.*|#.*|[\s"|]')
 
 Place = tuple[int, int]  # row and column, from 0
 
@@ -158,6 +158,11 @@ def read(source: Source) -> Queens:
             raise text.error(line, f"the board is larger than the limit of {LONGEST_SIDE:,} a side")
     if not rows:
         raise text.error(None, "expected a board, with Q for a queen and . for an empty square")
+    if len(rows) != len(rows[0][1]):  # a spreadsheet may have saved empty cells around the board
+        bare = [(line, _marks(text, line._replace(text=line.text.strip(",;")))) for line, _ in rows]
+        bare = [(line, marks) for line, marks in bare if marks]
+        if any("." in line.text for line, _ in bare) and len(bare) == len(bare[0][1]):
+            rows = bare
     n = len(rows[0][1])
     for line, marks in rows:
         if len(marks) != n:

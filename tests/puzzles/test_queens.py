@@ -90,3 +90,9 @@ def test_positions_are_read_however_they_are_written(text):
 def test_bad_positions_are_explained(text, message):
     with pytest.raises(dancing.InputError, match=message):
         queens.read(io.StringIO(text))
+
+
+@pytest.mark.parametrize("content", ["sep=,\n.,Q\n.,.", ".,Q,\n.,.,", ",.,Q\n,.,.\n,,\n,,"])
+def test_a_spreadsheets_margins_are_no_squares(content):
+    puzzle = queens.read(io.StringIO(content))
+    assert (puzzle.n, puzzle.placed) == (2, ((0, 1),))

@@ -13,7 +13,7 @@ from dancing.puzzles.tiling import outlines, scanning
 from dancing.puzzles.tiling.geometry import Cell, Shape
 from dancing.puzzles.tiling.grids import SQUARE, Grid
 from dancing.puzzles.tiling.layout import GAP, HOLE
-from dancing.puzzles.tiling.scanning import Mark, Style, warn
+from dancing.puzzles.tiling.scanning import Mark, Style
 
 _USUAL_HOLES = "-·_0"
 
@@ -68,7 +68,7 @@ def warn_of_mixed_marks(text: Text, figure: Figure, style: Style, is_board: bool
     if lettered and not (is_board and (len(counts) == 2 or 2 * times > counts.total())):
         return False
     doubt = f"both {shown(common)} and {shown(rare)} are taken as cells"
-    warn(text, figure.line, f"{doubt}; --holes names the marks that are not")
+    text.warn(figure.line, f"{doubt}; --holes names the marks that are not")
     return True
 
 
@@ -91,11 +91,11 @@ def _with_spacing_settled(
     blank = table is None or not re.search(r"[,;\[]", text.string)
     if spaced and blank and style.spaced is None and holds is Holds.PIECES:  # bars, side by side?
         doubt = "each column is taken as pieces of its own"
-        warn(text, None, f"{doubt}; give --spaced if spaces only part cells, or else --no-spaced")
+        text.warn(None, f"{doubt}; give --spaced if spaces only part cells, or else --no-spaced")
         return lines, style._replace(spaced=False)
     if not spaced and _has_doubtful_widths(lines):
         doubt = "the marks are two columns wide, but each space is taken as a whole cell"
-        warn(text, None, f"{doubt}; type one for each, and give --no-spaced")
+        text.warn(None, f"{doubt}; type one for each, and give --no-spaced")
     return table or lines, style._replace(spaced=spaced)
 
 
@@ -104,7 +104,7 @@ def _warn_of_blank_lines(text: Text, lines: list[Line]) -> None:
     for above, below in pairwise(lines):
         if below.number > above.number + 1:
             doubt = "this empty line cuts the board in two; if that is meant, put a dot on it"
-            warn(text, above.number + 1, doubt)
+            text.warn(above.number + 1, doubt)
             return
 
 
@@ -138,7 +138,7 @@ def _without_holes(text: Text, lines: list[Line], style: Style, holds: Holds) ->
         )
     }
     if HOLE in holes and GAP in used:
-        warn(text, None, "both '.' and '-' are taken as holes; --holes names the marks that are")
+        text.warn(None, "both '.' and '-' are taken as holes; --holes names the marks that are")
     return [mark for mark in marks if mark.character not in holes]
 
 
@@ -182,6 +182,6 @@ def _outlined(text: Text, lines: list[Line], grid: Grid, holds: Holds) -> list[F
     if holds is Holds.BOARD:
         whole = frozenset[Cell]().union(*shapes)
         if len(grid.parts(whole)) < len(shapes):
-            warn(text, None, "the outlines touch, so all that they enclose is taken as the board")
+            text.warn(None, "the outlines touch, so all that they enclose is taken as the board")
         shapes = [whole]
     return [Figure(dict.fromkeys(shape, "#"), lines[0].number) for shape in shapes]

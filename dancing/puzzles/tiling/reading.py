@@ -21,7 +21,6 @@ from dancing.puzzles.tiling.scanning import (
     picture_lines,
     picture_text,
     plain_marks,
-    warn,
 )
 
 ANY_MARK = "?"
@@ -124,7 +123,7 @@ def _pictured(
     if text is not None:
         shapes = figures(text, style, Holds.PIECES if whole else Holds.BOTH)
         if not whole and len(shapes) == 1 and pieces is None and _may_be_bars(text, style):
-            warn(text, None, "each column is taken as shapes of its own; see --spaced")
+            text.warn(None, "each column is taken as shapes of its own; see --spaced")
             shapes = figures(text, style._replace(spaced=False), Holds.BOTH)
         whole = whole or _take_board(text, shapes, style)
         if not shapes and pieces is None:

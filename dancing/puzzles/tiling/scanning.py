@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import NamedTuple
@@ -51,10 +50,6 @@ def is_xml(text: Text) -> bool:
     return _XML.match(text.string) is not None
 
 
-def warn(text: Text, line: int | None, message: str) -> None:
-    warnings.warn(str(text.error(line, message)), stacklevel=2)
-
-
 def picture_lines(text: Text) -> list[Line]:
     """The lines that are not blank, with one character for each mark."""
     if is_xml(text):
@@ -95,7 +90,7 @@ def as_table(text: Text, lines: list[Line], strict: bool) -> list[Line] | None:
         return None
     table = []
     for number, cells in read_rows(text, lines):
-        marks = [_TRUTH.get(c.lower()) or plain_number(re.sub(r"[eE]\+00$", "", c)) for c in cells]
+        marks = [_TRUTH.get(c.lower()) or plain_number(c) for c in cells]
         if long := next((mark for mark in marks if len(mark) > 1), None):
             if strict and delimited:
                 raise text.error(number, f"expected one mark in each cell, not {shown(long)}")

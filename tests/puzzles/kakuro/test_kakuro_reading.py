@@ -48,6 +48,7 @@ def solve(puzzle):
         "4 4\n" + BACKSLASH,
         "# Kakuro 5, 4 by 4\n#\n# ----\n" + BACKSLASH + "# the end",
         BACKSLASH.replace(" ", ","),
+        CSV.replace("1100", "1.100000000000000000e+03").replace("-1", "-1E+00"),
         COMMAS,
         COMMAS.replace("4 4", "4,4").replace(" ", "\t"),
         COMMAS.replace(" ", ";"),
