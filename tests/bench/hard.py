@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -23,9 +24,10 @@ import psutil
 import dancing
 from dancing.kernels.task import root_path
 from dancing.methods.outside.remainder import Remainder, grouped
+from dancing.planning.plan import KERNELS
 from dancing.runtime.loading import compile_all
 from tests.bench import hard_problems
-from tests.search.samples import stats_of
+from tests.search.samples import queens, stats_of
 
 OUR_PATIENCE, PEERS_PATIENCE = 20, 10
 # By the peer that is tried first, as the likeliest to win.
@@ -39,6 +41,10 @@ PEERS = ("cp-sat", "cadical", "knuth", "highs")
 
 
 def ours(problem):
+    """Start-up is left out, as a peer's is; but not that of our children, or their libraries."""
+    import_module("dancing.parallel.child")
+    for kernel in KERNELS:
+        dancing.solve(queens(4), kernel=kernel)
     return lambda: stats_of(dancing.solve, problem).kernel
 
 
@@ -129,10 +135,10 @@ def run(solver, file, patience):
     }
 
 
-def peers_on(name, file, every):
+def peers_on(name, file, peers, every):
     kept = file.with_suffix(".json")
     runs = json.loads(kept.read_text()) if kept.exists() else {}
-    for peer in sorted(PEERS, key=lambda peer: peer != FAVOURITES.get(name)):
+    for peer in sorted(peers, key=lambda peer: peer != FAVOURITES.get(name)):
         patience = PEERS_PATIENCE if every else best_of(runs) or PEERS_PATIENCE
         known = peer in runs and (runs[peer]["by"] or runs[peer]["seconds"] >= patience)
         if not known and (peer != "knuth" or "PEERS" in os.environ):
@@ -154,6 +160,7 @@ def main():
     parser.add_argument("names", nargs="*", default=list(FAVOURITES), help="such as qwh-35")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
     parser.add_argument("--only", choices=["ours", "peers"], help="measure no others")
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)
     parser.add_argument("--every-peer", action="store_true", help="give each its whole time")
     parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir(), "dancing-hard"))
     parser.add_argument("--here", nargs=2, help=argparse.SUPPRESS)
@@ -172,7 +179,7 @@ def main():
         kept = file.with_suffix(".json")
         peers = json.loads(kept.read_text()) if kept.exists() else {}
         if arguments.only != "ours":
-            peers = peers_on(name, file, arguments.every_peer)
+            peers = peers_on(name, file, arguments.peers, arguments.every_peer)
         mine = {} if arguments.only == "peers" else run("ours", file, OUR_PATIENCE)
         answered += bool(mine.get("by"))
         if mine and (best := best_of(peers)):
