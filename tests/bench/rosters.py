@@ -2,7 +2,7 @@
 
     python -m tests.bench.rosters [proofs] [large] [why] [brute]
 
-Times are wall time of the call. `proofs` takes about a minute, `large` 90 s, `why` 5 s, and
+Times are wall time of the call. `proofs` takes about 90 s, `large` 90 s, `why` 5 s, and
 `brute`, which checks 5,000 random problems against brute force, two minutes.
 """
 
@@ -45,7 +45,7 @@ def cp_sat(problem, seconds):
 
 
 def apart(solver, *arguments):
-    """OR-Tools brings a HiGHS of its own, and a process has no room for both."""
+    """In a fresh process, since OR-Tools brings a HiGHS of its own that may clash with ours."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(solver, *arguments).result()
 
