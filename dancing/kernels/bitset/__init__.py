@@ -45,7 +45,7 @@ class Bitset(WaveKernel):
         nodes.tiers[0] = 0
         nodes.live[0, :, 0] = self._usable[0]
         nodes.chosen[0, :, 0] = 0
-        nodes.open[0, 0] = self._matrix.primary_count
+        nodes.open[0, 0] = np.count_nonzero(self._matrix.exact)
         steps = self._moves[np.maximum(path, ~path)] ^ (path >> 31)
         return follow(self._clashes, self._tiers, nodes, steps) and not self._overfills(path)
 

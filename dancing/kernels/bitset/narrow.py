@@ -30,27 +30,27 @@ from dancing.runtime.lanes import (
 
 
 @helper
-def narrow(tiers: Tiers, nodes: Nodes, level: int, size: int, bounded: bool) -> None:
+def narrow(clashes: Clashes, tiers: Tiers, nodes: Nodes, level: int, size: int) -> None:
     """Move a wave to a new tier, if that shortens its sets enough."""
     above = nodes.tiers[level]
     words = tiers.shapes[above, WORDS]
     if words == 1:
         return
     tier = above + 1
-    kept, options = flat(tiers.kept[tier], 0), 0
+    kept, live, options = flat(tiers.kept[tier], 0), flat(nodes.wanted, 0), 0
     for word in range(words):
-        kept[word] = _union_of_wave(nodes.live[level, word], size)
-        if bounded:
+        kept[word] = live[word] = _union_of_wave(nodes.live[level, word], size)
+        if clashes.bounded:
             kept[word] |= _union_of_wave(nodes.chosen[level, word], size)
         options += popcount(kept[word])
     if not 0 < (options + 63) >> 6 <= words * NARROWING:
         return
     nodes.tiers[level] = tier
     tiers.shapes[tier, WORDS] = (options + 63) >> 6
-    for sets in range(1 + bounded):
+    for sets in range(1 + clashes.bounded):
         _squeeze_wave(nodes.chosen[level] if sets else nodes.live[level], size, kept, words)
     _renumber(tiers, tier, words)
-    _squeeze_columns(tiers, tier, words, bounded)
+    _squeeze_columns(clashes, tiers, tier, words, live)
     list_terms(tiers, tier)
 
 
@@ -64,6 +64,11 @@ def list_terms(tiers: Tiers, tier: int) -> None:
             values[terms], places[terms], moves[terms] = holders[word], word * SLOTS, word * 64
             terms += holders[word] != 0
         tiers.term_starts[tier, column + 1] = terms
+
+
+@helper
+def is_exact(clashes: Clashes, item: int) -> bool:
+    return bool(flat(clashes.lower, 0)[item] == flat(clashes.upper, 0)[item] == 1)
 
 
 @helper
@@ -168,14 +173,15 @@ def _renumber(tiers: Tiers, tier: int, words: int) -> None:
 
 
 @helper
-def _squeeze_columns(tiers: Tiers, tier: int, words: int, keep_empty: bool) -> None:
+def _squeeze_columns(clashes: Clashes, tiers: Tiers, tier: int, words: int, live: Flat) -> None:
+    """An exact item keeps its column only while it has live options."""
     kept, count = flat(tiers.kept[tier], 0), 0
     for old in range(tiers.shapes[tier - 1, COLUMNS]):
         holders = flat(tiers.columns[tier - 1, old], 0)
         left = 0
         for word in range(words):
-            left |= holders[word] & kept[word]
-        if left or keep_empty:
+            left |= holders[word] & live[word]
+        if left or not is_exact(clashes, tiers.items[tier - 1, old]):
             _squeeze(holders, flat(tiers.columns[tier, count], 0), kept, words)
             tiers.items[tier, count] = tiers.items[tier - 1, old]
             count += 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dancing.kernels.bitset.narrow import learn_row, narrow
+from dancing.kernels.bitset.narrow import is_exact, learn_row, narrow
 from dancing.kernels.bitset.tables import COLUMNS, FIRST_ROW, WORDS, Clashes, Nodes, Tiers
 from dancing.kernels.integers import signed
 from dancing.kernels.waves import (
@@ -59,7 +59,7 @@ def search(
                 _record_moves(tiers, nodes, waves, level)
         if len(clashes.reduced_costs):
             _drop_unaffordable(clashes, tiers, nodes, waves, level, allowance)
-        narrow(tiers, nodes, level, size, clashes.bounded)
+        narrow(clashes, tiers, nodes, level, size)
         waves.levels[level, NUMBERING] = nodes.tiers[level] * tiers.numbers.shape[1]
         growers = solutions = 0
         for first in range(0, size, LANES):
@@ -165,7 +165,8 @@ def _choose_within_bounds(
 ) -> tuple[int, int]:
     """Like `_choose`, for the item in need that has the fewest options to spare.
 
-    Where none is in need, the choice is the column of all options: the solution may grow by any.
+    Exact items are judged as they are there, and the others by the options chosen so far. Where
+    none is in need, the choice is the column of all options: the solution may grow by any.
     """
     tier = nodes.tiers[level]
     live, chosen = flat(nodes.live[level], first), flat(nodes.chosen[level], first)
@@ -178,15 +179,20 @@ def _choose_within_bounds(
             for term in range(starts[column], starts[column + 1]):
                 store(live, places[term], load(live, places[term]) & (has_room | ~values[term]))
     best, shortfall = spread(-1 << COLUMN_BITS | columns), spread(0)
+    with_options = spread(0)
     for column in range(columns):
-        if clashes.lower[items[column]]:
+        if is_exact(clashes, items[column]):
+            spare = _count(tiers, tier, live, column, -1)
+            best = least(best, spare << COLUMN_BITS | column | spare >> 63)
+            with_options += (spare >> 63) + 1
+        elif clashes.lower[items[column]]:
             surplus = _count(tiers, tier, chosen, column, -clashes.lower[items[column]])
             spare = surplus + _count(tiers, tier, live, column, 0)
             satisfied = spread(-1) - (surplus >> 63)
             best = least(best, spare << COLUMN_BITS | column | satisfied)
             shortfall |= spare
     store(flat(nodes.choices[level], 0), first, best)
-    alive = ~negatives(shortfall)
+    alive = ~negatives(shortfall | with_options - load(flat(nodes.open[level], 0), first))
     return alive, alive & negatives(best)
 
 

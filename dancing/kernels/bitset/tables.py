@@ -44,7 +44,7 @@ class Tiers(NamedTuple):
     kept: Longs2D  # [tier, word]: the options of the tier above that this one has
     origins: Ints2D  # [tier, move]: its number in the tier above
     numbers: Ints2D  # [tier, move]: its number in the problem
-    widths: Ints2D  # [tier, move]: how many primary items it holds
+    widths: Ints2D  # [tier, move]: how many exact items it holds
     known: Longs2D  # [tier, word]: the moves whose rows have been worked out
     rows: Longs  # [FIRST_ROW + move * WORDS + word]: the options that can go with it
     columns: Longs3D  # [tier, column, word]; after the last comes one that holds every option
@@ -59,10 +59,10 @@ class Nodes(NamedTuple):
     tiers: Longs  # [level]: the tier of the wave
     live: Longs3D  # [level, word, slot]
     chosen: Longs3D  # [level, word, slot], under bounds alone
-    open: Longs2D  # [level, slot]: how many primary items are uncovered, without bounds
+    open: Longs2D  # [level, slot]: how many exact items are uncovered
     paid: Longs2D  # [level, slot]: the reduced costs so far
     choices: Longs2D  # [level, slot]: the column to branch on
-    wanted: Longs  # [word]: scratch, the moves down from a wave
+    wanted: Longs  # [word]: scratch, for a set of moves
     growing: Ints  # [k]: scratch, the slots that have children
 
 
@@ -131,7 +131,8 @@ def make_tiers(matrix: Matrix, holders: Longs, order: Ints, moves_of: Ints) -> T
     tiers.shapes[:, FIRST_ROW] = row_ends[:-1]
     tiers.shapes[0, [WORDS, COLUMNS]] = words, count
     tiers.numbers[0, moves_of] = np.arange(len(moves_of))
-    tiers.widths[0] = np.bincount(moves_of[matrix.owners[matrix.items < count]], minlength=moves)
+    exact = np.pad(matrix.exact, (0, matrix.item_count - count))[matrix.items]
+    tiers.widths[0] = np.bincount(moves_of[matrix.owners[exact]], minlength=moves)
     tiers.columns[0, :count], tiers.columns[0, count] = holders[order], -1
     tiers.items[0] = order
     return tiers
