@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import math
 import random
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
+from dancing.kernels.kernel import Kernel, Probe
 from dancing.kernels.task import root_path
 from dancing.methods.method import Turn
 from dancing.methods.tree import TreeSearch
@@ -13,6 +16,7 @@ from dancing.model.problem import Problem
 from dancing.model.stats import Estimate
 from dancing.parallel.workers import Workers
 from dancing.planning.estimates import Mean
+from dancing.planning.plan import Plan
 from dancing.runtime import clock
 
 _TIMING_SECONDS, _PROBING_SECONDS = 0.2, 0.7
@@ -32,6 +36,10 @@ class Estimation(TreeSearch):
         self._began = clock.clock()
         self._planned_at = self._stopgap_seconds = self._probed_seconds = 0.0
         self._nodes, self._solutions = Mean(), Mean()
+        # Where an item may take few options or many, its first branch has most of the solutions.
+        # Only the probes of `links` allow for that: the others nearly always find far too few.
+        self._loose = kernel != "plain" and bool((self._matrix.lower < self._matrix.upper).any())
+        self._loose_solutions = Mean()
 
     def advance(self, turn: Turn) -> list[Any]:
         if not self._planned:
@@ -45,24 +53,41 @@ class Estimation(TreeSearch):
         exact = Estimate(self.nodes, 0, found, 0, seconds, 0, 0, self.plan.kernel)
         return [exact] if self.done else []
 
-    def _probe(self, seconds: float) -> Estimate:
-        began, kernel = clock.clock(), self._runner.lend()
+    def _modules(self) -> Sequence[str]:
+        return [*super()._modules(), *[Plan("links").module] * self._loose]
+
+    @cached_property
+    def _links(self) -> Kernel:
+        return Plan("links").build(self._matrix)
+
+    def _probes(self, kernel: Kernel, seconds: float) -> Iterator[Probe]:
+        """Two at least, which it takes to tell an error."""
+        began, first = clock.clock(), True
         while True:
-            probe = kernel.probe(self._root, self._rng.getrandbits(31))
+            yield kernel.probe(self._root, self._rng.getrandbits(31))
+            if not first and clock.clock() - began >= seconds:
+                return
+            first = False
+
+    def _probe(self, seconds: float) -> Estimate:
+        began, seconds = clock.clock(), seconds / (1 + self._loose)
+        for probe in self._probes(self._runner.lend(), seconds):
             self._nodes.add(probe.nodes)
             self._solutions.add(probe.solutions)
-            if len(self._nodes.estimates) > 1 and clock.clock() - began >= seconds:
-                break
+        for probe in self._probes(self._links, seconds) if self._loose else ():
+            self._loose_solutions.add(probe.solutions)
         self._probed_seconds += clock.clock() - began
         self.done = self._probed_seconds >= _PROBING_SECONDS
         assert self._coordinator
         pace = self._coordinator.pace / self._cores
-        nodes, error = max(self._nodes.value, self.nodes), self._nodes.error()
+        solutions = max(self._solutions, self._loose_solutions, key=lambda mean: mean.value)
+        tree = max(self._nodes, solutions, key=lambda mean: mean.value)  # a solution is a node
+        nodes, error = max(tree.value, self.nodes), tree.error()
         return Estimate(
             nodes,
             error,
-            max(self._solutions.value, _as_float(self.count)),
-            self._solutions.error(),
+            max(solutions.value, _as_float(self.count)),
+            solutions.error(),
             self._planned_at - self._began + nodes * pace,
             error * pace,
             len(self._nodes.estimates),

@@ -21,17 +21,20 @@ _UNPRICED: Longs = np.empty(0, dtype=np.int64)
 
 
 class CellsKernel(Kernel):
-    def __init__(self, matrix: Matrix, order: Ints | None) -> None:
+    """If `seeking`, it does more at each node to reach a first solution in fewer."""
+
+    def __init__(self, matrix: Matrix, order: Ints | None, seeking: bool = False) -> None:
         self._width = matrix.longest_solution
         self._cells = lay_out(matrix, order)
-        # Each level rules out an option; without bounds, it closes an item too.
-        deepest = matrix.option_count if matrix.has_bounds else self._width
+        # Each level rules out an option; as a rule, it closes an item too.
+        deepest = matrix.option_count if matrix.has_bounds or seeking else self._width
         self._descent = Descent(
             owners=matrix.owners,
             levels=np.empty((deepest, 8), dtype=np.int64),
             given=np.empty(self._width, dtype=np.int32),
             reduced_costs=_UNPRICED,
             dearest=as_path([]),
+            luck=np.array([first_seed(0)] * seeking, dtype=np.int64),
             totals=np.zeros(5, dtype=np.int64),
             estimate=np.zeros(3),
         )

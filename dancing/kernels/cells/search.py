@@ -3,6 +3,9 @@
 Each level of its stack branches on one item. If the item has room for one option more, the level
 closes it once and tries each of its options. Otherwise it tries a single option. Where the item can
 do without those, the level is *open*: its last branch takes none of them.
+
+A search that is *seeking* a first solution always tries a single option, the most promising one,
+so that it can turn to another item after each failure.
 """
 
 from typing import NamedTuple
@@ -13,14 +16,17 @@ from numpy.typing import NDArray
 from dancing.kernels.cells.sets import (
     COLOR,
     ITEM,
+    NEXT,
     TRAIL,
     Cells,
     cover,
     cover_rest,
     is_live,
     most_urgent,
+    put_last,
     remove,
     undo,
+    weigh_failure,
 )
 from dancing.kernels.integers import chance, next_seed, signed
 from dancing.model.matrix import Ints, Longs
@@ -33,6 +39,8 @@ BEGIN, CURRENT, END, OPEN, CLOSED, HEIGHT, SPENT, PRICED_OUT = range(8)
 DEPTH, FOUND, GIVEN, PAID, DEAREST = range(5)  # of `totals`; DEPTH is -1 once the search is over
 WIDTH, NODES, SOLUTIONS = range(3)  # of `estimate`
 
+_NOISE = 0.2  # in an option's promise, so that no two descents are alike
+
 
 class Descent(NamedTuple):
     owners: Ints  # by entry: its option
@@ -40,6 +48,7 @@ class Descent(NamedTuple):
     given: Ints  # the options that the path includes
     reduced_costs: Longs  # by option; empty if there are none
     dearest: Ints  # the options by falling reduced cost; the first totals[DEAREST] are ruled out
+    luck: Longs  # one seed, or none unless seeking
     totals: Longs
     estimate: NDArray[np.float64]
 
@@ -78,7 +87,10 @@ def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints2D, se
             item = most_urgent(c)
             if item < 0:
                 _report(c, d, batch)
-            elif _open_level(c, d, item) and seed:
+            elif not _open_level(c, d, item):
+                if not seed and not len(d.reduced_costs):
+                    weigh_failure(c, item)
+            elif seed:
                 seed = next_seed(seed)
                 _keep_one_branch(c, d, item, chance(seed))
         nodes += _next_branch(c, d)
@@ -107,6 +119,9 @@ def _open_level(c: Cells, d: Descent, item: int) -> bool:
     d.totals[DEPTH] += 1
     level[END] = c.first[item] + size
     level[CLOSED] = c.room[item] == 1
+    if len(d.luck) and size > 1:
+        level[CLOSED] = False
+        put_last(c, item, _most_promising(c, d, item))
     if level[CLOSED]:
         level[BEGIN], level[OPEN] = c.first[item], need <= 0
         cover(c, item, signed(0))
@@ -121,6 +136,27 @@ def _open_level(c: Cells, d: Descent, item: int) -> bool:
         d.totals[DEAREST],
     )
     return True
+
+
+@helper
+def _most_promising(c: Cells, d: Descent, item: int) -> int:
+    """The cell of the option whose other items are, on average, the most urgent.
+
+    It rules out few options, and gets the awkward items out of the way while there is room.
+    """
+    best, least = 0, np.inf
+    for cell in range(c.first[item], c.first[item] + c.size[item]):
+        total = count = 1e-9
+        other = c.entries[c.cells[cell], NEXT]
+        while other != c.cells[cell]:
+            total += c.size[c.entries[other, ITEM]] / c.weights[c.entries[other, ITEM]]
+            count += 1
+            other = c.entries[other, NEXT]
+        d.luck[0] = next_seed(d.luck[0])
+        score = total / count * (1 + _NOISE * chance(d.luck[0]))
+        if score < least:
+            best, least = cell, score
+    return best
 
 
 @helper
@@ -163,14 +199,29 @@ def _report(c: Cells, d: Descent, batch: Ints) -> None:
 def _keep_one_branch(c: Cells, d: Descent, item: int, chance: float) -> None:
     """Cut the newest level down to the branch that `chance`, from 0 to 1, picks."""
     level = d.levels[d.totals[DEPTH] - 1]
-    branches = level[END] - level[BEGIN] + level[OPEN]
-    branch, odds = int(chance * branches), 1 / branches
-    if level[OPEN] and not level[CLOSED]:
-        # Take the single option about as often as a solution would.
-        taken = max(c.room[item] - c.slack[item], 1) / (c.size[item] + 2)
-        branch, odds = (0, taken) if chance < taken else (1, 1 - taken)
+    options, taken = level[END] - level[BEGIN], 1.0
+    if level[OPEN]:  # pass over the options about as often as a solution would
+        density = _density(c, signed(c.cells[level[BEGIN]]), not level[CLOSED])
+        if not level[CLOSED]:
+            density = max(density, (c.room[item] - c.slack[item]) / (c.size[item] + 2))
+        taken = options * density / (options * density + 1 - density)
+    branch = min(int(chance / taken * options), options - 1) if chance < taken else options
+    odds = taken / options if chance < taken else 1 - taken
+    branches = options + level[OPEN]
     d.estimate[NODES] += d.estimate[WIDTH] * branches
     d.estimate[WIDTH] /= odds
     level[CURRENT] += branch
     level[OPEN] = level[BEGIN] + branch == level[END]
     level[END] = min(level[END], level[BEGIN] + branch + 1)
+
+
+@helper
+def _density(c: Cells, entry: int, own_item: bool) -> float:
+    """Roughly the part of the solutions that have an entry's option, by the room in its items."""
+    density, other = 0.5, entry if own_item else signed(c.entries[entry, NEXT])
+    while own_item or other != entry:
+        item, own_item = c.entries[other, ITEM], False
+        if not c.entries[other, COLOR]:
+            density = min(density, c.room[item] / (c.size[item] + 2))
+        other = signed(c.entries[other, NEXT])
+    return density

@@ -8,6 +8,9 @@ enough to lengthen the set again, so the *trail* of changes holds only items: `i
 item i was shortened, and `~i` where the item was covered once more.
 
 An item that has no room left is *closed*. Its rivals leave every other set, but stay in its own.
+
+An item gains *failure weight* each time that it runs out of options. The most urgent item is the
+one with the fewest options to spare for its weight, which draws the search to what is failing.
 """
 
 from typing import Annotated, NamedTuple
@@ -38,6 +41,7 @@ class Cells(NamedTuple):
     size: Ints  # by item
     room: Ints  # by item: how often it may still be covered
     slack: Ints  # by primary item: its upper bound less its lower
+    weights: NDArray[np.float32]  # by item
     trail: Ints
     scarce: Indices  # a stack of the items that lately fell to one option, or none
     # A tournament of `urgency << 32 | item`: node k holds the least of nodes 2k and 2k + 1, and
@@ -92,6 +96,7 @@ def lay_out(matrix: Matrix, order: Ints | None) -> Cells:
         size=np.bincount(items[usable], minlength=matrix.item_count).astype(np.int32),
         room=room,
         slack=(matrix.upper - matrix.lower)[favoured],
+        weights=np.ones(matrix.item_count, dtype=np.float32),
         trail=np.empty(2 * count, dtype=np.int32),
         scarce=np.empty(2 * matrix.item_count + 1, dtype=np.uint32),
         ranking=np.full(2 * blocks, DONE << 32, dtype=np.int64),
@@ -176,24 +181,49 @@ def most_urgent(c: Cells) -> int:
     """The item to branch on, or -1 if every item is content and no option is live."""
     for k in range(c.tops[VETTED], c.tops[SCARCE]):
         item = signed(c.scarce[k])
-        if item < len(c.slack) and _urgency(c, item) < 0:
+        if item < len(c.slack) and _spare(c, item) < 0:
             return item
     while c.tops[SCARCE]:
         c.tops[SCARCE] = c.tops[VETTED] = c.tops[SCARCE] - 1
         item = signed(c.scarce[c.tops[SCARCE]])
-        if item < len(c.slack) and _urgency(c, item) <= 0:
+        if item < len(c.slack) and _spare(c, item) <= 0:
             return item
     _rank(c)
     return -1 if c.ranking[1] >> 32 == DONE else int(c.ranking[1] & 0xFFFFFFFF)
 
 
 @helper
+def weigh_failure(c: Cells, item: int) -> None:
+    c.weights[item] += 1
+    _make_stale(c, item)
+
+
+@helper
+def put_last(c: Cells, item: int, cell: int) -> None:
+    """Move a live entry to the end of its item's set."""
+    last = c.first[item] + c.size[item] - 1
+    one, other = c.cells[cell], c.cells[last]
+    c.cells[cell], c.entries[other, CELL] = other, cell
+    c.cells[last], c.entries[one, CELL] = one, last
+
+
+@helper
+def _spare(c: Cells, item: int) -> int:
+    """How many more options an item has than it needs; 1 if it needs none."""
+    at = np.uint64(item)
+    need = c.room[at] - c.slack[at]
+    return int(c.size[at] - need if need > 0 else 1)
+
+
+@helper
 def _urgency(c: Cells, item: int) -> int:
-    """Least for the item in need with the fewest options to spare, then for one with room."""
+    """Least for the item in need with least to spare for its weight, then for one with room."""
     at = np.uint64(item)
     size, room = c.size[at], c.room[at]
     need = room - c.slack[at]
-    return int(size - need if need > 0 else OPTIONAL + size if min(room, size) > 0 else DONE)
+    # Positive floats sort as their bits do, and those below 2 come before OPTIONAL.
+    score = np.float32(np.float32(size - need) * np.float32(2**-32) / c.weights[at]).view(np.int32)
+    return int(score if need > 0 else OPTIONAL + size if min(room, size) > 0 else DONE)
 
 
 @helper
@@ -201,12 +231,16 @@ def _note_changes(c: Cells, begin: int, end: int) -> None:
     """Mark as stale the blocks that a stretch of the trail touches."""
     for k in range(begin, end):
         change = c.trail[np.uint64(k)]
-        item = np.uint32(max(change, ~change))
-        block = item // BLOCK
-        if item < len(c.slack) and not c.is_stale[block]:
-            c.is_stale[block] = True
-            c.stale[c.tops[STALE]] = block
-            c.tops[STALE] += 1
+        _make_stale(c, signed(max(change, ~change)))
+
+
+@helper
+def _make_stale(c: Cells, item: int) -> None:
+    block = np.uint32(item) // BLOCK
+    if item < len(c.slack) and not c.is_stale[block]:
+        c.is_stale[block] = True
+        c.stale[c.tops[STALE]] = block
+        c.tops[STALE] += 1
 
 
 @helper
