@@ -14,6 +14,9 @@ _PATHS_A_ROUND = 12
 _TIMED_SECONDS = 0.0004  # long enough for the cost of the call itself not to show
 _VAST = 3600  # seconds
 _SWEEP_HANDICAP = 1.3
+_LINKS_HANDICAP = 3
+_LINKS_PROBING = 0.005  # seconds a round, since each of its probes follows a single path
+_MOST_REPEATS = 30
 _CHEAPEST_NODE = 1e-9  # seconds
 
 
@@ -33,6 +36,8 @@ class Candidate:
     @property
     def seconds(self) -> float:
         seconds = self._nodes * self._pace if self._nodes else 0.0
+        if self.plan.kernel == "links":  # a few single paths nearly always make a tree look small
+            return _LINKS_HANDICAP * seconds
         if self.plan.kernel != "sweep":
             return seconds
         # It never looks ahead, so probes tend to miss its few huge subtrees; and if they all die in
@@ -45,16 +50,22 @@ class Candidate:
         return self._mean.value * len(self._paths)
 
     def refine(self, to_beat: float = math.inf) -> None:
-        stride = math.ceil(len(self._paths) / _PATHS_A_ROUND)
-        for path in self._paths[self.rounds % stride :: stride]:
-            probe = self.kernel.probe(path, len(self._mean.estimates))
-            self._mean.add(probe.nodes)
-            self._met_solutions |= probe.solutions > 0
-            if probe.nodes > self._largest[0]:
-                self._largest = probe.nodes, probe.visited, path
+        stride, began = math.ceil(len(self._paths) / _PATHS_A_ROUND), clock()
+        for _ in range(_MOST_REPEATS if self.plan.kernel == "links" else 1):
+            for path in self._paths[self.rounds % stride :: stride]:
+                self._probe(path)
+            if clock() - began > _LINKS_PROBING:
+                break
         self.rounds += 1
         if self._nodes * _CHEAPEST_NODE < to_beat:
             self._pace = min(self._pace, self._time_a_node())  # noise only ever adds
+
+    def _probe(self, path: Ints) -> None:
+        probe = self.kernel.probe(path, len(self._mean.estimates))
+        self._mean.add(probe.nodes)
+        self._met_solutions |= probe.solutions > 0
+        if probe.nodes > self._largest[0]:
+            self._largest = probe.nodes, probe.visited, path
 
     def _time_a_node(self) -> float:
         _, first_descent, path = self._largest

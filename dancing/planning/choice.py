@@ -16,7 +16,7 @@ from dancing.kernels.footprint import TooLarge, bitset_bytes, deepest
 from dancing.kernels.kernel import Kernel
 from dancing.model.matrix import Ints, Matrix
 from dancing.planning.candidate import Candidate
-from dancing.planning.ordering import tightest_first
+from dancing.planning.ordering import straight_on, tightest_first
 from dancing.planning.plan import Plan
 from dancing.runtime.clock import clock
 
@@ -28,7 +28,7 @@ _DENSE_ITEMS = 2000  # with more primary items, `links` is the only contender
 _DENSE_BYTES = 1 << 28
 _SPARSE_ITEMS, _SPARSE_DEPTH = 300, 60  # past either, `links` is the likeliest
 _SHORT_ITEM = 16  # options, on average: too few for `bitset` to be worth compiling as well
-_ORDERING_WORK = 1e9
+_ORDERING_WORK = 2e8
 _ENDLESS = 1e10  # seconds: only a few solutions can be wanted, and `links` is best at finding one
 _TABLE_SECONDS = 1e-9  # for each pair of options, to estimate another kernel
 _PLANNING_SHARE = 0.03
@@ -51,10 +51,17 @@ def modules(matrix: Matrix, forced: str | None = None) -> tuple[str, ...]:
     return (*(Plan(kernel).module for kernel in kernels), *ordering)
 
 
-def choose(matrix: Matrix, paths: Sequence[Ints], forced: str | None = None) -> tuple[Plan, Kernel]:
-    """The best plan found for the subtrees at `paths`, and its kernel."""
+def choose(
+    matrix: Matrix, paths: Sequence[Ints], forced: str | None = None, beside_links: bool = False
+) -> tuple[Plan, Kernel]:
+    """The best plan found for the subtrees at `paths`, and its kernel.
+
+    A search that runs `beside_links` takes another kernel if it can, for a chance of another kind.
+    """
     began = clock()
     kernels = _kernels(matrix, forced)
+    if beside_links and kernels == ["links", "bitset"]:
+        kernels = ["bitset"]
     plans = _plans(matrix, min(paths, key=len), kernels)
     if kernels in (["plain"], ["links"], ["bitset"]):
         only = next(plans)
@@ -149,6 +156,8 @@ def _plans(matrix: Matrix, path: Ints, kernels: list[str]) -> Iterator[Plan]:
         if kernel in ("bitset", "sweep") and ordered:
             order = tightest_first(matrix, path, 0.0) if order is None else order
             yield Plan(kernel, order, "tightest items first")
+        elif kernel == "bitset":
+            yield Plan(kernel, straight_on(matrix, path), "items in rows")
         else:
             yield Plan(kernel)
     if "sweep" in kernels and ordered:
@@ -156,3 +165,7 @@ def _plans(matrix: Matrix, path: Ints, kernels: list[str]) -> Iterator[Plan]:
         for eagerness in (1.0, 0.5, 1.5):
             order = tightest_first(matrix, path, eagerness)
             yield Plan("sweep", order, "items in a compact order")
+    if "bitset" in kernels:
+        yield Plan("bitset", None, "items as given")
+        if ordered:
+            yield Plan("bitset", straight_on(matrix, path), "items in rows")

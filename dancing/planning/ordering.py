@@ -1,4 +1,4 @@
-"""An order of the primary items that depends on the problem's shape, not on how it was written.
+"""Orders of the primary items that depend on the problem's shape, not on how it was written.
 
 `sweep` branches in this order, and `bitset` breaks ties by it. A compiled module.
 """
@@ -38,6 +38,22 @@ def tightest_first(matrix: Matrix, path: Ints, eagerness: float) -> Ints:
     `eagerness`, from 0 up, favours items that are likely to be covered already, which keeps the
     covered region compact.
     """
+    order = np.empty(int(matrix.exact.sum()), dtype=np.int32)
+    _arrange(_average_node(matrix, path), path[path >= 0], eagerness, order)
+    return np.concatenate([order, np.flatnonzero(~matrix.exact).astype(np.int32)])
+
+
+def straight_on(matrix: Matrix, path: Ints) -> Ints:
+    """Take next the item with fewest options that hold no earlier one; of those, the nearest.
+
+    On a board that goes along a whole edge before it turns, so gaps that nothing fits show early.
+    """
+    order = np.empty(int(matrix.exact.sum()), dtype=np.int32)
+    _peel(_average_node(matrix, path), order)
+    return np.concatenate([order, np.flatnonzero(~matrix.exact).astype(np.int32)])
+
+
+def _average_node(matrix: Matrix, path: Ints) -> _AverageNode:
     count = matrix.item_count
     by_item = np.argsort(matrix.items.astype(np.min_scalar_type(count)), kind="stable")
     holder_starts = np.zeros(count + 1, dtype=np.int32)
@@ -49,7 +65,7 @@ def tightest_first(matrix: Matrix, path: Ints, eagerness: float) -> Ints:
     fits[~path[path < 0]] = 0
     waiting = np.zeros(count, dtype=np.bool_)
     waiting[: matrix.primary_count] = matrix.exact
-    node = _AverageNode(
+    return _AverageNode(
         matrix.starts,
         matrix.items,
         holder_starts,
@@ -61,9 +77,26 @@ def tightest_first(matrix: Matrix, path: Ints, eagerness: float) -> Ints:
         np.zeros(count),
         waiting,
     )
-    order = np.empty(int(matrix.exact.sum()), dtype=np.int32)
-    _arrange(node, path[path >= 0], eagerness, order)
-    return np.concatenate([order, np.flatnonzero(~matrix.exact).astype(np.int32)])
+
+
+@entry
+def _peel(node: _AverageNode, order: Ints) -> None:
+    nearness = node.gained  # the options lost, of which the latest count most
+    for place in range(len(order)):
+        lead, least = 0, np.inf
+        for item in range(len(nearness)):
+            score = node.expected[item] - 1e-4 * nearness[item]
+            nearness[item] = nearness[item] / 2 if nearness[item] > 1e-9 else 0
+            if node.waiting[item] and score < least:
+                lead, least = item, score
+        order[place], node.waiting[lead] = lead, False
+        for k in range(node.holder_starts[lead], node.holder_starts[lead + 1]):
+            option = node.holders[k]
+            if node.fits[option]:
+                node.fits[option] = 0
+                for at in range(node.starts[option], node.starts[option + 1]):
+                    node.expected[node.items[at]] -= 1
+                    nearness[node.items[at]] += 1
 
 
 @entry
