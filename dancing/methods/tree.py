@@ -2,10 +2,15 @@
 
 Tasks mean the same to every kernel. So a search can open on `plain`, which needs no loading, go on
 there while kernels are being compiled, and move to the planned kernel just where it stands.
+
+One poor choice near the root can keep a search busy for years, with solutions all around it. So
+where a few may do, a subtree that has long been barren is *postponed*: it goes to the back of the
+queue, and the search goes on from the shallowest untried branch. Nothing is searched twice.
 """
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -14,9 +19,9 @@ from typing import Any
 from dancing.kernels.kernel import Kernel
 from dancing.kernels.task import Task, root_path
 from dancing.methods import stored
+from dancing.methods.ledger import MOST_FROM_THE_TREE
 from dancing.methods.method import Method, Turn
-from dancing.methods.restarts import Restarts
-from dancing.model.matrix import Ints
+from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem
 from dancing.parallel.backlog import Backlog
 from dancing.parallel.coordinator import Coordinator
@@ -30,7 +35,8 @@ from dancing.runtime import clock, loading
 
 _OPENING_SECONDS = 0.003  # on `plain`, in case that is all it takes
 _COMPILED_PACE = 2e-9  # seconds a node, at best
-_FORKS_PLANNED = 16  # the work of a task lies beyond its shallowest forks
+_FIRST_PATIENCE = 1000  # nodes for each option on the path: a few descents with whole waves
+_GROWTH = 1.2  # so that even the longest search postpones little, and the queue stays short
 
 
 class TreeSearch(Method):
@@ -65,17 +71,22 @@ class TreeSearch(Method):
         self._wrapper = wrapper
         self._seed = seed
         self._backlog = Backlog([Task(root_path(problem))] if roots is None else roots)
-        self._restarts = Restarts(matrix)
+        self._patience: float = _FIRST_PATIENCE
+        self._barren_nodes = 0
         self._coordinator: Coordinator | None = None
         self._planned = False  # whether the coordinator has the planned kernel, or a stopgap
         self._has_stopgap = kernel is None and choice.suits_plain(matrix)
-        small = len(matrix.items) <= self._opening_entries and not workers.parallel
-        self._opening = _OPENING_SECONDS if self._has_stopgap and small else 0.0
+        opens = self._has_stopgap and not workers.parallel
+        self._opening = self.opening_seconds(matrix) if opens else 0.0
         self._earlier_nodes = 0
         self._turn = Turn(0)
         self._failure: Exception | None = None  # kept until the slice before it is handed over
         self.plan = Plan(kernel or "plain")
         self.done = not self._backlog
+
+    @classmethod
+    def opening_seconds(cls, matrix: Matrix) -> float:
+        return _OPENING_SECONDS if len(matrix.items) <= cls._opening_entries else 0.0
 
     def tasks(self) -> list[Task]:
         """The parts of the tree that are still to be searched."""
@@ -133,9 +144,10 @@ class TreeSearch(Method):
         return choice.modules(self._matrix, self._forced)
 
     def _choose(self) -> tuple[Plan, Kernel]:
-        tasks = self.tasks()
-        others = [task.other_side(fork) for task in tasks for fork in task.forks[:_FORKS_PLANNED]]
-        return choice.choose(self._matrix, [task.path for task in tasks] + others, self._forced)
+        # A task is judged from above its first fork. Its deeper parts are unlike the whole.
+        paths = [task.path[: task.forks[0]] if task.forks else task.path for task in self.tasks()]
+        beside_restarts = (self._turn.wanted or math.inf) <= MOST_FROM_THE_TREE
+        return choice.choose(self._matrix, paths, self._forced, beside_restarts)
 
     def _search_with(self, plan: Plan, kernel: Kernel | None) -> Coordinator:
         if self._seed is not None:
@@ -153,8 +165,9 @@ class TreeSearch(Method):
         coordinator.dispatch(*turn)
         reply = coordinator.collect(turn.seconds) or Reply()
         few_may_do = turn.wanted is not None or (self._listing and turn.cutoff is None)
-        if reply.rest and few_may_do and self._restarts.is_due_after(reply.nodes, reply.found):
-            self._backlog.postpone()
+        self._barren_nodes = 0 if reply.found else self._barren_nodes + reply.nodes
+        if reply.rest and few_may_do:
+            self._postpone_if_barren(reply.rest)
         if coordinator.parallel and turn.cutoff is None:
             try:
                 coordinator.dispatch(*turn)  # workers go on while the caller takes these solutions
@@ -166,6 +179,11 @@ class TreeSearch(Method):
         self._nodes_left.subtract(reply.nodes)
         self.done = not (self._backlog or self._backlog.running)
         return reply.batches
+
+    def _postpone_if_barren(self, task: Task) -> None:
+        if self._barren_nodes > self._patience * int((task.path >= 0).sum()):
+            self._barren_nodes, self._patience = 0, self._patience * _GROWTH
+            self._backlog.postpone()
 
     @property
     def _visited(self) -> int:

@@ -11,6 +11,7 @@ from dancing.methods.method import Method
 from dancing.methods.outside.method import Cadical, Highs, Weights
 from dancing.methods.parts import CountingParts, SamplingParts, SolvingParts
 from dancing.methods.refutation import Refutation
+from dancing.methods.restarts import Restarts
 from dancing.methods.symmetric.count import Symmetric, SymmetricRefutation
 from dancing.methods.tree import TreeSearch
 from dancing.model.errors import InputError
@@ -148,8 +149,22 @@ def _with_solvers(
             return methods_for(questions.Listing(part), settings, _for_part(workers, part))
 
         gambles.append(SolvingParts(problem, listing, ledger))
-    alone = kernel or question.exhaustive
-    return Portfolio(methods, [] if alone else [*gambles, *solvers], workers, ledger)
+    if kernel:
+        return Portfolio(methods, [], workers, ledger)
+    restarts = _restarts(question, settings, problem, ledger)
+    gambles = [restarts] if question.exhaustive else [restarts, *gambles, *solvers]
+    return Portfolio(methods, gambles, workers, ledger)
+
+
+def _restarts(
+    question: questions.Question, settings: Settings, problem: Problem, ledger: Ledger
+) -> Restarts:
+    """Where very few solutions are wanted they go first, so that easy ones wait for no plan."""
+    listing, limit = isinstance(question, questions.Listing), settings.limit
+    leads = limit is not None and limit <= MOST_FROM_THE_TREE
+    leads_from = TreeSearch.opening_seconds(problem._matrix) if leads else None
+    seeking = listing or leads
+    return Restarts(problem, ledger if listing else None, settings.seed, seeking, leads_from)
 
 
 def _gambles_on_a_case(problem: Problem, ledger: Ledger) -> list[Method]:

@@ -84,7 +84,8 @@ def measure(name, file, rivals, options):
     run, usual = medians.pop("exhaustive"), medians.pop("default")
 
     finished = [*chain(*runs.values(), *theirs.values()), *results.values()]
-    counts = {result[1] for result in finished if result} | {problems.EVERY[name][1]} - {None}
+    known = problems.EVERY[name][1] if name in problems.EVERY else None
+    counts = {result[1] for result in finished if result} | {known} - {None}
     if len(counts) > 1:
         sys.exit(f"{name}: the counts disagree: {counts}")
 
@@ -117,6 +118,14 @@ def measure(name, file, rivals, options):
     return rows, (rival / whole, peer / run.seconds, peer / usual.seconds)
 
 
+def lines_of(file):
+    """The primary items, secondary items and options of a DLX file."""
+    lines = Path(file).read_text().splitlines()
+    header, *options = (line for line in lines if line.strip() and not line.startswith("|"))
+    primary, _, secondary = header.partition(" | ")
+    return primary.split(), secondary.split(), [option.split() for option in options]
+
+
 def print_table(title, columns, rows):
     print(f"\n{title}\n\n| Problem | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for name, cells in rows.items():
@@ -125,7 +134,7 @@ def print_table(title, columns, rows):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"problems, of: {', '.join(problems.EVERY)}")
+    parser.add_argument("names", nargs="*", help=f"DLX files, or: {', '.join(problems.EVERY)}")
     parser.add_argument("--peer", action="append", default=[], help="a program that reads DLX")
     parser.add_argument("--only", help="the peers to run, with commas between their names")
     parser.add_argument("--cousins", action="store_true", help="other sizes and seeds")
@@ -146,7 +155,7 @@ def main():
         for name in options.names or (
             problems.COUSINS if options.cousins else problems.SPEED_SUITE
         ):
-            lines = problems.EVERY[name][0]()
+            lines = problems.EVERY[name][0]() if name in problems.EVERY else lines_of(name)
             if options.shuffle is not None:
                 lines = problems.shuffled(lines, options.shuffle)
             file.write_text(problems.as_text(lines))

@@ -1,11 +1,16 @@
 """A search for a few solutions gets out of a barren subtree, and loses nothing by leaving it."""
 
+import math
 from itertools import combinations
 
 import pytest
 
 import dancing
-from dancing.methods import restarts
+from dancing.kernels.cells import CellsKernel
+from dancing.kernels.task import as_path
+from dancing.methods import restarts, tree
+from dancing.methods.ledger import Ledger
+from dancing.methods.method import Turn
 from dancing.parallel.backlog import Backlog
 from tests.search.samples import listed, queens
 
@@ -18,10 +23,10 @@ def test_a_solution_is_found_beside_a_subtree_that_would_take_years(kernel):
     assert dancing.solve(problem, kernel=kernel, timeout=120).options == (1,)
 
 
-def test_restarts_neither_lose_nor_repeat_a_solution(monkeypatch, ticking):
+def test_postponing_neither_loses_nor_repeats_a_solution(monkeypatch, ticking):
     problem, postponed, postpone = queens(8), [], Backlog.postpone
     expected = listed(problem)
-    monkeypatch.setattr(restarts, "_FIRST_PATIENCE", 0)
+    monkeypatch.setattr(tree, "_FIRST_PATIENCE", 0)
     monkeypatch.setattr(Backlog, "postpone", lambda backlog: postponed.append(postpone(backlog)))
     monkeypatch.setattr("dancing.parallel.transport.Inline.longest_slice", 0)
     assert listed(problem, kernel="plain") == expected
@@ -33,3 +38,31 @@ def test_a_seed_changes_the_order_and_not_the_solutions(kernel):
     problem = queens(8)
     assert len({dancing.solve(problem, seed=seed, kernel=kernel).options for seed in range(9)}) > 4
     assert listed(problem, seed=3, kernel=kernel) == listed(problem)
+
+
+@pytest.mark.parametrize("listing", [False, True])
+@pytest.mark.parametrize("few_pairs", [0, math.inf])
+def test_restarts_neither_lose_nor_repeat_a_solution(monkeypatch, listing, few_pairs):
+    monkeypatch.setattr(restarts, "_FIRST_PATIENCE", -31)  # so that it is 1 for eight queens
+    monkeypatch.setattr(restarts, "_FEW_PAIRS", few_pairs)
+    problem, found = queens(8), []
+    ledger = Ledger(problem.option_count) if listing else None
+    method = restarts.Restarts(problem, ledger, seed=1, seeking=True)
+    while not method.done:
+        found += [tuple(batch[0].tolist()) for batch in method.advance(Turn(0))]
+    assert method._patience > 10
+    assert method.count == 92
+    assert sorted(found) == (listed(problem) if listing else [])
+
+
+@pytest.mark.parametrize("times", [1, (1, 2)])
+def test_failure_weights_find_the_part_that_cannot_be_covered(times):
+    builder = dancing.Builder()
+    builder.primary(*range(60), times=times)
+    builder.primary(*"abcde")
+    for option in [*([k] for k in range(60) for _ in "12"), *combinations("abcde", 2)]:
+        builder.option(option)
+    kernel = CellsKernel(builder.build()._matrix, None)
+    kernel.start(as_path([]))
+    harvest = kernel.advance(100_000, listing=False)  # of more than 2**60 without weights
+    assert (harvest.finished, harvest.found) == (True, 0)
