@@ -76,7 +76,7 @@ class Restarts(Method):
         if ledger and not (ledger.whole and len(ledger.solutions) < MOST_FROM_THE_TREE):
             self.gave_up = True
             self.close()
-        elif self._kernel or loading.ready(self.plan.module):
+        elif self._kernel or loading.ready(self.plan.module, within=0):
             return self._search(self._kernel or self._begin(), turn)
         else:
             self.set_up_seconds += _POLLING_SECONDS

@@ -156,7 +156,7 @@ def _plans(matrix: Matrix, path: Ints, kernels: list[str]) -> Iterator[Plan]:
         if kernel in ("bitset", "sweep") and ordered:
             order = tightest_first(matrix, path, 0.0) if order is None else order
             yield Plan(kernel, order, "tightest items first")
-        elif kernel == "bitset":
+        elif kernel == "bitset" and matrix.primary_count * matrix.item_count <= _ORDERING_WORK:
             yield Plan(kernel, straight_on(matrix, path), "items in rows")
         else:
             yield Plan(kernel)
