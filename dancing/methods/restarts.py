@@ -21,6 +21,7 @@ from dancing.planning.plan import Plan
 from dancing.runtime import clock, loading
 
 _LOADING_SECONDS = 0.005
+_SHORT_SEARCH = 0.03  # seconds: no second search could save enough of it to matter
 _ENTRY_SECONDS = 1.5e-7  # to lay one out
 _PLANNING_SECONDS = 1e-6  # for each entry: about what the tree search spends before it begins
 _POLLING_SECONDS = 0.02  # between looks at the compiler
@@ -61,9 +62,9 @@ class Restarts(Method):
         self.plan = Plan("links", note="restarts, with failure weights", seed=seed)
         self.most_missed = MOST_FROM_THE_TREE if ledger else math.inf
         entries = len(problem._matrix.items)
-        self.set_up_seconds = _LOADING_SECONDS + _ENTRY_SECONDS * entries
+        self.set_up_seconds = _SHORT_SEARCH + _ENTRY_SECONDS * entries
         if leads_from is not None:
-            self._lead_seconds = self.set_up_seconds + _PLANNING_SECONDS * entries
+            self._lead_seconds = _LOADING_SECONDS + (_ENTRY_SECONDS + _PLANNING_SECONDS) * entries
             self.set_up_seconds = leads_from - 1e-9
 
     def odds(self, spent: float) -> float:

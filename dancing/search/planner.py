@@ -149,7 +149,7 @@ def _with_solvers(
             return methods_for(questions.Listing(part), settings, _for_part(workers, part))
 
         gambles.append(SolvingParts(problem, listing, ledger))
-    if kernel:
+    if kernel or (question.exhaustive and workers.parallel):
         return Portfolio(methods, [], workers, ledger)
     restarts = _restarts(question, settings, problem, ledger)
     gambles = [restarts] if question.exhaustive else [restarts, *gambles, *solvers]

@@ -111,7 +111,7 @@ def test_plain_searches_on_while_kernels_compile(monkeypatch, ticking, workers):
         for solution in search:
             kernels.add(search.stats.kernel)
             found.append(solution.options)
-    assert "plain" in kernels and len(kernels) == 2
+    assert "plain" in kernels and kernels & {"sweep", "bitset"}
     assert sorted(found) == listed(dominoes(6), kernel="plain")
 
 
