@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from dancing.model.matrix import Ints, Matrix
 from dancing.planning.estimates import Mean
 from dancing.planning.plan import Plan
-from dancing.runtime.clock import clock
+from dancing.runtime.clock import clock, effort
 
 _PATHS_A_ROUND = 12
 _TIMED_SECONDS = 0.0004  # long enough for the cost of the call itself not to show
 _VAST = 3600  # seconds
 _SWEEP_HANDICAP = 1.3
-_LINKS_HANDICAP = 3
+_LINKS_HANDICAP = 5
 _LINKS_PROBING = 0.005  # seconds a round, since each of its probes follows a single path
 _MOST_REPEATS = 30
 _CHEAPEST_NODE = 1e-9  # seconds
@@ -50,11 +50,11 @@ class Candidate:
         return self._mean.value * len(self._paths)
 
     def refine(self, to_beat: float = math.inf) -> None:
-        stride, began = math.ceil(len(self._paths) / _PATHS_A_ROUND), clock()
+        stride, began = math.ceil(len(self._paths) / _PATHS_A_ROUND), effort()
         for _ in range(_MOST_REPEATS if self.plan.kernel == "links" else 1):
             for path in self._paths[self.rounds % stride :: stride]:
                 self._probe(path)
-            if clock() - began > _LINKS_PROBING:
+            if effort() - began > _LINKS_PROBING:
                 break
         self.rounds += 1
         if self._nodes * _CHEAPEST_NODE < to_beat:
@@ -73,9 +73,10 @@ class Candidate:
         # The first descent, through the widest nodes, counts only if there is no more.
         budget, pace = first_descent, None
         while True:
-            began = clock()
+            began, effort_before = clock(), effort()
             harvest = self.kernel.advance(budget, listing=False)
             taken, nodes = clock() - began, max(harvest.nodes, 1)
+            taken = min(taken, effort() - effort_before or taken)  # others may have had the core
             if harvest.finished or (pace and taken >= _TIMED_SECONDS):
                 return min(taken / nodes, pace or math.inf) if harvest.finished else taken / nodes
             pace = max(taken / nodes, _CHEAPEST_NODE)

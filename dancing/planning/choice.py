@@ -18,7 +18,7 @@ from dancing.model.matrix import Ints, Matrix
 from dancing.planning.candidate import Candidate
 from dancing.planning.ordering import straight_on, tightest_first
 from dancing.planning.plan import Plan
-from dancing.runtime.clock import clock
+from dancing.runtime.clock import effort
 
 _PLAIN_ENTRIES = 50_000
 _PLAIN_ITEMS = 5000
@@ -58,7 +58,7 @@ def choose(
 
     A search that runs `beside_links` takes another kernel if it can, for a chance of another kind.
     """
-    began = clock()
+    began = effort()
     kernels = _kernels(matrix, forced)
     if beside_links and kernels == ["links", "bitset"]:
         kernels = ["bitset"]
@@ -98,12 +98,12 @@ class _Comparison:
         return self._close[0]
 
     def can_afford_tables(self, seconds: float) -> bool:
-        spent = clock() - self._began
+        spent = effort() - self._began
         return not self._is_moot and spent + seconds < _SECOND_KERNEL_SHARE * self._best_seconds
 
     def can_afford_more(self) -> bool:
         allowed = min(_PLANNING_SHARE * self._best_seconds, _PLANNING_SECONDS)
-        return not self._is_moot and clock() - self._began < allowed
+        return not self._is_moot and effort() - self._began < allowed
 
     def enter(self, candidate: Candidate) -> None:
         candidate.refine(to_beat=_CLOSE * self._best_seconds)

@@ -20,6 +20,11 @@ def clock() -> float:
     return now() - _pauses.seconds
 
 
+def effort() -> float:
+    """This thread's processor time, which a busy machine does not stretch. It may be coarse."""
+    return time.thread_time() if now is time.perf_counter else clock()
+
+
 @contextmanager
 def off_the_clock() -> Iterator[None]:
     """Mark start-up or compilation."""

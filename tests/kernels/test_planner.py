@@ -19,7 +19,7 @@ def matrix_of(lines):
 
 
 def test_colours_are_not_left_to_a_kernel_that_never_looks_ahead(monkeypatch):
-    monkeypatch.setattr(choice, "clock", lambda: 0.0)  # so there is time to rate every plan
+    monkeypatch.setattr(choice, "effort", lambda: 0.0)  # so there is time to rate every plan
     monkeypatch.setattr(Candidate, "_time_a_node", lambda _: 1e-7)  # about what both take here
     plan, _ = choice.choose(matrix_of(problems.word_rectangle(5, 5, 300, seed=3)), [ROOT])
     assert plan.kernel == "bitset"
