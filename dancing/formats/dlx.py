@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from decimal import Decimal
 from functools import partial, reduce
-from itertools import chain, groupby
+from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
@@ -90,11 +90,12 @@ class _Reader:
 
     def read(self, all_blocks: Callable[[], Iterator[Block]]) -> Problem:
         rest = self._read_head(blocks := all_blocks())
-        options = (block.after(rest.first - 1) for block in all_blocks())
-        require_room(self._text, options, "|", lambda part: count_words(part) - part.count("|"))
         self._items = Lexicon(self._numbers)
         self._helpers = Lexicon({name: k for k, name in enumerate(self._notes.helpers)})
-        for block in chain([rest], blocks):
+        self._read_options(rest)  # first, since another format soon shows itself
+        options = (block.after(rest.first - 1) for block in all_blocks())
+        require_room(self._text, options, "|", lambda part: count_words(part) - part.count("|"))
+        for block in blocks:
             self._read_options(block)
         with self._text.at(None):
             return self._build()

@@ -57,7 +57,7 @@ CASES = {  # name: the command, and the parts of its file or else its size
     "tiling dimensions": ("tiling --pieces dominoes --board 2x2x2x2x2", None),
     "tiling box": ("tiling --pieces dominoes --board 500x501", None),
     "tiling picture": ("tiling", [times("#" * 600 + "\n", 501)]),
-    "tiling pieces": ("tiling --board 300x300 --pieces", [times("#" * 250 + "\n", 201)]),
+    "tiling pieces": ("tiling --board 300x300", [times("#" * 250 + "\n", 201)]),
     "tiling positions": ("tiling --pieces pentominoes --gaps --board 400x400", None),
 }
 

@@ -7,6 +7,7 @@ import pytest
 
 import dancing
 from dancing import Problem
+from dancing.formats import text
 from dancing.formats.options import Options
 from dancing.model import limits
 from tests.cli.running import run
@@ -135,12 +136,15 @@ def test_items_that_are_only_stated_cost_little(flags):
         ("ENTRIES", lambda n: f"2 {n}\n" + "5 1 2\n" * n),
     ],
 )
-def test_a_limit_is_exact_and_comes_before_any_option_is_kept(limit, content, monkeypatch):
+def test_a_limit_is_exact_and_comes_before_the_options_are_read(limit, content, monkeypatch):
     monkeypatch.setattr(limits, limit, 50)
     assert read(content(50)).option_count
-    monkeypatch.delattr(Options, "extend")
+    kept = []
+    monkeypatch.setattr(text, "_FIRST_BLOCK", 1)
+    monkeypatch.setattr(Options, "extend", lambda _, lengths, *__, **___: kept.extend(lengths))
     with pytest.raises(dancing.InputError, match=f"too many {limit.lower()}: 51"):
         dancing.read(io.StringIO(content(51)))
+    assert len(kept) < 5
 
 
 def test_a_frame_is_no_list_of_options():
