@@ -122,7 +122,7 @@ def run(solver, file, patience):
         while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
             if cpu_seconds(process) - began > patience + 0.02:
                 process.kill()
-            time.sleep(0.03)
+            time.sleep(0.2)  # listing its children is dear
         errors.seek(0)
         if solver == "knuth":
             answer = [sum(ended[2][:2]), solver] if "Altogether" in errors.read() else []
