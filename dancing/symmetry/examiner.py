@@ -132,6 +132,8 @@ class Examiner:
         """Paths with their weights. For classes, they need hold only one solution of each."""
         matrix, needy = self._matrix, rest.lower > 0
         owners, items = matrix.owners[rest.entries], matrix.items[rest.entries]
+        if not rest.live.any():  # only the root can be so
+            return [(path, 1)]
         if not needy.any():  # a solution, which may grow into others
             first = np.flatnonzero(rest.live)[:1]
             orbits = self._orbits(path, rest) if self._classes else np.arange(matrix.option_count)

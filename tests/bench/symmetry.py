@@ -130,13 +130,13 @@ def _random_transversals(order):
     return dancing.Problem.from_options([f"r{r}", f"c{c}", f"s{s}"] for r, c, s in square)
 
 
-def brute_force(size=5000):
+def brute_force(seeds=range(5000)):
     """Random problems, with groups that pass for large, workers that die, and resumptions."""
     from tests import support
     from tests.methods import test_contract as contract
 
     symmetric = by_symmetry = 0
-    for seed in range(size):
+    for seed in seeds:
         problem = undeclared(rng := random.Random(seed))
         expected = support.brute_force(problem)
         contract.check_all_symmetries(problem, expected, rng)
@@ -147,7 +147,7 @@ def brute_force(size=5000):
         assert counted is None or counted.solutions == len(expected), seed
         by_symmetry += counted is not None
         symmetric += len(set(map(least_image(problem), expected))) < len(expected)
-    print(f"{size:,} problems agree: {symmetric:,} have fewer classes than solutions, and")
+    print(f"{len(seeds):,} problems agree: {symmetric:,} have fewer classes than solutions, and")
     print(f"{by_symmetry:,} were counted by the method for symmetry alone")
 
 

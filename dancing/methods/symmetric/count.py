@@ -79,9 +79,8 @@ class Symmetric(Method):
         if self._frontier is None:
             affordable = self._crew or self.set_up_seconds <= self._allowance()
         else:
-            gaining = self._frontier.kept <= _CLEAR_GAIN or self._spent < 4 * self._patience
-            affordable = gaining and self._rivals_left() > self._spent / _IN_SIGHT
-        return None if affordable else math.inf
+            affordable = self._frontier.kept <= _CLEAR_GAIN or self._spent < 4 * self._patience
+        return self._spent if affordable else math.inf  # as long again
 
     def share(self) -> float:
         return self._tree.share() if self._tree else 0.0
@@ -118,12 +117,9 @@ class Symmetric(Method):
 
     def _allowance(self) -> float:
         passed = clock.clock() - self._began
-        return _SHARE * (passed + min(self._rivals_left(), _FORESIGHT * passed))
-
-    def _rivals_left(self) -> float:
-        passed = clock.clock() - self._began
         estimates = [rival.seconds_left() for rival in self._rivals if not rival.gave_up]
-        return min((passed if each is None else each for each in estimates), default=math.inf)
+        left = min((passed if each is None else each for each in estimates), default=math.inf)
+        return _SHARE * (passed + min(left, _FORESIGHT * passed))
 
     def _refine(self) -> None:
         from dancing.symmetry.graphs import Remainder
@@ -212,7 +208,9 @@ class SymmetricRefutation(Symmetric):
 
     def odds(self, spent: float) -> float:
         left = self.seconds_left()
-        return _ODDS if left is None else 1 if left < _IN_SIGHT * spent else _SHARE
+        if left is not None and left > _IN_SIGHT * spent:
+            return _SHARE
+        return 1 if self._tree and left is not None else _ODDS
 
     def _add_up(self) -> None:
         super()._add_up()

@@ -16,7 +16,8 @@ from dancing.symmetry.examiner import Examiner, Expansion, Node
 MOST_NODES = 50_000
 _PACE = 3e-8  # seconds that a kernel takes for a node
 _LEAST_HOPE = 0.05  # of merging: it comes in bursts, with nothing between them
-_RECENT_EXPANSIONS, _RECENT_PROBES = 200, 16
+_RECENT_EXPANSIONS = 200
+_FEWEST_PROBES, _RECENT_PROBES = 4, 16
 
 
 class Frontier:
@@ -116,8 +117,11 @@ class Frontier:
         """Whether to expand a node takes less time than the part of its subtree that will merge."""
         seconds, children, new = map(fmean, zip(*self._recent, strict=True))
         merged = 1 - new / children if children else 0
-        if len(self._subtrees) < _RECENT_PROBES:
+        if len(self._subtrees) < _FEWEST_PROBES:
             return merged > _LEAST_HOPE or len(self._recent) < _RECENT_EXPANSIONS
         form_seconds = seconds / (1 + children) if self._classes else 0
         pace = _PACE + form_seconds * self._densities / self._probes
-        return seconds < max(merged, _LEAST_HOPE) * pace * sum(self._subtrees) / _RECENT_PROBES
+        subtrees = [*self._subtrees][
+            -max(self._probes // 2, _FEWEST_PROBES) :
+        ]  # the first are stale
+        return seconds < max(merged, _LEAST_HOPE) * pace * sum(subtrees) / len(subtrees)

@@ -81,6 +81,11 @@ def test_published_classes(problem, classes, workers):
     assert not any(dancing.check(problem, solution.options) for solution in found)
 
 
+def test_a_large_group_with_nothing_left_to_choose():
+    problem = dancing.Problem.from_options([k] for k in range(8)).restrict(include=range(8))
+    assert dancing.count(problem.with_all_symmetries(), distinct=True) == 1
+
+
 def test_distinct_means_what_it_did_without_the_call():
     assert dancing.count(steiner(7), distinct=True) == 30
     assert dancing.count(steiner(7).with_all_symmetries()) == 30
