@@ -13,7 +13,8 @@ from dancing.runtime.clock import clock, effort
 _PATHS_A_ROUND = 12
 _TIMED_SECONDS = 0.0004  # long enough for the cost of the call itself not to show
 _VAST = 3600  # seconds
-_SWEEP_HANDICAP = 1.3
+_SWEEP_HANDICAP = 0.3
+_FERTILE = 0.01  # solutions a node, at which that is halved
 _LINKS_HANDICAP = 5
 _LINKS_PROBING = 0.005  # seconds a round, since each of its probes follows a single path
 _MOST_REPEATS = 30
@@ -29,7 +30,7 @@ class Candidate:
         self.rounds = 0
         self._paths = paths
         self._mean = Mean()
-        self._met_solutions = False
+        self._solutions = Mean()
         self._largest = 0.0, 0, paths[0]  # a subtree's estimate, the nodes of its probe, its path
         self._pace = math.inf  # seconds a node
 
@@ -42,8 +43,11 @@ class Candidate:
             return seconds
         # It never looks ahead, so probes tend to miss its few huge subtrees; and if they all die in
         # a vast tree, they have seen next to nothing of it.
-        blind = seconds > _VAST and not self._met_solutions
-        return math.inf if blind else _SWEEP_HANDICAP * seconds
+        if seconds > _VAST and not self._solutions.value:
+            return math.inf
+        # The more of its nodes are solutions, the fewer barren subtrees there are to miss.
+        fertility = self._solutions.value / self._mean.value if 0 < seconds < math.inf else 0
+        return seconds * (1 + _SWEEP_HANDICAP / (1 + fertility / _FERTILE))
 
     @property
     def _nodes(self) -> float:
@@ -63,7 +67,7 @@ class Candidate:
     def _probe(self, path: Ints) -> None:
         probe = self.kernel.probe(path, len(self._mean.estimates))
         self._mean.add(probe.nodes)
-        self._met_solutions |= probe.solutions > 0
+        self._solutions.add(probe.solutions)
         if probe.nodes > self._largest[0]:
             self._largest = probe.nodes, probe.visited, path
 
