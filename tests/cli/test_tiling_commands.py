@@ -172,3 +172,26 @@ def test_other_grids_on_a_terminal(monkeypatch, pieces, coloured):
     assert [row.rstrip() for row in re.sub("\x1b.*?m", "", out).splitlines()[:2]] == coloured
     monkeypatch.setenv("NO_COLOR", "1")
     assert run(line, terminal=True).out.startswith(run(line).out)
+
+
+@pytest.mark.parametrize(
+    ("flags", "picture", "count"),
+    [
+        ("--by-letter --board 1x6 --copies any -", "1.1  22", 3),
+        ("--by-letter -", "####  1.1  2.2", 1),
+        ("--by-letter --optional o -", "####o  A.A  B.B", 1),
+        ("--by-letter --heights -", "21  AA  B", 2),
+        ("--pieces I2 --optional . --board -", "##.\n##.", 5),
+        ("--pieces I2 --optional - --board -", "# # - .\n# # - .", 5),
+    ],
+)
+def test_a_mark_has_the_meaning_that_an_option_gives_it(flags, picture, count):
+    result = run(f"tiling --json {flags}", stdin=picture)
+    assert (result.records[-1]["solutions"], result.err) == (count, "")
+
+
+@pytest.mark.filterwarnings("always")
+def test_a_chequer_of_dashes_is_doubted():
+    line, picture = "tiling --marks --copies any -", "#-#-  #-\n-#-#"
+    assert "'-' is taken as a hole" in run(line, stdin=picture).err
+    assert run(line, "--holes", ".", stdin=picture) == (0, "5 solutions\n", "")

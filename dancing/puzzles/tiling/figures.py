@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from itertools import pairwise
+from string import digits
 from typing import NamedTuple
 
 from dancing.puzzles.kit import Line, Text, shown
@@ -59,7 +60,7 @@ def figures(text: Text, style: Style, holds: Holds) -> list[Figure]:
 
 def warn_of_mixed_marks(text: Text, figure: Figure, style: Style, is_board: bool) -> bool:
     """A second mark in a shape may be meant as a hole, a frame or a title."""
-    meant = GAP + style.optional + "0123456789" * style.heights
+    meant = GAP + style.optional + digits * style.heights
     counts = Counter(c for c in figure.characters.values() if c not in meant)
     if style.holes is not None or style.marks or len(counts) < 2:
         return False
@@ -117,11 +118,11 @@ def _has_doubtful_widths(lines: list[Line]) -> bool:
 def _without_holes(text: Text, lines: list[Line], style: Style, holds: Holds) -> list[Mark]:
     if style.holes is not None:
         return scanning.scan(text, lines, style, style.holes)
-    used = set().union(*(line.text for line in lines))
+    used = set().union(*(line.text for line in lines)).difference(style.optional)
     spaced = style.spaced or style.grid != SQUARE
     if holds is Holds.BOARD and spaced and {GAP, HOLE} <= used:  # as we print a board with gaps
         return scanning.scan(text, lines, style, HOLE)
-    marks = scanning.scan(text, lines, style, GAP)
+    marks = scanning.scan(text, lines, style, "" if GAP in style.optional else GAP)
     characters = {mark.character for mark in marks}
     suspects = characters.intersection(_USUAL_HOLES).difference(style.optional)
     if len(characters) > 2 or style.marks or style.by_letter:
@@ -139,12 +140,14 @@ def _without_holes(text: Text, lines: list[Line], style: Style, holds: Holds) ->
     }
     if HOLE in holes and GAP in used:
         text.warn(None, "both '.' and '-' are taken as holes; --holes names the marks that are")
+    elif holes and style.marks:
+        text.warn(None, f"{shown(min(holes))} is taken as a hole, not a mark; see --holes")
     return [mark for mark in marks if mark.character not in holes]
 
 
 def _stacked(marks: list[Mark]) -> Iterator[Mark]:
     for character, cell, lattice in marks:
-        for layer in range(int(character) if character in "0123456789" else 1):
+        for layer in range(int(character) if character in digits else 1):
             yield Mark(character, (layer, *cell), lattice)
 
 
@@ -153,8 +156,9 @@ def _groups(marks: list[Mark], style: Style, holds: Holds) -> Iterator[list[Mark
         yield marks
         return
     alike: defaultdict[str | int, list[Mark]] = defaultdict(list)
+    meant = style.optional + digits * style.heights
     for mark in marks:
-        lettered = style.by_letter and mark.character.isalpha()
+        lettered = style.by_letter and mark.character.isalnum() and mark.character not in meant
         alike[mark.character if lettered else mark.lattice].append(mark)
     loose: list[Mark] = []  # with letters for the pieces, the rest is the board
     for key, group in alike.items():

@@ -69,7 +69,7 @@ def read(
         spaced: Whether there is a space between cells. By default, the picture shows it.
         optional: The marks of the board's cells that may stay uncovered.
         marks: Whether the marks of a piece must match the board's. `?` matches any.
-        by_letter: Whether all cells of one letter are one piece, even if they do not touch.
+        by_letter: Whether all cells of one letter or digit are one piece, touching or not.
         problem: The number, from 1, or the name of a problem in a BurrTools file.
     """
     holes, optional = holes and plain_marks(holes), plain_marks(optional)
