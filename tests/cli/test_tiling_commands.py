@@ -195,3 +195,19 @@ def test_a_chequer_of_dashes_is_doubted():
     line, picture = "tiling --marks --copies any -", "#-#-  #-\n-#-#"
     assert "'-' is taken as a hole" in run(line, stdin=picture).err
     assert run(line, "--holes", ".", stdin=picture) == (0, "5 solutions\n", "")
+
+
+@pytest.mark.filterwarnings("always")
+@pytest.mark.parametrize(
+    ("line", "picture", "doubted"),
+    [
+        ("tiling --pieces dihexes --board -", "# # #\n # # #", True),
+        ("tiling --pieces dihexes --board -", " # # #\n# # #", False),
+        ("tiling --pieces diamonds --board hexagon-2", None, True),
+        ("tiling --pieces diamonds --board 2x2", None, False),
+        ("tiling --pieces dominoes --board -", "###\n#.#\n###", False),
+        ("pentominoes --board parallelogram-2x4", None, True),
+    ],
+)
+def test_a_torus_that_is_not_the_shape_of_the_board_is_doubted(line, picture, doubted):
+    assert ("--torus joins the sides" in run(line, "--torus", stdin=picture).err) == doubted

@@ -18,7 +18,7 @@ from dancing.puzzles.tiling.encoding import Unlisted
 from dancing.puzzles.tiling.grids import SQUARE
 from dancing.puzzles.tiling.laid import drawn_board, laid_pieces
 from dancing.puzzles.tiling.names import names_a_box, names_a_shape
-from dancing.puzzles.tiling.reading import Assembly, read_board
+from dancing.puzzles.tiling.reading import Assembly, read_board, warn_of_torus
 from dancing.puzzles.tiling.scanning import Style, picture_text
 
 _PENTOMINO_AREA = 60
@@ -186,6 +186,8 @@ def pentominoes(
         shape = drawn
     else:
         shape = _USUAL_BOARD
+    if torus:
+        warn_of_torus(shape, SQUARE)
     placed = [] if text is None else laid_pieces(text, shape, torus=torus)
     _answer(
         options,

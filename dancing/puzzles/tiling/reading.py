@@ -1,15 +1,17 @@
 """A tiling from its files: pictures of the board, the pieces and those laid; or BurrTools' XML."""
 
 import os
+import warnings
 from collections.abc import Hashable
+from itertools import product
 from typing import Any
 
 from dancing import InputError
 from dancing.puzzles.kit import Source, Text
 from dancing.puzzles.tiling import geometry
 from dancing.puzzles.tiling.figures import Figure, Holds, figures, warn_of_mixed_marks
-from dancing.puzzles.tiling.geometry import Cell, Cells
-from dancing.puzzles.tiling.grids import SQUARE
+from dancing.puzzles.tiling.geometry import Cell, Cells, Shape
+from dancing.puzzles.tiling.grids import SQUARE, Grid
 from dancing.puzzles.tiling.laid import laid_pieces
 from dancing.puzzles.tiling.names import board_shape, grid_for, named_pieces, parse_copies
 from dancing.puzzles.tiling.piece import Piece, require_few_cells
@@ -88,8 +90,10 @@ def read(
         raise InputError("--problem chooses among those of a BurrTools file")
     else:
         puzzle = _pictured(text, style, board, pieces, copies)
+    shape = frozenset(puzzle["board"])
+    if torus:
+        warn_of_torus(shape, style.grid)
     if laid is not None:
-        shape = frozenset(puzzle["board"])
         back = tuple(-k for k in style.grid.corner(shape))
         at_origin = style.grid.at_origin(shape)
         placed = laid_pieces(picture_text(laid), at_origin, style.grid, torus, by_letter)
@@ -105,6 +109,15 @@ def read_board(board: BoardSource, style: Style) -> Figure:
     (figure,) = figures(text, style, Holds.BOARD)
     _require_board(text, figure, style)
     return figure
+
+
+def warn_of_torus(board: Shape, grid: Grid) -> None:
+    """A hexagon, or a parallelogram that leans the other way, looks as if its own sides join."""
+    board = grid.at_origin(board)
+    if not board.issuperset(product(*((0, side - 1) for side in grid.sides(board)))):
+        box = "box" if grid == SQUARE else "parallelogram, with its top to the right,"
+        doubt = f"--torus joins the sides of the {box} around the board, not the board's own"
+        warnings.warn(doubt, stacklevel=2)
 
 
 def _pictured(
