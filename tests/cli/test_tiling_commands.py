@@ -211,3 +211,12 @@ def test_a_chequer_of_dashes_is_doubted():
 )
 def test_a_torus_that_is_not_the_shape_of_the_board_is_doubted(line, picture, doubted):
     assert ("--torus joins the sides" in run(line, "--torus", stdin=picture).err) == doubted
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "count"),
+    [("2x2x8 --pieces tetracubes", 224), ("3x3x3 --pieces soma", 480), ("2x3 --pieces L3", 2)],
+)
+def test_mirror_images_can_count_apart(puzzle, count):
+    result = run(f"tiling --distinct --mirrors-apart --board {puzzle}")
+    assert result.out == f"{count} distinct solutions\n"

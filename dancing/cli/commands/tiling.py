@@ -40,7 +40,6 @@ _Spare = Annotated[bool, own("--spare", help="Pieces may stay unused.")]
 _Gaps = Annotated[bool, own("--gaps", help="Cells may stay uncovered.")]
 _Heights = Annotated[bool, own("--heights", help="In a picture, a digit is a stack of cubes.")]
 _Torus = Annotated[bool, own("--torus", help="Join the opposite sides of the board.")]
-_Unturned = Annotated[bool, own("--no-rotations", help="Pieces keep the way that they lie.")]
 _Holes = Annotated[
     str | None, own("--holes", metavar="MARKS", help="In a picture, the marks that are not cells.")
 ]
@@ -80,7 +79,12 @@ def tiling(
         ),
     ] = None,
     torus: _Torus = False,
-    unturned: _Unturned = False,
+    unturned: Annotated[
+        bool, own("--no-rotations", help="Pieces keep the way that they lie.")
+    ] = False,
+    mirrors_apart: Annotated[
+        bool, own("--mirrors-apart", help="With --distinct, count mirror images as two.")
+    ] = False,
     flips: _Flips = None,
     spare: _Spare = False,
     gaps: _Gaps = False,
@@ -138,6 +142,7 @@ def tiling(
         marks=marks,
         by_letter=by_letter,
         problem=problem,
+        mirrors_apart=mirrors_apart,
     )
     if isinstance(puzzle, Assembly):
         hint = "" if options.distinct else "; --distinct counts them as BurrTools does"

@@ -38,9 +38,15 @@ class Encoding:
     """
 
     def __init__(
-        self, board: Board, kinds: list[Kind], motions: Sequence[Motion], most_gaps: int | None
+        self,
+        board: Board,
+        kinds: list[Kind],
+        motions: Sequence[Motion],
+        most_gaps: int | None,
+        mirrors_apart: bool,
     ) -> None:
         self._board, self._kinds, self._motions = board, kinds, motions
+        self._mirrors_apart = mirrors_apart
         self._area, self._optional = len(board.cells), int(board.optional.sum())
         self.most_gaps = self._optional if most_gaps is None else min(most_gaps, self._optional)
 
@@ -169,6 +175,8 @@ class Encoding:
         """The motions of the board that also map the supply of pieces to itself."""
         known: dict[Hashable, Symmetry | None] = {}
         for motion, images in self._board.symmetries():
+            if motion.reflects and self._mirrors_apart:
+                continue
             # Where pieces rotate, all reflections do the same to them.
             key = motion.reflects if len(self._motions) > 2 else motion
             if key not in known:

@@ -41,6 +41,7 @@ class Tiling(Pictured):
         most_gaps: How many cells may stay uncovered, of those that `gaps` or `optional` allow.
         marks: By cell of the board. A piece's marked cell lies only on that mark, or on none.
         matches: The pairs (piece's mark, board's mark) that go together, in place of equal ones.
+        mirrors_apart: Whether to leave the reflections out of the problem's symmetries.
     """
 
     def __init__(
@@ -59,6 +60,7 @@ class Tiling(Pictured):
         most_gaps: int | None = None,
         marks: Marks | None = None,
         matches: Iterable[tuple[Hashable, Hashable]] | None = None,
+        mirrors_apart: bool = False,
     ) -> None:
         self.pieces = _checked_pieces(pieces, grid)
         self.grid = self.pieces[0].grid
@@ -94,7 +96,7 @@ class Tiling(Pictured):
         allowed = [motion for motion in motions if self.flips or not motion.reflects]
         kinds = sort_into_kinds(self.pieces, lattice, allowed)
         self._kinds = [kind._replace(least=0) for kind in kinds] if spare else kinds
-        self._encoding = Encoding(numbered, self._kinds, allowed, most_gaps)
+        self._encoding = Encoding(numbered, self._kinds, allowed, most_gaps, mirrors_apart)
         self._laid_options = self._identify_laid()
 
     @cached_property

@@ -54,6 +54,7 @@ def read(
     marks: bool = False,
     by_letter: bool = False,
     problem: int | str | None = None,
+    mirrors_apart: bool = False,
 ) -> Tiling:
     """Read a picture or a BurrTools file from a path, an open file, or "-" for standard input.
 
@@ -98,7 +99,8 @@ def read(
         at_origin = style.grid.at_origin(shape)
         placed = laid_pieces(picture_text(laid), at_origin, style.grid, torus, by_letter)
         puzzle["laid"] = [geometry.moved(piece, back) for piece in placed]
-    return kind(**puzzle, flips=flips, spare=spare, gaps=gaps, torus=torus, rotations=rotations)
+    puzzle |= {"torus": torus, "rotations": rotations, "mirrors_apart": mirrors_apart}
+    return kind(**puzzle, flips=flips, spare=spare, gaps=gaps)
 
 
 def read_board(board: BoardSource, style: Style) -> Figure:
