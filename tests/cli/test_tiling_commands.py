@@ -220,3 +220,12 @@ def test_a_torus_that_is_not_the_shape_of_the_board_is_doubted(line, picture, do
 def test_mirror_images_can_count_apart(puzzle, count):
     result = run(f"tiling --distinct --mirrors-apart --board {puzzle}")
     assert result.out == f"{count} distinct solutions\n"
+
+
+@pytest.mark.parametrize(
+    "flags", ["", "--distinct", "-s", "--json", "--sample 1", "--estimate", "--kernel links"]
+)
+def test_a_mismatch_of_areas_needs_no_matrix(flags):
+    result = run(f"tiling --board 200x200 --pieces hexominoes {flags}")  # which is past the limit
+    assert result.status == 0
+    assert "the pieces cover 210 cells" in result.err or flags == "--estimate"

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated
 
-from dancing import InputError
+from dancing import InputError, Problem
 from dancing.cli import streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
@@ -205,10 +205,18 @@ def _answer(options: Options, puzzle: Tiling) -> None:
         action="error" if options.distinct else "ignore", category=Unlisted
     ):
         try:
-            problem = puzzle.problem
+            problem = _problem(options, puzzle)
         except Unlisted as reason:
             raise InputError(f"--distinct: {reason}") from None
     answer(options, problem, puzzle.decode, reason=lambda: _reason(puzzle))
+
+
+def _problem(options: Options, puzzle: Tiling) -> Problem:
+    """Where the areas differ and no option looks at the matrix, an empty one answers sooner."""
+    looks = options.matrix or options.statistics or options.export or options.checkpoint
+    if looks or not puzzle._wrong_area():
+        return puzzle.problem
+    return Problem.from_options([], primary=["impossible"])
 
 
 def _board(name: str) -> str | Path:

@@ -113,9 +113,12 @@ class Tiling(Pictured):
         """Why there is no solution, if that can be seen without a search."""
         return self._obstacle() or dancing.explain(self.problem)
 
+    def _wrong_area(self) -> str | None:
+        return obstacles.by_area(self._kinds, len(self.board), self._encoding.most_gaps)
+
     def _obstacle(self) -> str | None:
         encoding = self._encoding
-        if reason := obstacles.by_area(self._kinds, len(self.board), encoding.most_gaps):
+        if reason := self._wrong_area():
             return reason
         for kind, placements in zip(self._kinds, encoding.placements, strict=True):
             if kind.least and not len(placements):
