@@ -18,6 +18,7 @@ from dancing.puzzles.tiling.encoding import Unlisted
 from dancing.puzzles.tiling.grids import SQUARE
 from dancing.puzzles.tiling.laid import drawn_board, laid_pieces
 from dancing.puzzles.tiling.names import names_a_box, names_a_shape
+from dancing.puzzles.tiling.obstacles import area_range
 from dancing.puzzles.tiling.reading import Assembly, read_board, warn_of_torus
 from dancing.puzzles.tiling.scanning import Style, picture_text
 
@@ -241,10 +242,9 @@ def _protect_inputs(options: Options, *files: str | None) -> None:
 def _reason(puzzle: Tiling) -> str | None:
     """Why there is no solution, with the flag that allows for pieces of the wrong area."""
     reason, area = puzzle.explain(), len(puzzle.board)
-    supply = [(len(piece.cells), *piece.copies) for piece in puzzle.pieces]
-    if not puzzle.spare and sum(size * least for size, least, _ in supply) > area:
+    least, most = area_range(puzzle._kinds, area)
+    if least > area:
         return f"{reason} (--spare lets pieces stay unused)"
-    most = sum(area if n is None else size * n for size, _, n in supply)
     if not puzzle.gaps and most < area - len(puzzle.optional):
         return f"{reason} (--gaps lets cells stay uncovered)"
     return reason

@@ -31,7 +31,7 @@ def box(*sides: int) -> Shape:
     [(0, 0), (0, 1)]
     """
     require_sides(*sides)
-    _require_room(sides)
+    require_room(sides)
     return frozenset(product(*map(range, sides)))
 
 
@@ -50,7 +50,7 @@ def checked(cells: Cells, name: str) -> Shape:
         raise InputError(f"{name} has no cells")
     if len(set(map(len, shape))) > 1:
         raise InputError(f"{name}: its cells differ in their number of coordinates")
-    _require_room(extent(shape))
+    require_room(extent(shape))
     return shape
 
 
@@ -75,12 +75,7 @@ def padded(cell: Cell, dimensions: int) -> Cell:
     return (0,) * (dimensions - len(cell)) + cell
 
 
-def as_array(shape: Shape) -> Ints:
-    """The cells of a shape as rows, in reading order."""
-    return np.array(sorted(shape), dtype=np.int32)
-
-
-def _require_room(sides: tuple[int, ...]) -> None:
+def require_room(sides: tuple[int, ...]) -> None:
     if not 2 <= len(sides) <= MOST_DIMENSIONS:
         raise InputError(f"a shape has 2 to {MOST_DIMENSIONS} dimensions, not {len(sides)}")
     require_within(prod(sides), MOST_CELLS, "cells in the box around a shape")

@@ -88,6 +88,8 @@ class Grid:
 
     def neighbours(self, cell: Cell, torus: Sequence[int] | None = None) -> list[Cell]:
         """`torus` has the sides of a box whose opposite faces are joined."""
+        if len(cell) == 2 and not torus:  # three times as fast, for large pictures
+            return [(cell[0] + down, cell[1] + right) for down, right in self.steps(cell)]
         cells = [tuple(map(operator.add, cell, step)) for step in self.steps(cell)]
         return [tuple(map(operator.mod, cell, torus)) for cell in cells] if torus else cells
 

@@ -206,5 +206,5 @@ def _take_board(text: Text, shapes: list[Figure], style: Style) -> Figure:
 
 def _require_board(text: Text, figure: Figure, style: Style) -> None:
     with text.at(None):
-        geometry.checked(figure.characters, "the board")
+        geometry.require_room(geometry.extent(figure.cells))
     warn_of_mixed_marks(text, figure, style, is_board=True)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -126,32 +126,28 @@ def scan(text: Text, lines: list[Line], style: Style, holes: str) -> list[Mark]:
     return found
 
 
-def _joins(marks: list[Mark], grid: Grid) -> list[list[int | None]]:
+def _joins(marks: list[Mark], grid: Grid) -> list[int | None]:
     """Which marks touch, and on which sides."""
     numbers = {(mark.lattice, mark.cell): k for k, mark in enumerate(marks)}
-    return [[numbers.get((m.lattice, near)) for near in grid.neighbours(m.cell)] for m in marks]
+    return [numbers.get((m.lattice, near)) for m in marks for near in grid.neighbours(m.cell)]
 
 
 def _scan(text: Text, lines: list[Line], style: Style, holes: str, tab_width: int) -> list[Mark]:
     skipped = re.escape(holes + "/\\" * (style.grid == TRIANGLE))
     pattern, layered = re.compile(rf"[^\s{skipped}]"), _is_layered(lines, style)
-
-    def marks() -> Iterator[tuple[tuple[int, int], Mark]]:
-        for number, string in lines:
-            for layer, part in enumerate(string.split(" | ") if layered else [string]):
-                for match in pattern.finditer(part.expandtabs(tab_width)):
-                    cell, lattice = _place(text, number, match, style)
-                    cell = (layer, *cell) if layered else cell
-                    yield (number, match.start()), Mark(match[0], cell, lattice)
-
     require_few_marks(text, (match for line in lines for match in pattern.finditer(line.text)))
-    found = list(marks())
-    if len({mark.lattice for _, mark in found}) > 1:
-        lattices = {place: mark.lattice for place, mark in found}
-        for ((number, x), mark), dx in product(found, (-1, 0, 1)):
-            if lattices.get((number - 1, x + dx), mark.lattice) != mark.lattice:
+    marks, lattices = [], {}
+    for number, string in lines:
+        for layer, part in enumerate(string.split(" | ") if layered else [string]):
+            for match in pattern.finditer(part.expandtabs(tab_width)):
+                cell, lattice = _place(text, number, match, style)
+                marks.append(Mark(match[0], (layer, *cell) if layered else cell, lattice))
+                lattices[layer, number, match.start()] = lattice
+    if len(set(lattices.values())) > 1:
+        for ((layer, number, x), lattice), dx in product(lattices.items(), (-1, 0, 1)):
+            if lattices.get((layer, number - 1, x + dx), lattice) != lattice:
                 raise text.error(number, misalignment(style.grid))
-    return [mark for _, mark in found]
+    return marks
 
 
 def require_few_marks(text: Text, marks: Iterable[object]) -> None:
@@ -178,17 +174,17 @@ def _is_layered(lines: list[Line], style: Style) -> bool:
 def _place(text: Text, number: int, match: re.Match[str], style: Style) -> tuple[Cell, int]:
     """The cell of a mark, and its lattice."""
     row, x, line = number - 1, match.start(), match.string
+    if style.grid is SQUARE and not style.spaced:
+        return (row, x), 0
     before, after = line[x - 1 : x].strip(), line[x + 1 : x + 2].strip()
-    if style.grid == TRIANGLE:
+    if style.grid is TRIANGLE:
         sides = before + "*" + after
         if sides not in ("/*\\", "/*", "*\\", "\\*/", "\\*", "*/"):
             raise text.error(number, r"expected triangles between slashes, as in /#\#/#\ ".strip())
         column = x // 2 + row
         odd = (column + (before == "\\" or after == "/")) % 2
         return (row, column - odd), 2 * odd + x % 2
-    if style.grid == SQUARE and not style.spaced:
-        return (row, x), 0
     if before or after:
         raise text.error(number, f"expected a space on each side of {shown(match[0])}")
-    column, odd = divmod(x + row * (style.grid == HEX), 2)
+    column, odd = divmod(x + row * (style.grid is HEX), 2)
     return (row, column), odd
