@@ -91,7 +91,9 @@ def test_pieces_may_be_named_like_other_items():
     ],
 )
 def test_impossible_tilings_are_explained(board, pieces, reason):
-    assert reason in Tiling(board, pieces).explain()
+    puzzle = Tiling(board, pieces)
+    dancing.explain(puzzle.problem, timeout=None)  # its proof is kept, however busy the machine
+    assert reason in puzzle.explain()
     assert count(board, pieces) == 0
 
 
