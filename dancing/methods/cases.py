@@ -18,7 +18,7 @@ from dancing.kernels.task import Task, as_path, root_path
 from dancing.methods.method import Method, Turn
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem
-from dancing.parallel.runner import Order, Runner
+from dancing.parallel.runner import Request, Runner
 from dancing.parallel.transport import Outcome, Transport, require_hope
 from dancing.parallel.workers import Workers
 from dancing.planning import choice
@@ -233,7 +233,7 @@ class _Solver:
     def _search(self, begun: _Begun, seconds: float, hurried: Callable[[], bool]) -> _Begun:
         task, found, nodes, first = begun
         assert task
-        reply = self._runner.serve(Order([task], seconds, self._limit - found), hurried)
+        reply = self._runner.serve(Request([task], seconds, self._limit - found), hurried)
         if reply.found and not found and self._limit:
             first = reply.batches[0][0]
         return _Begun(reply.rest, found + reply.found, nodes + reply.nodes, first)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from dancing.parallel.backlog import Backlog, Entry
-from dancing.parallel.runner import Order, Reply, Runner
+from dancing.parallel.runner import Reply, Request, Runner
 from dancing.parallel.transport import Inline, Transport, require_hope
 from dancing.parallel.workers import Workers
 
@@ -43,7 +43,7 @@ class Coordinator:
         return self._recent_seconds / max(self._recent_nodes, 1) / self.width
 
     def dispatch(self, patience: float, wanted: int | None, cutoff: int | None) -> None:
-        """Give an order to each idle worker. This process searches for `patience` at most."""
+        """Send a request to each idle worker. This process searches for `patience` at most."""
         backlog, transport = self._backlog, self._transport
         if cutoff != self._cutoff:
             self._cutoff = cutoff
@@ -56,7 +56,7 @@ class Coordinator:
             else:
                 seconds = min(seconds, patience)
             tasks = [entry.task for entry in entries]
-            transport.submit(backlog.hand_out(entries), Order(tasks, seconds, wanted, cutoff))
+            transport.submit(backlog.hand_out(entries), Request(tasks, seconds, wanted, cutoff))
         if transport.hungry:
             transport.hurry(transport.hungry)
 

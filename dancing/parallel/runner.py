@@ -23,8 +23,8 @@ _LEAST_BUDGET = 8  # nodes a call
 _LONGEST_HOLD = 0.05  # seconds for which a slice goes on when it has solutions to send
 
 
-class Order(NamedTuple):
-    """A request for one slice: work on `tasks` in turn, for about `seconds`."""
+class Request(NamedTuple):
+    """One slice: work on `tasks` in turn, for about `seconds`."""
 
     tasks: list[Task]
     seconds: float
@@ -34,7 +34,7 @@ class Order(NamedTuple):
 
 @dataclass
 class Reply:
-    """A slice as a whole. What is left is `rest`, and the order's tasks after the first `begun`."""
+    """A slice as a whole. What is left is `rest`, and the tasks sent after the first `begun`."""
 
     begun: int = 0
     rest: Task | None = None
@@ -45,7 +45,7 @@ class Reply:
 
 
 class Runner:
-    """Runs orders on one kernel. A pickled copy builds a kernel of its own."""
+    """Serves requests on one kernel. A pickled copy builds a kernel of its own."""
 
     def __init__(
         self,
@@ -78,14 +78,14 @@ class Runner:
         self._returned = None
         return self._built(cutoff)
 
-    def serve(self, order: Order, hurried: Callable[[], bool]) -> Reply:
-        kernel = self._built(order.cutoff)
+    def serve(self, request: Request, hurried: Callable[[], bool]) -> Reply:
+        kernel = self._built(request.cutoff)
         began = looked = clock.now()
         # Calls lengthen as the search ages, so neither they nor the gaps between them cost much.
         call_seconds = min(max(self._busy_seconds / 100, _SHORTEST_CALL), _LONGEST_CALL)
         reply = Reply(begun=1)
         entries = 0
-        task: Task | None = self._take_up(order.tasks[0])
+        task: Task | None = self._take_up(request.tasks[0])
         while task:
             harvest = self._advance(call_seconds)
             reply.nodes += harvest.nodes
@@ -96,16 +96,16 @@ class Runner:
                 entries += sum(batch.size + len(batch) for batch in batches)
             if harvest.finished:
                 task = task.backtrack()
-                if task is None and reply.begun < len(order.tasks):
-                    task = order.tasks[reply.begun]
+                if task is None and reply.begun < len(request.tasks):
+                    task = request.tasks[reply.begun]
                     reply.begun += 1
                 if task:
                     self._take_up(task)
             now = clock.now()
             if (
-                now - began >= min(order.seconds, _LONGEST_HOLD if entries else order.seconds)
+                now - began >= min(request.seconds, _LONGEST_HOLD if entries else request.seconds)
                 or entries >= BATCH_ENTRIES
-                or (order.wanted is not None and reply.found >= order.wanted)
+                or (request.wanted is not None and reply.found >= request.wanted)
             ):
                 break
             if now - looked >= call_seconds / 2:
