@@ -221,12 +221,12 @@ def _classes(
 def _sampling(
     question: questions.Sample, kernel: str | None, workers: Workers, problem: Problem, seed: int
 ) -> Portfolio:
-    from dancing.methods.sample.listing import Listing
+    from dancing.methods.sample.bucketing import Bucketing
     from dancing.methods.sample.unranking import Unranking
 
     n, memory = question.n, question.memory
     lister = partial(TreeSearch, problem, workers, kernel, listing=True)
-    methods = [Unranking(problem, n, seed, memory), Listing(problem, n, seed, memory, lister)]
+    methods = [Unranking(problem, n, seed, memory), Bucketing(problem, n, seed, memory, lister)]
     return Portfolio(methods, in_order=True)
 
 

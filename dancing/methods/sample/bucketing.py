@@ -26,10 +26,10 @@ _BUCKETS = 1 << _BUCKET_BITS
 _FAIR_TRIAL, _MONTH = 0.1, 30 * 86400  # seconds
 
 
-class Listing(Method):
+class Bucketing(Method):
     """Hands over one batch, of `n` draws. `lister` makes a method that lists every solution."""
 
-    name = "listing"
+    name = "bucketing"
 
     def __init__(
         self, problem: Problem, n: int, seed: int, memory: int, lister: Callable[[], Method]
