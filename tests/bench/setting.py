@@ -4,6 +4,7 @@ Run as `python -m tests.bench.setting [SEEDS]`.
 """
 
 import io
+import os
 import statistics
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from tests.support import FIELD
 
 
 def sudokus(text):
-    return [by_sat.sudoku(puzzle) for puzzle in sudoku.read_each(io.StringIO(text))]
+    return by_sat.sudokus(list(sudoku.read_each(io.StringIO(text))))
 
 
 WISHES = {
@@ -27,29 +28,33 @@ WISHES = {
 }
 
 
+def cpu():
+    return os.times().children_user + os.times().children_system
+
+
 def timed(*words):
-    began = time.perf_counter()
+    began, used = time.perf_counter(), cpu()
     done = subprocess.run(
         [sys.executable, "-m", "dancing", *words], capture_output=True, text=True, check=True
     )
-    return time.perf_counter() - began, done.stdout
+    return time.perf_counter() - began, cpu() - used, done.stdout
 
 
 def main(seeds=5):
     timed("compile")
-    print(f"{'command':40} {'median s':>8} {'worst s':>8}  unique by SAT")
+    print(f"{'command':40} {'median s':>8} {'worst s':>8} {'most CPU':>8}  unique by SAT")
     for line, check in WISHES.items():
-        seconds, texts = zip(
+        seconds, used, texts = zip(
             *(timed(*line.split(), f"--seed={k}") for k in range(seeds)), strict=True
         )
-        counts = [count for text in texts[: 1 if "1000" in line else None] for count in check(text)]
-        figures = f"{statistics.median(seconds):8.2f} {max(seconds):8.2f}"
+        counts = [count for text in texts for count in check(text)]
+        figures = f"{statistics.median(seconds):8.2f} {max(seconds):8.2f} {max(used):8.2f}"
         print(f"{line:40} {figures}  {counts.count(1)} of {len(counts)}", flush=True)
     for published in sorted((FIELD / "more").glob("*.solution.txt")):
         path = published.with_name(published.name.replace(".solution", ""))
-        seconds, text = timed("sudoku", path)
+        seconds, used, text = timed("sudoku", path)
         right = text.split() == published.read_text().replace(" ", "").split()[1:]
-        print(f"{path.name:40} {seconds:8.2f} {'':8}  {'as published' if right else 'WRONG'}")
+        print(f"{path.name:40} {'':8} {seconds:8.2f} {used:8.2f}  {'right' if right else 'WRONG'}")
 
 
 if __name__ == "__main__":

@@ -6,12 +6,14 @@ from pysat.formula import IDPool
 from pysat.solvers import Solver
 
 
-def count(cells, values, groups, givens=(), banned=()):
-    """Each cell has a value. Those of a group differ, and add up to its total unless that is 0."""
+def counts(cells, values, groups, cases=((),), banned=()):
+    """A count for each case, which lists given pairs (cell, value).
+
+    The values of a group differ, and add up to its total unless that is 0.
+    """
     var = IDPool().id
     clauses = [[var((cell, value)) for value in values] for cell in cells]
     clauses += [[-var((c, a)), -var((c, b))] for c in cells for a, b in combinations(values, 2)]
-    clauses += [[var(given)] for given in givens]
     clauses += [[-var(fact) for fact in facts] for facts in banned]
     for k, (total, group) in enumerate(groups):
         clauses += [[-var((a, v)), -var((b, v))] for v in values for a, b in combinations(group, 2)]
@@ -22,19 +24,32 @@ def count(cells, values, groups, givens=(), banned=()):
             clauses.append([var((k, "set", each)) for each in sets])
             for each, cell in product(sets, group):
                 clauses.append([-var((k, "set", each)), *(var((cell, v)) for v in each)])
+    facts = {var(fact) for fact in product(cells, values)}
+    found = []
     with Solver(bootstrap_with=clauses) as solver:
-        if not solver.solve():
-            return 0
-        facts = {var(fact) for fact in product(cells, values)}
-        solver.add_clause([-literal for literal in solver.get_model() if literal in facts])
-        return 1 + solver.solve()
+        for k, case in enumerate(cases):
+            givens, another = list(map(var, case)), var((k, "another"))
+            if solvable := solver.solve(givens):
+                solver.add_clause(
+                    [-another, *(-true for true in solver.get_model() if true in facts)]
+                )
+            found.append(solvable and 1 + solver.solve([*givens, another]))
+            solver.add_clause([-another])
+    return found
+
+
+def sudokus(puzzles):
+    """All must have the houses and cages of the first."""
+    first = puzzles[0]
+    cells = sorted(set().union(*first.houses))
+    groups = [*((0, house) for house in first.houses), *first.cages]
+    grids = (puzzle.givens for puzzle in puzzles)
+    cases = ([((r, c), grid[r][c]) for r, c in cells if grid[r][c]] for grid in grids)
+    return counts(cells, range(1, first.n + 1), groups, cases)
 
 
 def sudoku(puzzle):
-    cells, givens = sorted(set().union(*puzzle.houses)), puzzle.givens
-    groups = [*((0, house) for house in puzzle.houses), *puzzle.cages]
-    facts = [((r, c), givens[r][c]) for r, c in cells if givens[r][c]]
-    return count(cells, range(1, puzzle.n + 1), groups, facts)
+    return sudokus([puzzle])[0]
 
 
 def kakuro_runs(puzzle):
@@ -50,7 +65,7 @@ def kakuro_runs(puzzle):
 
 def kakuro(puzzle):
     runs = list(kakuro_runs(puzzle))
-    return count(sorted({cell for _, run in runs for cell in run}), range(1, 10), runs)
+    return counts(sorted({cell for _, run in runs for cell in run}), range(1, 10), runs)[0]
 
 
 def logic(puzzle):
@@ -63,4 +78,5 @@ def logic(puzzle):
     banned = [list(at.items()) for clue, at in placings if not clue.holds(at)]
     symbols = [symbol for line in puzzle.lines for symbol in line]
     groups = [(0, line) for line in puzzle.lines]
-    return count(symbols, columns, groups, zip(puzzle.lines[0], columns, strict=True), banned)
+    fixed = zip(puzzle.lines[0], columns, strict=True)
+    return counts(symbols, columns, groups, [fixed], banned)[0]

@@ -3,7 +3,7 @@
 A half turn leaves the pattern as it is, the white cells are connected, and no run has one cell.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from dancing.puzzles.kakuro.board import Clue, Place, Run, find_runs
@@ -11,6 +11,7 @@ from dancing.puzzles.kit.setting import Dice
 
 _BLACK_SHARE = 0.25  # leaving out the first row and column
 _LONGEST_RUN = 7
+_BLOCK = 4  # a white square of this side leaves too much freedom
 _MOST_AT_ONCE = 8  # black cells
 
 
@@ -22,11 +23,15 @@ def white_pattern(height: int, width: int, dice: Dice) -> list[Run] | None:
         runs = find_runs(
             [[0 if (r, c) in white else Clue() for c in range(width)] for r in range(height)]
         )
-        long = [run for run in runs if len(run.cells) > _LONGEST_RUN]
-        if not long and len(white) <= most:
+        long = [run.cells for run in runs if len(run.cells) > _LONGEST_RUN]
+        blocks = (
+            list(product(range(r, r + _BLOCK), range(c, c + _BLOCK))) for r, c in sorted(white)
+        )
+        faults: Sequence[Sequence[Place]] = long or list(filter(white.issuperset, blocks))
+        if not faults and len(white) <= most:
             return runs
-        pool = long or [run for run in runs for _ in range(len(run.cells) ** 2)]
-        fewer = _without(white, dice.choice(dice.choice(pool).cells), height, width)
+        pool = faults or [run.cells for run in runs for _ in range(len(run.cells) ** 2)]
+        fewer = _without(white, dice.choice(dice.choice(pool)), height, width)
         lines = len({r for r, _ in fewer}) + len({c for _, c in fewer})
         if (
             len(white - fewer) <= _MOST_AT_ONCE

@@ -16,7 +16,7 @@ from dancing.puzzles.kakuro.patterns import white_pattern
 from dancing.puzzles.kakuro.puzzle import Kakuro
 from dancing.puzzles.kit.setting import DIFFICULTIES, Dice, Order, Setter, by_dead_ends, sides_of
 
-_ROUNDS = 60  # of changes, with a look at the whole board after each
+_MOST_SLACK = 10
 _REACH = 4  # rows and columns, within which the effect of a change is worked out
 _FEW_OPEN = 60  # cells, among which the solver can soon tell those that are really in doubt
 
@@ -54,7 +54,7 @@ class _KakuroSetter(Setter[Kakuro]):
     def attempt(self, dice: Dice) -> Kakuro | None:
         if (runs := white_pattern(*self.sides, dice)) is None or not (fill := _Fill(runs, dice)):
             return None
-        for done in range(_ROUNDS):
+        for done in range(8 + len(runs) // 3):  # any that needs more is better begun again
             doubtful = fill.open_cells()
             if len(doubtful) <= _FEW_OPEN:
                 puzzle = Kakuro(fill.rows(*self.sides))
@@ -66,7 +66,7 @@ class _KakuroSetter(Setter[Kakuro]):
                     return None  # further changes would only make it easier
             for cell in dice.shuffled(doubtful * max(1, 24 // len(doubtful))):
                 self.time_left()
-                fill.vary(cell, dice, slack=done)
+                fill.vary(cell, dice, slack=min(done, _MOST_SLACK))
         return None
 
     def _ambiguous(self, puzzle: Kakuro) -> list[Place]:
