@@ -117,6 +117,13 @@ def test_why_answers_as_usual_if_there_is_a_solution():
     assert (summary["solutions"], summary["conflict"]) == (2, None)
 
 
+def test_why_leaves_no_earlier_answer_in_the_output(tmp_path):
+    output = tmp_path / "roster.txt"
+    output.write_text("last week's")
+    run(f"solve --why --output {output.as_posix()}", stdin=TALKS)
+    assert output.read_text() == ""
+
+
 @pytest.mark.parametrize("status", [3, 130])
 def test_why_labels_what_it_has_when_stopped(monkeypatch, status):
     def stopped(self, kept, patience):

@@ -12,16 +12,16 @@ import dancing
 from dancing import Problem
 from dancing.cli import questions, streams
 from dancing.cli.answer import answer
+from dancing.cli.forms import Form
 from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome, Reason
+from dancing.cli.printer import Printer
 from dancing.cli.report import Status, conclude, counted
 
 Rule = TypeVar("Rule")
 
-_BRIEFLY, _AT_LENGTH = (
-    2,
-    30,
-)  # seconds for finding a puzzle's clash: with another reason, and without
+_BRIEFLY = 2  # seconds for finding a puzzle's clash, if there is another reason to give
+_AT_LENGTH = 30
 
 
 def answer_why(options: Options, problem: Problem) -> None:
@@ -41,6 +41,7 @@ def answer_why(options: Options, problem: Problem) -> None:
         left = options.timeout and max(options.timeout - (time.monotonic() - began), 1e-9)
         answer(replace(options, timeout=left), problem, more={"conflict": None})
         return
+    Printer(options, by_default=False).take_all(Form(problem), [])  # --output keeps no old answer
     text = _account(problem, items, outcome)
     if not options.json:
         streams.write(f"{text}\n")
