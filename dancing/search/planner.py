@@ -185,15 +185,18 @@ def _cheapest(question: questions.Cheapest, settings: Settings, workers: Workers
 
 
 def _require_solvable(question: questions.Question, solver: str) -> None:
+    choices = [*KERNELS]
     match question:
         case questions.Count() | questions.Listing(group=None):
-            return
-        case questions.Cheapest() if solver == "highs":
-            return
+            choices += SOLVERS
+        case questions.Cheapest():
+            choices.append("highs")
+    if solver in choices:
+        return
     raise InputError(
         f"{solver} can only solve, count, {'find the cheapest, ' * (solver == 'highs')}"
         "and list without regard to symmetry: "
-        f"choose {', '.join(KERNELS)}"
+        f"choose {', '.join(choices)}"
     )
 
 

@@ -80,6 +80,8 @@ def test_a_forced_solver_answers_from_a_child_and_is_named(solver):
 def test_a_forced_solver_refuses_what_it_cannot_do():
     with pytest.raises(dancing.InputError, match="cadical can only solve, count"):
         dancing.sample(queens(4), 1, kernel="cadical")
+    with pytest.raises(dancing.InputError, match=r"choose plain, .*, highs$"):
+        dancing.cheapest(queens(4), kernel="cadical")
     with patch.object(method, "_MOST_ENTRIES", 9), pytest.raises(dancing.Error, match="9 entries"):
         dancing.solve(queens(4), kernel="highs")
 
