@@ -48,7 +48,8 @@ bench: .venv/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, ARG
 	$(BIN)/python -m tests.bench.speed $(ARGS)
 
 bench-all: bench  ## and every other measurement in docs/performance.md
-	for topic in counting symmetry hard agreement cheapest sudoku grades puzzles polyforms large parallel commands; do \
+	for topic in commands counting symmetry hard agreement cheapest rosters sudoku grades setting \
+			puzzles polyforms large limits parallel; do \
 		$(BIN)/python -m tests.bench.$$topic || exit 1; \
 	done
 
