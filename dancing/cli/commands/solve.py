@@ -1,5 +1,6 @@
 """`dancing solve`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import dancing
@@ -40,7 +41,8 @@ def solve(
     if options.distinct:
         if problem._matrix.costs is not None and not options.count:
             options.refuse("a search for the cheapest (--count ignores costs)", "distinct")
-        problem = problem.with_all_symmetries()
+        costless = replace(problem._matrix, costs=None)  # or else symmetries would keep them
+        problem = replace(problem, _matrix=costless).with_all_symmetries()
     if why:
         from dancing.cli.conflict import answer_why
 

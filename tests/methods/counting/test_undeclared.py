@@ -195,6 +195,11 @@ def test_the_command_counts_classes_but_not_the_cheapest():
     assert "--distinct" in run("solve --distinct", stdin="a b\na |1\nb |1\n").refusal
 
 
+def test_the_command_ignores_costs_when_it_counts_classes():
+    priced = "a b c\na |1\nb |2\nc |3\na b |1\nb c |1\na c |1\n"
+    assert run("solve --distinct --count", stdin=priced).out == "2 distinct solutions\n"
+
+
 def test_a_sample_that_cannot_be_drawn_is_refused():
     with pytest.raises(dancing.Incomplete, match="cannot draw a uniform sample"):
         dancing.sample(latin(9), 1, memory=1 << 22, timeout=50)
