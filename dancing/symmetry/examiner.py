@@ -25,7 +25,9 @@ from dancing.symmetry.groups import Group
 from dancing.symmetry.orbits import weighted_tasks
 
 _MOST_FOR_PRUNING = 64  # symmetries: a larger group is better used by merging nodes
-_MOST_FOR_CLASSES = 1000  # symmetries: comparing with as many images takes a canonical form's time
+# Symmetries: comparing with as many images takes a canonical form's time. A checkpoint of classes
+# does not say which side of this it was on, so changing it changes the format.
+_MOST_FOR_CLASSES = 1000
 _MOST_CELLS = 20_000_000  # in a listed group
 _PROBING_SHARE = 0.1
 _MOST_REMEMBERED = 1_000_000  # anchored forms

@@ -55,7 +55,7 @@ class Frontier:
 
     def advance(self, crew: Crew, patience: float) -> bool:
         """Expand some nodes. False once it is better to search below them."""
-        if not (crew.jobs or any(self._waiting)):
+        if not (crew.jobs or any(size > 0 for size in self._waiting)):  # only solutions are left
             return False
         if done := crew.work(lambda: self._next_job(crew), patience):
             for form, expansion in zip(done[0].tags, done[1], strict=True):
@@ -121,7 +121,6 @@ class Frontier:
             return merged > _LEAST_HOPE or len(self._recent) < _RECENT_EXPANSIONS
         form_seconds = seconds / (1 + children) if self._classes else 0
         pace = _PACE + form_seconds * self._densities / self._probes
-        subtrees = [*self._subtrees][
-            -max(self._probes // 2, _FEWEST_PROBES) :
-        ]  # the first are stale
+        fresh = max(self._probes // 2, _FEWEST_PROBES)  # earlier ones were of larger nodes
+        subtrees = [*self._subtrees][-fresh:]
         return seconds < max(merged, _LEAST_HOPE) * pace * sum(subtrees) / len(subtrees)
