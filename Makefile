@@ -64,11 +64,7 @@ $(BIN)/python:
 	$(BIN)/python -m compileall -q dancing
 	touch $@
 
-.venv/.dev .venv/.soak: .venv/.dev  ## a million random problems (ARGS=--help says more), and then 1,000 kills
-	$(BIN)/python -m tests.soak $(ARGS)
-	FAULT_ROUNDS=250 $(BIN)/pytest -q -n auto tests/search/test_faults.py
-
-bench: .venv/.%: pyproject.toml | $(BIN)/python
+.venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[$*]'
 	$(BIN)/python -m compileall -q dancing
 	touch $@
