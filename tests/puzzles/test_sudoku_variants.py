@@ -81,6 +81,13 @@ def test_a_jigsaw_is_one_puzzle(form):
     assert str(sudoku.parse(form)) == JIGSAW.strip()
 
 
+@pytest.mark.parametrize("heading", ["4 4\n", ""])
+def test_a_jigsaw_may_have_no_givens(heading):
+    empty = Sudoku(4, regions=["1112", "1222", "3334", "3444"])
+    puzzle = sudoku.parse(heading + str(empty).removeprefix("4 4\n"))
+    assert (puzzle.houses, puzzle.givens) == (empty.houses, empty.givens)
+
+
 def test_a_killer():
     puzzle = sudoku.parse(KILLER)
     assert puzzle.cages[2] == Cage(4, ((1, 0), (2, 0)))

@@ -131,7 +131,10 @@ def _split(lines: Sequence[Line], way: Callable[[str], list[str]]) -> Table:
         n = max(len(kept), *(len(rows[line]) for line in kept))  # editors trim trailing tabs
         rows = {line: row + [""] * (n - len(row)) for line, row in rows.items()}
     height = 2 * n if len(kept) > n else n  # a grid of labels may follow
-    if len(kept) < height and len(kept) != n:
+    above = [k for k, row in rows.items() if k < kept[0] and len(row) == n and {*row} <= BLANKS]
+    if len(above) == len(kept) == n:  # the labels of an empty grid
+        kept = above + kept
+    elif len(kept) < height and len(kept) != n:
         bare = [
             k for k, row in rows.items() if k not in kept and len(row) == n and {*row} <= blanks
         ]
