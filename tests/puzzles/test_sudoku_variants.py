@@ -88,6 +88,14 @@ def test_a_jigsaw_may_have_no_givens(heading):
     assert (puzzle.houses, puzzle.givens) == (empty.houses, empty.givens)
 
 
+@pytest.mark.parametrize(("heading", "between"), [("", ""), ("", "# map"), ("4 4\n", "Regions")])
+def test_regions_apart_from_their_grid_do_not_pass_for_a_sudoku(heading, between):
+    form = heading + JIGSAW.removeprefix("4 4\n").replace("1 1 1 2", f"{between}\n1 1 1 2")
+    result = run("sudoku", stdin=form)
+    assert result.status == 2
+    assert f"line {6 + bool(heading)}: these look like the regions of a jigsaw" in result.err
+
+
 def test_a_killer():
     puzzle = sudoku.parse(KILLER)
     assert puzzle.cages[2] == Cage(4, ((1, 0), (2, 0)))

@@ -19,7 +19,7 @@ from dancing.puzzles.sudoku.layouts import SHAPE, by_character, is_bare, words
 from dancing.puzzles.sudoku.lines import LONGEST_LINE, from_line
 from dancing.puzzles.sudoku.puzzle import Sudoku
 from dancing.puzzles.sudoku.runs import Run, runs_and_lines
-from dancing.puzzles.sudoku.variants import Meaning, require_known
+from dancing.puzzles.sudoku.variants import Meaning, could_be_regions, require_known
 
 Entry = Sudoku | InputError
 
@@ -89,6 +89,7 @@ class _Reader:
         self._named, self._meaning = named, Meaning(named, variant)
         self._block: list[Line] = []  # the lines since the last puzzle
         self._held: list[Line] = []  # a whole grid that its labels may yet follow
+        self._plain_size = 0  # of the latest grid, unless it was a variant
 
     def entries(self, arrivals: Iterator[Block]) -> Iterator[Entry | Run]:
         """Blank lines and rules may end a grid, or lie inside one. Titles and headings end it."""
@@ -122,6 +123,7 @@ class _Reader:
         block = self._block
         if self._held and len(block) > 1 and self._has_labels(both := self._held + block):
             self._held, block[:] = [], []
+            self._plain_size = 0
             yield self._from_rows(both)
         breaks = {bool(line.text): k for k, line in enumerate(block, 1) if is_bare(line.text)}
         for start in sorted({0, *breaks.values()}):
@@ -135,8 +137,14 @@ class _Reader:
                 continue
             del block[start:]
             yield from self._take_rest()
-            if isinstance(grid, Sudoku) and grid._geometry.plain and SHAPE.fullmatch(rows[0].text):
+            size = grid.n if isinstance(grid, Sudoku) and grid._geometry.plain else 0
+            before, self._plain_size = self._plain_size, size
+            if size and SHAPE.fullmatch(rows[0].text):
                 self._held = rows
+            elif isinstance(grid, Sudoku) and 0 < size == before and could_be_regions(grid.givens):
+                doubt = "these look like the regions of a jigsaw, but the grid above was read as"
+                advice = "a plain sudoku: put them directly below it"
+                yield self._named.error(grid.line, f"{doubt} {advice}")
             else:
                 yield grid
             return

@@ -1,5 +1,6 @@
 """What a table of marks means: a plain grid, pencil marks, a jigsaw, a killer or a samurai."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -107,6 +108,12 @@ class Meaning(NamedTuple):
             raise self.named.error(sums.lines[cells[0] // n], fault + doubt)
         caged = geometries.with_cages(shape, cages)
         return Sudoku._of(caged, bytes(n * n), numerals(n), first.number)
+
+
+def could_be_regions(rows: Sequence[Sequence[int]]) -> bool:
+    """Whether the digits of a plain grid lie in patches of equal size, as a jigsaw's labels do."""
+    sizes = Counter(digit for row in rows for digit in row).values()
+    return set(sizes) == {len(rows)} and _are_labels([list(map(str, row)) for row in rows])
 
 
 def _are_labels(rows: Sequence[Sequence[str]]) -> bool:
