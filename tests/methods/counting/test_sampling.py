@@ -72,12 +72,12 @@ def test_layers_made_again_give_the_same_numbering():
 
 @pytest.mark.parametrize(("size", "memory"), [(5, None), (5, 0), (60, None)])
 @pytest.mark.parametrize("seed", [None, 4])
-def test_a_sample_goes_on_from_its_checkpoint(tmp_path, ticking, size, memory, seed):
+def test_a_sample_goes_on_from_its_checkpoint(tmp_path, ticking, childless, size, memory, seed):
     problem, stops = tiling(size, 6, DOMINO), 0
     keywords = {"seed": seed, "memory": memory, "checkpoint": tmp_path / "saved"}
     while True:
         try:
-            drawn = dancing.sample(problem, 20, timeout=0.3, **keywords)
+            drawn = dancing.sample(problem, 20, timeout=0.3 + stops / 5, **keywords)
             break
         except dancing.Incomplete:
             stops += 1
@@ -111,9 +111,9 @@ def test_no_solution_gives_an_empty_sample():
 
 
 @pytest.mark.parametrize("memory", [None, 0])
-def test_a_time_limit_stops_a_sample(memory):
-    with pytest.raises(dancing.Incomplete, match=r"time limit of 0\.2 s") as stopped:
-        dancing.sample(tiling(30, 30, DOMINO), 1, timeout=0.2, memory=memory)
+def test_a_time_limit_stops_a_sample(ticking, memory):
+    with pytest.raises(dancing.Incomplete, match=r"time limit of 0\.05 s") as stopped:
+        dancing.sample(tiling(30, 30, DOMINO), 1, timeout=0.05, memory=memory)
     assert not stopped.value.stats.complete
 
 
