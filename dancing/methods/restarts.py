@@ -17,8 +17,9 @@ from dancing.methods.ledger import MOST_FROM_THE_TREE, Ledger
 from dancing.methods.method import Method, Turn
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem
+from dancing.parallel.runner import Budget
 from dancing.planning.plan import Plan
-from dancing.runtime import clock, loading
+from dancing.runtime import loading
 
 _LOADING_SECONDS = 0.005
 _SHORT_SEARCH = 0.03  # seconds: no second search could save enough of it to matter
@@ -30,7 +31,6 @@ _DOUBTING_SECONDS = 0.3
 _FIRST_PATIENCE = 1000  # nodes without a solution, and two more for each option that one may have
 _GROWTH = 1.1
 _FEW_PAIRS = 1 << 20  # of rivals, past which `tallies` is slow to set up
-_LEAST_BUDGET = 8  # nodes a call
 
 
 class Restarts(Method):
@@ -55,7 +55,7 @@ class Restarts(Method):
     ) -> None:
         self._problem, self._ledger, self._seeking = problem, ledger, seeking
         self._kernel: Kernel | None = None
-        self._budget = _LEAST_BUDGET
+        self._budget = Budget()
         self._patience = _FIRST_PATIENCE + 2.0 * problem._matrix.longest_solution
         self._barren_nodes = self._found = 0  # in this run
         self._lead_seconds = 0.0
@@ -112,10 +112,8 @@ class Restarts(Method):
     def _search(self, kernel: Kernel, turn: Turn) -> list[Ints]:
         """One call of the kernel, fitted to the turn."""
         patience = self._patience if self._seeking else math.inf
-        budget, began = min(self._budget, patience - self._barren_nodes), clock.now()
-        harvest = kernel.advance(math.ceil(budget), listing=self._ledger is not None)
-        fitting = harvest.nodes * turn.seconds / max(clock.now() - began, 1e-7)
-        self._budget = max(_LEAST_BUDGET, int(min(fitting, 2 * self._budget)))
+        listing, most = self._ledger is not None, patience - self._barren_nodes
+        harvest = self._budget.spend(kernel, turn.seconds, listing, most)
         self.nodes += harvest.nodes
         self._found += harvest.found
         self._barren_nodes = 0 if harvest.found else self._barren_nodes + harvest.nodes

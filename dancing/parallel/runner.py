@@ -44,6 +44,26 @@ class Reply:
     seconds: float = 0.0
 
 
+class Budget:
+    """The nodes for a call of a kernel, fitted to the time that the last call's took."""
+
+    def __init__(self) -> None:
+        self._nodes = _LEAST_BUDGET
+
+    def spend(
+        self, kernel: Kernel, seconds: float, listing: bool, most: float = math.inf
+    ) -> Harvest:
+        seconds, began = min(seconds, _LONGEST_CALL), clock.now()
+        harvest = kernel.advance(math.ceil(min(self._nodes, most)), listing)
+        taken = clock.now() - began
+        if taken > seconds:
+            self._nodes = max(_LEAST_BUDGET, int(self._nodes * seconds / taken))
+        elif not harvest.finished:
+            fitting = int(harvest.nodes * seconds / max(taken, 1e-7))
+            self._nodes = max(self._nodes, min(fitting, 4 * self._nodes))
+        return harvest
+
+
 class Runner:
     """Serves requests on one kernel. A pickled copy builds a kernel of its own."""
 
@@ -63,7 +83,7 @@ class Runner:
         self._kernel: Kernel | None = None
         self._task: Task | None = None  # the kernel was started at the end of its path
         self._returned: Task | None = None  # all that was left of it after the last slice
-        self._budget = _LEAST_BUDGET
+        self._budget = Budget()
         self._busy_seconds = 0.0
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -87,7 +107,7 @@ class Runner:
         entries = 0
         task: Task | None = self._take_up(request.tasks[0])
         while task:
-            harvest = self._advance(call_seconds)
+            harvest = self._budget.spend(kernel, call_seconds, self._listing)
             reply.nodes += harvest.nodes
             reply.found += harvest.found * task.weight
             if len(harvest.batch):
@@ -137,18 +157,6 @@ class Runner:
         self._built().start(task.path)
         self._task = task
         return task
-
-    def _advance(self, seconds: float) -> Harvest:
-        """Call the kernel once, and fit the next budget to the time that its nodes took."""
-        began = clock.now()
-        harvest = self._built().advance(self._budget, self._listing)
-        taken = clock.now() - began
-        if taken > seconds:
-            self._budget = max(_LEAST_BUDGET, int(self._budget * seconds / taken))
-        elif not harvest.finished:
-            fitting = int(harvest.nodes * seconds / max(taken, 1e-7))
-            self._budget = max(self._budget, min(fitting, 4 * self._budget))
-        return harvest
 
 
 def _tidied(batch: Ints) -> list[Ints]:

@@ -50,7 +50,7 @@ class Portfolio(Method):
         self._ledger = ledger
         self._spent = dict.fromkeys(self.methods, 0.0)
         self._leader = methods[0]
-        self._finder: Method | None = None  # the gamble that found the latest solution, if one did
+        self._finder: Method | None = None  # the gamble, if any, that came nearest to a limit
         self._absent: dict[str, Any] = {}  # saved states of methods that this run does not use
         self._add_up()
 
@@ -116,7 +116,7 @@ class Portfolio(Method):
         found = method.advance(turn)
         if self._ledger and not method.uses_ledger:
             found = [self._ledger.sift(batch) for batch in found]
-        if method.count > self.count or (self._ledger and any(map(len, found))):
+        if turn.wanted and (method.count > self.count or (self._ledger and any(map(len, found)))):
             self._finder = method if method in self._gambles else None
         return found
 
