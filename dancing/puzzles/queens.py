@@ -150,6 +150,8 @@ def read(source: Source) -> Queens:
     Squares may have spaces or commas between them, and `#` begins a comment.
     """
     text = read_text(source)
+    if not any(mark in text.string for mark in _BLANKS + ",;"):  # only tabs can show empty squares
+        text = Text(text.name, text.string.replace("\t", ","))
     rows: list[tuple[Line, str]] = []
     for line in text.lines():
         if marks := _marks(text, line):

@@ -70,6 +70,8 @@ def test_bad_boards_are_explained(n, placed, message):
         "0,1,0\n0,0,0\n0,0,0\n",
         ";♛;\n;;\n;;\n",
         ",Q,\n,,\n,,\n",
+        "\tQ\t\r\n\t\t\r\n\t\t\r\n",
+        "\t.Q.\n\t...\n\t...\n",
     ],
 )
 def test_positions_are_read_however_they_are_written(text):

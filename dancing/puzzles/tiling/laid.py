@@ -8,7 +8,7 @@ from dancing.puzzles.kit import Line, Text, cell_name, shown
 from dancing.puzzles.tiling import outlines
 from dancing.puzzles.tiling.geometry import Cell, Shape, moved
 from dancing.puzzles.tiling.grids import SQUARE, TRIANGLE, Grid
-from dancing.puzzles.tiling.layout import HOLE
+from dancing.puzzles.tiling.layout import GAP, HOLE
 from dancing.puzzles.tiling.scanning import MOST_MARKS, picture_lines
 
 _UNCOVERED = ".·_0"
@@ -31,8 +31,8 @@ def laid_pieces(
     lines = picture_lines(text)
     if outlines.are_drawn(lines, grid):
         return _outlined(text, outlines.shapes(text, lines, grid), board, grid)
-    sides, rows = grid.sides(board), _rows(text, lines, grid)
-    *layers, height, width = sides
+    *layers, height, width = sides = grid.sides(board)
+    rows = _rows(text, _sheet_lines(text, height, width) or lines, grid)
     if len(rows) != height:
         raise text.error(None, f"expected the board's {height} rows, but found {len(rows)}")
     groups: defaultdict[str, list[Cell]] = defaultdict(list)
@@ -60,6 +60,17 @@ def _shown_cells(places: list[Cell], board: Shape, marks: int) -> list[Cell] | N
     inside = [cell for cell in places if cell in board]
     spanned = [cell for cell in places if inside and inside[0] <= cell <= inside[-1]]
     return next((cells for cells in (places, inside, spanned) if len(cells) == marks), None)
+
+
+def _sheet_lines(text: Text, height: int, width: int) -> list[Line] | None:
+    """The lines with a dot in each empty cell, if they are a spreadsheet of just this size."""
+    for mark in ",;\t":
+        if text.string.count(mark) == height * (width - 1) and not re.search(
+            r"[\w.]{2}", text.string
+        ):
+            dotted = re.sub(f"(?m)^(?={mark})|(?<={mark})(?={mark}|$)", GAP, text.string)
+            return picture_lines(Text(text.name, dotted))
+    return None
 
 
 def _rows(text: Text, lines: list[Line], grid: Grid) -> list[tuple[Line, str]]:

@@ -61,7 +61,11 @@ def test_tabs_are_taken_where_their_width_does_not_matter():
 
 
 @pytest.mark.parametrize(
-    "laid", ["AA.\n. .\n...", "a a .\n. - .\n. . .", "7,7,0\n0,#,0\n0,0,0\n,,"]
+    "laid",
+    [
+        *("AA.\n. .\n...", "a a .\n. - .\n. . .", "7,7,0\n0,#,0\n0,0,0\n,,"),
+        *("A,A,\n,,\n,,\n", "A\tA\t\r\n\t-\t\r\n\t\t\r\n"),
+    ],
 )
 def test_laid_pieces_around_a_hole(laid):
     puzzle = read("###\n# #\n###", pieces="dominoes", laid=laid)
