@@ -16,6 +16,8 @@ from dancing.puzzles.tiling.grids import SQUARE, Grid
 from dancing.puzzles.tiling.layout import GAP, HOLE
 from dancing.puzzles.tiling.scanning import Mark, Style
 
+SPACES_AS_HOLES = "the spaces between the columns are taken as holes"
+
 _USUAL_HOLES = "-·_0"
 
 
@@ -65,11 +67,14 @@ def warn_of_mixed_marks(text: Text, figure: Figure, style: Style, is_board: bool
     if style.holes is not None or style.marks or len(counts) < 2:
         return False
     (common, times), *_, (rare, _) = counts.most_common()
-    lettered = all(map(str.isalpha, counts))  # as a solution is
-    if lettered and not (is_board and (len(counts) == 2 or 2 * times > counts.total())):
-        return False
+    lettered = all(map(str.isalpha, counts))
+    if lettered and is_board and len(counts) > 2 and 2 * times <= counts.total():
+        return False  # a solution, which shows its board
     doubt = f"both {shown(common)} and {shown(rare)} are taken as cells"
-    text.warn(figure.line, f"{doubt}; --holes names the marks that are not")
+    if lettered and not is_board:
+        text.warn(figure.line, f"{doubt} of one piece; --by-letter parts them, --holes=. agrees")
+    else:
+        text.warn(figure.line, f"{doubt}; --holes names the marks that are not")
     return True
 
 
@@ -91,12 +96,13 @@ def _with_spacing_settled(
     spaced = bool(style.spaced or table or scanning.looks_spaced(lines))
     blank = table is None or not re.search(r"[,;\[]", text.string)
     if spaced and blank and style.spaced is None and holds is Holds.PIECES:  # bars, side by side?
-        doubt = "each column is taken as pieces of its own"
-        text.warn(None, f"{doubt}; give --spaced if spaces only part cells, or else --no-spaced")
+        text.warn(None, f"{SPACES_AS_HOLES}; give --spaced if they only part cells, or --no-spaced")
         return lines, style._replace(spaced=False)
     if not spaced and _has_doubtful_widths(lines):
         doubt = "the marks are two columns wide, but each space is taken as a whole cell"
         text.warn(None, f"{doubt}; type one for each, and give --no-spaced")
+    elif not spaced and holds is not Holds.PIECES and scanning.stand_apart(lines):
+        text.warn(None, f"{SPACES_AS_HOLES}; leave one at most between cells, or give --no-spaced")
     return table or lines, style._replace(spaced=spaced)
 
 

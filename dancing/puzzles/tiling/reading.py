@@ -9,7 +9,13 @@ from typing import Any
 from dancing import InputError
 from dancing.puzzles.kit import Source, Text
 from dancing.puzzles.tiling import geometry
-from dancing.puzzles.tiling.figures import Figure, Holds, figures, warn_of_mixed_marks
+from dancing.puzzles.tiling.figures import (
+    SPACES_AS_HOLES,
+    Figure,
+    Holds,
+    figures,
+    warn_of_mixed_marks,
+)
 from dancing.puzzles.tiling.geometry import Cell, Cells, Shape
 from dancing.puzzles.tiling.grids import SQUARE, Grid
 from dancing.puzzles.tiling.laid import laid_pieces
@@ -100,7 +106,11 @@ def read(
         placed = laid_pieces(picture_text(laid), at_origin, style.grid, torus, by_letter)
         puzzle["laid"] = [geometry.moved(piece, back) for piece in placed]
     puzzle |= {"torus": torus, "rotations": rotations, "mirrors_apart": mirrors_apart}
-    return kind(**puzzle, flips=flips, spare=spare, gaps=gaps)
+    tiling = kind(**puzzle, flips=flips, spare=spare, gaps=gaps)
+    if flips is None and tiling.flips and "one-sided-" in (pieces or "").lower():
+        doubt = "one-sided pieces are turned over like any others; give --no-flips or --flips"
+        warnings.warn(doubt, stacklevel=2)
+    return tiling
 
 
 def read_board(board: BoardSource, style: Style) -> Figure:
@@ -138,7 +148,7 @@ def _pictured(
     if text is not None:
         shapes = figures(text, style, Holds.PIECES if whole else Holds.BOTH)
         if not whole and len(shapes) == 1 and pieces is None and _may_be_bars(text, style):
-            text.warn(None, "each column is taken as shapes of its own; see --spaced")
+            text.warn(None, f"{SPACES_AS_HOLES}; see --spaced")
             shapes = figures(text, style._replace(spaced=False), Holds.BOTH)
         whole = whole or _take_board(text, shapes, style)
         if not shapes and pieces is None:

@@ -109,10 +109,14 @@ def _with_semicolons(lines: list[Line]) -> list[Line]:
     return [Line(k + (k + 1 in rules), row.replace("|", ";")) for k, row in lines if k not in rules]
 
 
-def looks_spaced(lines: list[Line]) -> bool:
-    """Whether no marks touch in a line, and some have just one space between them."""
+def stand_apart(lines: list[Line]) -> bool:
+    """Whether no marks touch in a line, though some line has several."""
     text = "\n".join(line.text for line in lines)
-    return not re.search(r"\S\S", text) and re.search(r"\S \S", text) is not None
+    return not re.search(r"\S\S", text) and re.search(r"\S +\S", text) is not None
+
+
+def looks_spaced(lines: list[Line]) -> bool:
+    return stand_apart(lines) and any(re.search(r"\S \S", line.text) for line in lines)
 
 
 def scan(text: Text, lines: list[Line], style: Style, holes: str) -> list[Mark]:

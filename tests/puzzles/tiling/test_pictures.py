@@ -73,6 +73,7 @@ def test_other_marks_for_holes_get_a_warning(board, marks):
         ("Board\nXXXX\nXXXX", "both 'X' and"),
         (",0,1\n0,X,X\n1,X,X", "both 'X' and"),
         ("##\n\n##", "line 2: this empty line cuts the board in two"),
+        ("#  #  #\n#  #  #", "spaces between the columns are taken as holes"),
         ("X,X\n,\nX,X", "line 2: this empty line"),
         ("+--+\n|##|\n+--+", "are taken as cells"),
         ("##.\n#-#", "both '.' and '-' are taken as holes"),
@@ -104,7 +105,21 @@ def test_bars_that_stand_side_by_side_stay_bars():
         assert count("a b\na b", board="2x2") == 2
     with pytest.warns(UserWarning, match="--spaced"):
         assert count("# a b\n# a\n#") == 2
-    assert count("a b\na b", board="2x2", spaced=True) == 1
+    assert count("a a\na a", board="2x2", spaced=True) == 1
+
+
+def test_letters_that_touch_are_one_piece():
+    with pytest.warns(UserWarning, match="of one piece; --by-letter"):
+        assert count("AAB\nCCB", board="2x3") == 1
+    assert count("AAB\nCCB", board="2x3", holes=".") == 1
+    assert count("AAB\nCCB", board="2x3", by_letter=True) == 3
+
+
+def test_one_sided_pieces_ask_about_flips():
+    rules = {"board": "2x4", "pieces": "one-sided-tetrominoes", "spare": True}
+    with pytest.warns(UserWarning, match="--no-flips"):
+        assert tiling.read(None, **rules).flips
+    assert not tiling.read(None, **rules, flips=False).flips
 
 
 def test_a_rule_of_markdown_is_no_row(board):
