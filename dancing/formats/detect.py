@@ -73,9 +73,19 @@ def _read_any(text: Text) -> Problem:
             return _read_as("matrix", text)
         spellings.refuse_ticks(text)
     if problem is None:
-        raise InputError(errors[0])
+        raise InputError(errors[0] + ("" if "matrix" in candidates else _hint(text)))
     _doubt_lone_line(text)
     return problem
+
+
+def _hint(text: Text) -> str:
+    """DLX takes any first line for items, and so finds the fault only later."""
+    first = next((line.text.strip()[:1000] for line in text.lines()), "")
+    if first.startswith(("# ", "% ")):
+        return "; a comment begins with |"
+    if "|" not in first and _NO_LIST_OF_ITEMS.match(first):
+        return "; DLX has spaces between its items, and a table has only 0s and 1s below its header"
+    return ""
 
 
 def _doubt_lone_line(text: Text) -> None:

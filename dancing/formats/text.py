@@ -180,6 +180,9 @@ def read_text(source: Source, *, limit: int | None = None, unzip: bool = False) 
 
 
 def decode(content: bytes | str, name: str) -> Text:
+    if content[:4] == b"PK\x03\x04" or content[:2] == b"\x1f\x8b":
+        fault = "expected text, but this file is zipped: unpack it, or save a spreadsheet as CSV"
+        raise Named(name).error(None, fault)
     if (string := _decoded(content)) is None:
         fault = "expected text in UTF-8, UTF-16 or Windows-1252, but found binary data"
         raise Named(name).error(None, fault)

@@ -75,12 +75,21 @@ def test_names_in_dlx_may_look_like_rows(content, items):
         ("1001\n011\n0110", "line 2: expected 4 cells, but found 3"),
         ("cost,a,b\n5,1,0\n7,0,1", "found '5'; if this column holds labels, name it id"),
         ("who,a,b\nann,x,\nbob,,x", "line 2: .* write 1 for each mark, and 0 for each blank"),
+        ("name,a,b,cost\np,1,0,5\nq,0,1,7", "a table has only 0s and 1s"),
+        ("a,b,c\na,b\nc", "DLX has spaces between its items"),
+        ("# Two items\na b\na b", "a comment begins with"),
         ("X..X\n.XX.", "write 1 for each mark"),
     ],
 )
 def test_what_cannot_be_meant_is_refused(content, message):
     with pytest.raises(dancing.InputError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("content", [b"PK\x03\x04\x14\x00\x81", b"\x1f\x8b\x08\x00"])
+def test_a_zipped_file_is_called_so(content):
+    with pytest.raises(dancing.InputError, match="zipped: unpack it, or save a spreadsheet"):
+        dancing.read(io.BytesIO(content))
 
 
 def test_a_lone_line_is_items_with_a_warning():
