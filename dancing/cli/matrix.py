@@ -55,7 +55,8 @@ class _Grid:
             return False
         colors = [str(name) for name in self._problem._color_names]
         # A colour stands in its item's column, where it must not pass for anything else.
-        marks, names = "".join([*colors, *self._names()]), self._names()
+        names = self._names()
+        marks = "".join([*colors, *names])
         return (
             marks.isascii()
             and marks.isprintable()

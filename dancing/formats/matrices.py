@@ -118,7 +118,8 @@ class _Body:
                 found = shown(cells[column]) if cells[column] else "an empty cell"
                 row = self.options.option_count + len(lengths) + 1
                 place = f"row {row}, column {column - first + 1}"
-                hint = "; if this column holds labels, name it id" * (not column and bool(cells[0]))
+                maybe_label = column == 0 and cells[0]
+                hint = "; if this column holds labels, name it id" if maybe_label else ""
                 fault = f"expected 0 or 1 in {place}, but found {found}{hint}"
                 raise self._text.error(number, fault)
             items += compress(range(len(bits)), bits)

@@ -50,7 +50,8 @@ class Notes:
         elif word == "label":
             self.labels[next_option] = _value(rest)
         elif word in ("empty", "excluded") and after_items:
-            self.excluded += [next_option] * (word == "excluded")
+            if word == "excluded":
+                self.excluded.append(next_option)
             return rest
         else:
             raise InputError(f"the note {shown(MARK + word)} is unknown or out of place")

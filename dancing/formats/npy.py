@@ -29,7 +29,7 @@ def read_npy(data: bytes, named: Named) -> Problem:
     if dtype.kind not in "biuf" or len(shape) != 2:
         found = f"{len(shape)} dimensions of {dtype.name}"
         raise named.error(None, f"expected a matrix of numbers, but found {found}")
-    try:
+    with named.at(None):
         limits.require_within(shape[0], limits.OPTIONS, "options")
         limits.require_within(shape[1], limits.ITEMS, "items")
         if min(shape) < 0 or math.prod(shape) * dtype.itemsize != len(data) - file.tell():
@@ -39,5 +39,3 @@ def read_npy(data: bytes, named: Named) -> Problem:
             return Problem.from_matrix(
                 cells.reshape(tuple(map(int, shape)), order="F" if fortran else "C")
             )
-    except InputError as error:
-        raise named.error(None, str(error)) from None

@@ -35,10 +35,8 @@ def read_problem(text: Text, choice: int | str | None) -> dict[str, Any]:
             if kind := _number(grid, "type"):
                 name = _GRIDS.get(kind, "unknown cells")
                 raise InputError(f"only the grid of cubes is read, and type {kind} is of {name}")
-        problem, shapes = (
-            _chosen(puzzle.findall("problems/problem"), choice),
-            puzzle.findall("shapes/voxel"),
-        )
+        problem = _chosen(puzzle.findall("problems/problem"), choice)
+        shapes = puzzle.findall("shapes/voxel")
         result = problem.find("result")
         if result is None or _number(result, "id") == _NO_LIMIT:
             raise InputError("the problem has no result shape")

@@ -57,7 +57,7 @@ class Encoding:
             builder.primary(_IMPOSSIBLE)
         names = np.array([cell_name(cell) for cell in self._board.cells], dtype=object)
         for kind, item in zip(self._kinds, self._items, strict=True):
-            bounds = kind.least, self.most(kind)
+            bounds = kind.least, kind.most_in(self._area)
             if item and bounds == (0, 1) and not self._is_sparse:
                 builder.secondary(*item)
             else:
@@ -102,10 +102,6 @@ class Encoding:
         for placements in self.placements:
             reached[placements] = True
         return None if reached.all() else self._board.cells[reached.argmin()]
-
-    def most(self, kind: Kind) -> int:
-        room = self._area // kind.size
-        return max(kind.least, room if kind.most is None else min(kind.most, room))
 
     @cached_property
     def placements(self) -> list[Ints]:
@@ -195,8 +191,8 @@ class Encoding:
                 forms = (form.images(self._board.grid, [motion])[0] for form in kind.orientations)
                 if (twin := numbers.get(frozenset(forms))) is None:
                     return None
-                other = self._kinds[twin]
-                if (kind.least, self.most(kind)) != (other.least, self.most(other)):
+                other, area = self._kinds[twin], self._area
+                if (kind.least, kind.most_in(area)) != (other.least, other.most_in(area)):
                     return None
                 swaps.update(zip(item, self._items[twin], strict=True))
         return swaps

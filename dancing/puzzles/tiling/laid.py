@@ -9,7 +9,7 @@ from dancing.puzzles.tiling import outlines
 from dancing.puzzles.tiling.geometry import Cell, Shape, moved
 from dancing.puzzles.tiling.grids import SQUARE, TRIANGLE, Grid
 from dancing.puzzles.tiling.layout import GAP, HOLE
-from dancing.puzzles.tiling.scanning import MOST_MARKS, picture_lines
+from dancing.puzzles.tiling.scanning import picture_lines, require_few_marks
 
 _UNCOVERED = ".·_0"
 
@@ -64,10 +64,10 @@ def _shown_cells(places: list[Cell], board: Shape, marks: int) -> list[Cell] | N
 
 def _sheet_lines(text: Text, height: int, width: int) -> list[Line] | None:
     """The lines with a dot in each empty cell, if they are a spreadsheet of just this size."""
+    if re.search(r"[\w.]{2}", text.string):
+        return None
     for mark in ",;\t":
-        if text.string.count(mark) == height * (width - 1) and not re.search(
-            r"[\w.]{2}", text.string
-        ):
+        if text.string.count(mark) == height * (width - 1):
             dotted = re.sub(f"(?m)^(?={mark})|(?<={mark})(?={mark}|$)", GAP, text.string)
             return picture_lines(Text(text.name, dotted))
     return None
@@ -75,13 +75,8 @@ def _sheet_lines(text: Text, height: int, width: int) -> list[Line] | None:
 
 def _rows(text: Text, lines: list[Line], grid: Grid) -> list[tuple[Line, str]]:
     between = re.compile(r'[\s,;"|/\\]+' if grid == TRIANGLE else r'[\s,;"|]+')
-    rows, size = [], 0
-    for line in lines:
-        if marks := between.sub("", line.text):
-            size += len(marks)
-            if size > MOST_MARKS:
-                raise text.error(line, f"more cells than the limit of {MOST_MARKS:,}")
-            rows.append((line, marks))
+    rows = [(line, marks) for line in lines if (marks := between.sub("", line.text))]
+    require_few_marks(text, (mark for _, marks in rows for mark in marks))
     return rows
 
 

@@ -98,7 +98,7 @@ class Layout(Pictured):
         for k, (name, cells) in enumerate(self.placements):
             beside = {self._owners.get(by, k) for cell in cells for by in neighbours(cell, wrap)}
             taken = {mark for other in beside if other < k for mark in looks[other]}
-            letters = _LETTERS[k % 52 :] + _LETTERS
+            letters = _LETTERS[k % len(_LETTERS) :] + _LETTERS
             letter = next((letter for letter in letters if letter not in taken), letters[0])
             fill = next((n % _FILLS for n in range(k, k + _FILLS) if n % _FILLS not in taken), k)
             looks.append(Look(fixed[name].letter if fixed else letter, fill))

@@ -68,7 +68,8 @@ def named_shape(name: str, grid: Grid) -> Shape:
     sides = [int(side) for side in re.findall("[0-9]{1,18}", name)]
     if names_a_box(name):
         return grid.box(*sides)
-    match (outline := _OUTLINE.fullmatch(name.strip())) and outline[1].lower(), sides:
+    outline = _OUTLINE.fullmatch(name.strip())
+    match outline[1].lower() if outline else None, sides:
         case "parallelogram", [rows, columns]:
             return grid.parallelogram(rows, columns)
         case "triangle", [side]:
@@ -138,8 +139,9 @@ def _entries(names: str) -> list[str]:
 def _shapes(entry: str, grid: Grid) -> Iterable[tuple[str, Shape]]:
     if names_a_shape(entry):
         return [(entry, named_shape(entry, grid))]
-    family = None if entry.lower() in _NAMES else family_of(entry)
-    if family is None and entry.lower() not in _NAMES:
+    drawn = _NAMES.get(entry.lower(), [])
+    family = None if drawn else family_of(entry)
+    if not drawn and not family:
         raise InputError(
             f"there is no piece called {shown(entry)}: expected a set (dominoes to octominoes, "
             "soma, dicubes to hexacubes, dihexes to hexahexes, diamonds to octiamonds), a box such "
@@ -147,7 +149,7 @@ def _shapes(entry: str, grid: Grid) -> Iterable[tuple[str, Shape]]:
         )
     if (own := family.grid.name if family else "square") != grid.name:
         raise InputError(f"{shown(entry)} needs the {own} grid, but this is the {grid.name} grid")
-    return family.members() if family else _drawn(_NAMES[entry.lower()])
+    return family.members() if family else _drawn(drawn)
 
 
 def _drawn(names: list[str]) -> Iterator[tuple[str, Shape]]:

@@ -24,15 +24,10 @@ def by_area(kinds: Sequence[Kind], area: int, gaps: int) -> str | None:
         return None
     if most < area:
         return f"the pieces cover {'' if fixed else 'at most '}{_cells(most)}, the board {area}"
-    if not _adds_up(area - least, [(kind.size, _optional(kind, area)) for kind in kinds]):
+    spare = [(kind.size, kind.most_in(area) - kind.least) for kind in kinds]
+    if not _adds_up(area - least, spare):
         return f"no choice of the pieces covers exactly the board's {_cells(area)}"
     return None
-
-
-def _optional(kind: Kind, area: int) -> int:
-    """How many copies there may be beyond those that there must be."""
-    room = area // kind.size
-    return max((room if kind.most is None else min(kind.most, room)) - kind.least, 0)
 
 
 def _adds_up(total: int, steps: Iterable[tuple[int, int]]) -> bool:

@@ -85,6 +85,11 @@ class Kind(NamedTuple):
     def size(self) -> int:
         return len(self.orientations[0].cells)
 
+    def most_in(self, area: int) -> int:
+        """The most copies that there is room for, but no fewer than there must be."""
+        room = area // self.size
+        return max(self.least, room if self.most is None else min(self.most, room))
+
 
 def require_few_cells(cells: int) -> None:
     require_within(cells, MOST_CELLS, "cells in the pieces")
@@ -95,8 +100,8 @@ def moved_marks(marks: Marks | None, shape: Shape, origin: Cell, name: str) -> M
     marks = {} if marks is None else marks
     if not isinstance(marks, Mapping) or not all(isinstance(m, Hashable) for m in marks.values()):
         raise InputError(f"{name}: expected marks such as {{(0, 0): 'dark'}}")
-    for cell in marks.keys() - shape:
-        raise InputError(f"{name} has a mark at {cell}, which is none of its cells")
+    if strays := marks.keys() - shape:
+        raise InputError(f"{name} has a mark at {strays.pop()}, which is none of its cells")
     return {tuple(map(operator.sub, cell, origin)): mark for cell, mark in marks.items()}
 
 

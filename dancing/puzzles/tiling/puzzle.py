@@ -151,14 +151,15 @@ class Tiling(Pictured):
                 raise InputError(f"two laid pieces cover {cell_name(min(shared))}")
             found = self._encoding.options_covering(shape)
             if not found:
-                off = "rotations" if not self.rotations else "" if self.flips else "flips"
-                raise InputError(f"{what} is none of the pieces{off and f', as {off} are off'}")
+                off = "flips" if self.rotations else "rotations"
+                hint = "" if self.flips and self.rotations else f", as {off} are off"
+                raise InputError(f"{what} is none of the pieces{hint}")
             if len(found) > 1:
                 one, other, *_ = (self._kinds[k].name for k in found)
                 raise InputError(f"{what} could be piece {one} or piece {other}")
             ((k, option),) = found.items()
             uses[k] += 1
-            if uses[k] > self._encoding.most(kind := self._kinds[k]):
+            if uses[k] > (kind := self._kinds[k]).most_in(len(self.board)):
                 raise InputError(f"piece {kind.name} {where} is one copy too many")
             covered |= shape
             options.append(option)

@@ -155,7 +155,7 @@ def _scan(text: Text, lines: list[Line], style: Style, holes: str, tab_width: in
 
 
 def require_few_marks(text: Text, marks: Iterable[object]) -> None:
-    for _ in islice(marks, MOST_MARKS, None):
+    if list(islice(marks, MOST_MARKS, MOST_MARKS + 1)):
         raise text.error(None, f"more cells than the limit of {MOST_MARKS:,}")
 
 
@@ -184,7 +184,7 @@ def _place(text: Text, number: int, match: re.Match[str], style: Style) -> tuple
     if style.grid is TRIANGLE:
         sides = before + "*" + after
         if sides not in ("/*\\", "/*", "*\\", "\\*/", "\\*", "*/"):
-            raise text.error(number, r"expected triangles between slashes, as in /#\#/#\ ".strip())
+            raise text.error(number, "expected triangles between slashes, as in /#\\#/#\\")
         column = x // 2 + row
         odd = (column + (before == "\\" or after == "/")) % 2
         return (row, column - odd), 2 * odd + x % 2
