@@ -72,9 +72,10 @@ def warn_of_mixed_marks(text: Text, figure: Figure, style: Style, is_board: bool
         return False  # a solution, which shows its board
     doubt = f"both {shown(common)} and {shown(rare)} are taken as cells"
     if lettered and not is_board:
-        text.warn(figure.line, f"{doubt} of one piece; --by-letter parts them, --holes=. agrees")
+        doubt += " of one piece; give --by-letter to part them, or --holes=. to confirm it"
     else:
-        text.warn(figure.line, f"{doubt}; --holes names the marks that are not")
+        doubt += "; --holes names the marks that are not"
+    text.warn(figure.line, doubt)
     return True
 
 

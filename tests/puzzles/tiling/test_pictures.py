@@ -109,7 +109,7 @@ def test_bars_that_stand_side_by_side_stay_bars():
 
 
 def test_letters_that_touch_are_one_piece():
-    with pytest.warns(UserWarning, match="of one piece; --by-letter"):
+    with pytest.warns(UserWarning, match="of one piece; give --by-letter"):
         assert count("AAB\nCCB", board="2x3") == 1
     assert count("AAB\nCCB", board="2x3", holes=".") == 1
     assert count("AAB\nCCB", board="2x3", by_letter=True) == 3
