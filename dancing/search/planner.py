@@ -98,6 +98,10 @@ def _is_mostly_bare(problem: Problem) -> bool:
     return matrix.primary_count > len(matrix.items) + _MANY_ITEMS and matrix.bare_item is not None
 
 
+def _wants_few(settings: Settings) -> bool:
+    return settings.limit is not None and settings.limit <= MOST_FROM_THE_TREE
+
+
 def _counting(
     question: questions.Count,
     settings: Settings,
@@ -105,7 +109,8 @@ def _counting(
     problem: Problem,
 ) -> Portfolio:
     roots = None
-    if not question.exhaustive and (group := group_of(problem)):
+    # The first moves that symmetry picks may all be poor ones, if a few solutions will do.
+    if not (question.exhaustive or _wants_few(settings)) and (group := group_of(problem)):
         from dancing.symmetry.orbits import weighted_tasks
 
         roots = weighted_tasks(problem._matrix, group, root_path(problem))
@@ -160,8 +165,7 @@ def _restarts(
     question: questions.Question, settings: Settings, problem: Problem, ledger: Ledger
 ) -> Restarts:
     """Where very few solutions are wanted they go first, so that easy ones wait for no plan."""
-    listing, limit = isinstance(question, questions.Listing), settings.limit
-    leads = limit is not None and limit <= MOST_FROM_THE_TREE
+    listing, leads = isinstance(question, questions.Listing), _wants_few(settings)
     leads_from = TreeSearch.opening_seconds(problem._matrix) if leads else None
     seeking = listing or leads
     return Restarts(problem, ledger if listing else None, settings.seed, seeking, leads_from)
