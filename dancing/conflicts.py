@@ -12,13 +12,12 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import numpy as np
 
 from dancing.api import solve
-from dancing.methods.outside.method import WEIGHED
 from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Matrix
 from dancing.model.problem import Problem, require_problem
 from dancing.model.stats import Progress, Stats
 from dancing.runtime import clock
-from dancing.search.explanation import explain
+from dancing.search.explanation import argument_by_weights
 from dancing.search.progress import Observer
 from dancing.search.settings import Settings, WorkerCount
 
@@ -118,8 +117,8 @@ class _Narrowing(Generic[Rule]):
 
     def _weighed(self, whole: Problem, patience: float) -> list[int] | None:
         """The items of a proof by weights, if there is one and they clash by themselves."""
-        explain(whole, timeout=max(min(patience, self._deadline - clock.now()), 0))
-        core = WEIGHED.get(whole)
+        argument = argument_by_weights(whole, min(patience, self._deadline - clock.now()))
+        core = argument.items if argument else None
         return core if core and self._try({*core}, _PATIENCE_GROWTH * patience) is False else None
 
     def _try(self, kept: set[int], patience: float) -> bool | None:

@@ -20,7 +20,7 @@ from dancing.cli.report import Status, conclude, counted
 
 Rule = TypeVar("Rule")
 
-_BRIEFLY = 2  # seconds for finding a puzzle's clash, if there is another reason to give
+_BRIEFLY = 0.4  # seconds for finding a puzzle's clash, if there is another reason to give
 _AT_LENGTH = 30
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import closing
 
 from dancing.methods.method import Turn
-from dancing.methods.outside.method import ARGUMENTS, Weights
+from dancing.methods.outside.method import ARGUMENTS, Argument, Weights
 from dancing.model.problem import Problem, require_problem
 from dancing.model.reasons import plain_reason
 from dancing.runtime import clock
@@ -24,10 +24,17 @@ def explain(problem: Problem, *, timeout: float | None = 1) -> str | None:
     """
     require_problem(problem)
     seconds = Settings(timeout=timeout).seconds
-    if (reason := plain_reason(problem)) or problem in ARGUMENTS:
-        return reason or ARGUMENTS[problem]
+    if reason := plain_reason(problem):
+        return reason
+    argument = argument_by_weights(problem, seconds)
+    return argument.words if argument else None
+
+
+def argument_by_weights(problem: Problem, seconds: float) -> Argument | None:
     deadline = clock.now() + seconds
     with closing(Weights(problem)) as weights:
-        while not (weights.done or weights.gave_up) and (left := deadline - clock.now()) > 0:
+        while problem not in ARGUMENTS and (left := deadline - clock.now()) > 0:
             weights.advance(Turn(min(left, 1)))
-    return ARGUMENTS.setdefault(problem, None) if weights.gave_up else ARGUMENTS.get(problem)
+            if weights.gave_up:
+                ARGUMENTS[problem] = None
+    return ARGUMENTS.get(problem)

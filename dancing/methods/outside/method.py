@@ -32,8 +32,16 @@ _BEST_ODDS = 4
 _DOUBTING_SECONDS = 3
 _SOON = 0.25  # seconds
 
-ARGUMENTS: WeakKeyDictionary[Problem, str | None] = WeakKeyDictionary()  # kept for `explain`
-WEIGHED: WeakKeyDictionary[Problem, list[int]] = WeakKeyDictionary()  # the items of each argument
+
+class Argument(NamedTuple):
+    """A proof by weights, as a person is told it."""
+
+    words: str
+    items: list[int]  # those that weigh anything
+
+
+# Kept so that `explain` need not seek again what a search has found. None: there is no proof.
+ARGUMENTS: WeakKeyDictionary[Problem, Argument | None] = WeakKeyDictionary()
 
 
 class Outside(Method):
@@ -190,9 +198,9 @@ class Weights(Outside):
         return self._aptitude(45, 0.3) * (0.05 + 1 / (1 + (spent / _SOON) ** 2))
 
     def _hear(self, proof: Proof | Literal[False]) -> list[Any]:
-        if proof and (argument := proof.argument(self._problem)):
-            self.done, ARGUMENTS[self._problem] = True, argument
-            WEIGHED[self._problem] = np.flatnonzero(proof.weights).tolist()
+        if proof and (words := proof.argument(self._problem)):
+            ARGUMENTS[self._problem] = Argument(words, np.flatnonzero(proof.weights).tolist())
+            self.done = True
         return []
 
 
