@@ -70,7 +70,10 @@ def test_the_empty_diagonal_grid_of_size_4_has_48_solutions():
         JIGSAW,
         JIGSAW.removeprefix("4 4\n"),
         JIGSAW.replace("1 1 1 2", "\n1 1 1 2"),
+        JIGSAW.removeprefix("4 4\n").replace("1 1 1 2", "\n1 1 1 2"),
         JIGSAW.replace(" ", ","),
+        JIGSAW.replace(" ", "\t").replace("-", ""),
+        JIGSAW.replace(" ", ",").replace("-", "").replace("1,1,1,2", ",,,\n1,1,1,2"),
         JIGSAW.replace("-", "0"),
         JIGSAW.replace("-", ".").replace("1 1 1 2", "-------\n1 1 1 2"),
         text("...2 / ...1 / ..3. / .... / AAAB / ABBB / CCCD / CDDD"),
@@ -88,12 +91,15 @@ def test_a_jigsaw_may_have_no_givens(heading):
     assert (puzzle.houses, puzzle.givens) == (empty.houses, empty.givens)
 
 
-@pytest.mark.parametrize(("heading", "between"), [("", ""), ("", "# map"), ("4 4\n", "Regions")])
-def test_regions_apart_from_their_grid_do_not_pass_for_a_sudoku(heading, between):
-    form = heading + JIGSAW.removeprefix("4 4\n").replace("1 1 1 2", f"{between}\n1 1 1 2")
-    result = run("sudoku", stdin=form)
+def test_regions_under_a_title_do_not_pass_for_a_sudoku():
+    result = run("sudoku", stdin=JIGSAW.replace("1 1 1 2", "Regions\n1 1 1 2"))
     assert result.status == 2
-    assert f"line {6 + bool(heading)}: these look like the regions of a jigsaw" in result.err
+    assert "line 7: these look like the regions of a jigsaw" in result.err
+
+
+def test_it_is_not_guessed_which_empty_row_is_spare():
+    form = text(",,, / ,,,2 / ,4,, / ,,,1 / ,,, / 1,2,2,2 / 1,1,3,2 / 4,1,3,3 / 4,4,4,3")
+    assert run("sudoku", stdin=form).status == 2
 
 
 def test_a_killer():
@@ -102,6 +108,7 @@ def test_a_killer():
     assert solved(puzzle) == brute_force([*samples.houses(4)], puzzle.cages)
     assert len(solved(puzzle)) == 2
     assert str(puzzle) == KILLER.strip()
+    assert sudoku.parse(KILLER.replace(" ", "\t").replace("-", "")).cages == puzzle.cages
     assert "the cage of 3 at r1c1 holds 1+2, the only set" in run("sudoku -v", stdin=KILLER).out
     exported = dancing.read(io.StringIO(run("sudoku --export -", stdin=KILLER).out))
     assert dancing.count(exported) == 2
@@ -157,8 +164,9 @@ def test_pencil_marks_rule_out_other_digits():
 
 def test_a_crowded_house_is_seen_without_a_search():
     rows = ["." * 16] * 12 + [f"{'1234':.>{end}}".ljust(16, ".") for end in (4, 8, 12)]
-    result = run("sudoku --timeout 20", stdin="".join(rows) + "5".rjust(16, "."))
-    assert result == (0, "", "No solution: row 16 has 3 places for 1, 2, 3, 4\n")
+    puzzle = sudoku.parse("".join(rows) + "5".rjust(16, "."))
+    assert puzzle.explain() == "row 16 has 3 places for 1, 2, 3, 4"
+    assert not any(event.branches > 1 for event in dancing.trace(puzzle.problem))
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -128,7 +129,9 @@ def _split(lines: Sequence[Line], way: Callable[[str], list[str]]) -> Table:
     blanks = {mark for line in kept for mark in rows[line]} & (BLANKS | {"0", "?"})
     n = _commonest(len(rows[line]) for line in kept)
     if way is by_separator and blanks == {""} and any("\t" in line.text for line in kept):
-        n = max(len(kept), *(len(rows[line]) for line in kept))  # editors trim trailing tabs
+        # Editors trim trailing tabs. Equal neighbours show labels, which double the rows.
+        labelled = any(a == b != "" for line in kept for a, b in pairwise(rows[line]))
+        n = max(0 if labelled else len(kept), *(len(rows[line]) for line in kept))
         rows = {line: row + [""] * (n - len(row)) for line, row in rows.items()}
     height = 2 * n if len(kept) > n else n  # a grid of labels may follow
     above = [k for k, row in rows.items() if k < kept[0] and len(row) == n and {*row} <= BLANKS]
@@ -142,7 +145,12 @@ def _split(lines: Sequence[Line], way: Callable[[str], list[str]]) -> Table:
         sure = len(kept) + len(inner) == height and not any(
             _RULE.search(line.text) for line in inner
         )
-        kept = sorted(kept + (inner if sure else bare))
+        every = sorted(kept + bare)
+        if len(every) == 2 * n + 1 and every[n] in bare:
+            # An empty row parts off the labels, unless the first row is empty and may be the extra.
+            kept = every if every[0] in bare else every[:n] + every[n + 1 :]
+        else:
+            kept = sorted(kept + inner) if sure else every
     return Table(kept, [rows[line] for line in kept], spaced=way not in (by_character, by_digit))
 
 

@@ -139,7 +139,8 @@ class _Reader:
             yield from self._take_rest()
             size = grid.n if isinstance(grid, Sudoku) and grid._geometry.plain else 0
             before, self._plain_size = self._plain_size, size
-            if size and SHAPE.fullmatch(rows[0].text):
+            # To wait after every plain grid would keep back the answers to a pipe.
+            if size and (not before or SHAPE.fullmatch(rows[0].text)):
                 self._held = rows
             elif isinstance(grid, Sudoku) and 0 < size == before and could_be_regions(grid.givens):
                 doubt = "these look like the regions of a jigsaw, but the grid above was read as"
