@@ -21,6 +21,7 @@ def texts(path):
         (9, None, True),
         (5, "jigsaw", False),
         (6, "jigsaw", True),
+        (13, "jigsaw", False),
         (6, "killer", False),
         (9, "killer", False),
         (9, "samurai", False),

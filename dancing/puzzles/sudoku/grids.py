@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
+from math import isqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dancing.puzzles.kit.setting import Dice
-from dancing.puzzles.sudoku.geometry import Geometry, grouped
+from dancing.puzzles.sudoku.geometry import Geometry
 
 Digits = NDArray[np.uint8]  # by grid and cell
 
@@ -18,7 +20,7 @@ _WIDTH = 32  # descents that take little longer than one
 def full_grids(
     shape: Geometry, seed: int, numbers: range, tick: Callable[[], object], most: int = 1 << 30
 ) -> Digits:
-    """A solution for each number: that of the first of `most` random descents to reach one."""
+    """For each number, the first solution that `most` random descents reach, or else zeros."""
     grids = np.zeros((len(numbers), len(shape.places)), np.uint8)
     tried = 0
     while tried < most and len(lacking := np.flatnonzero(grids[:, 0] == 0)):
@@ -75,33 +77,43 @@ def _tables(shape: Geometry) -> tuple[NDArray[np.intp], ...]:
     # An option pads the row of its own rivals, since it is covered whatever is counted.
     rivals = np.arange(cells * n).reshape(cells, n, 1).repeat(n + max(map(len, peers)), axis=2)
     for cell, held in enumerate(shape.holders):
+        firsts = [cells + numbers[house.key] * n for house in held]  # their items for digit 1
+        others = np.array(sorted(peers[cell]))
         items[cell, :, 0] = cell
-        items[cell, :, 1 : 1 + len(held)] = [cells + numbers[h.key] * n for h in held] + digits[
-            :, None
-        ]
+        items[cell, :, 1 : 1 + len(held)] = firsts + digits[:, None]
         rivals[cell, :, :n] = holders[cell]
-        rivals[cell, :, n : n + len(peers[cell])] = (
-            np.array(sorted(peers[cell])) * n + digits[:, None]
-        )
+        rivals[cell, :, n : n + len(others)] = others * n + digits[:, None]
     return items.reshape(cells * n, -1), holders, rivals.reshape(cells * n, -1)
+
+
+def banded_regions(n: int) -> list[list[int]]:
+    """Rows of labels for boxes of any size. For a prime they are stepped, and low, to be filled."""
+    bands = n // max(height for height in range(2, isqrt(n) + 1) if height == 2 or n % height == 0)
+    tops = [k * n // bands for k in range(bands + 1)]
+    return [
+        [top + (column * (end - top) + row - top) // n for column in range(n)]
+        for top, end in pairwise(tops)
+        for row in range(top, end)
+    ]
 
 
 def warped_regions(shape: Geometry, dice: Dice, grid: Sequence[int] = ()) -> list[int] | None:
     """A label for each cell, after regions trade cells. A `grid` is kept as a solution."""
     n = shape.n
-    labels = [int(held[2].key[1:]) for held in shape.holders]
-    start, regions = (
-        labels.copy(),
-        {labels[cells[0]]: set(cells) for cells in grouped(labels).values()},
-    )
-    for _ in range(n * n * (60 if grid else 8)):
+    start = [int(held[2].key[1:]) for held in shape.holders]
+    labels = start.copy()
+    regions = {label: {k for k in range(n * n) if start[k] == label} for label in set(start)}
+    for _ in range(n * n * (20 if grid else 8)):
         cell = dice.below(n * n)
         ours, theirs = labels[cell], labels[dice.choice(list(neighbours(cell, n)))]
         twin = dice.choice(
             [k for k in sorted(regions[theirs]) if not grid or grid[k] == grid[cell]]
         )
+        # Few trades keep a grid, so none of those is undone.
+        if ours == theirs or (grid and (start[cell], start[twin]) == (theirs, ours)):
+            continue
         traded = {label: regions[label] ^ {cell, twin} for label in (ours, theirs)}
-        if ours != theirs and all(_is_connected(cells, n) for cells in traded.values()):
+        if all(_is_connected(cells, n) for cells in traded.values()):
             regions.update(traded)
             labels[cell], labels[twin] = theirs, ours
     moved = sum(a != b for a, b in zip(start, labels, strict=True))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -12,7 +12,13 @@ from dancing.puzzles.kit.setting import Dice, Order, Setter, by_dead_ends, thin
 from dancing.puzzles.sudoku import geometry as geometries
 from dancing.puzzles.sudoku.board import numerals
 from dancing.puzzles.sudoku.geometry import BOXES, Geometry
-from dancing.puzzles.sudoku.grids import Digits, full_grids, neighbours, warped_regions
+from dancing.puzzles.sudoku.grids import (
+    Digits,
+    banded_regions,
+    full_grids,
+    neighbours,
+    warped_regions,
+)
 from dancing.puzzles.sudoku.puzzle import JIGSAW_SIZES, Sudoku
 from dancing.puzzles.sudoku.variants import require_known
 
@@ -40,8 +46,8 @@ def generate(
     require_known(variant)
     if symmetric and variant == "killer":
         raise InputError("a killer has no givens, so they cannot be symmetric")
-    rows = [[r] * n for r in range(1, n + 1)] if variant == "jigsaw" and n in JIGSAW_SIZES else []
-    regions = rows if variant == "jigsaw" and n not in BOXES else None
+    boxless = variant == "jigsaw" and n not in BOXES
+    regions = (banded_regions(n) if n in JIGSAW_SIZES else []) if boxless else None
     empty = Sudoku(n, regions=regions, diagonal=diagonal, samurai=variant == "samurai")
     wide = n <= 9 and not variant  # many such puzzles take little longer than one
     return Order(count, difficulty, seed, workers, timeout).fill(
@@ -104,16 +110,19 @@ class _SudokuSetter(Setter[Sudoku]):
     def _jigsaw(self, number: int, dice: Dice) -> Sudoku | None:
         """Large regions at random can seldom be filled, so those are shaped round a full grid."""
         n = self.shape.n
-        fill = partial(
-            full_grids, seed=self.seed, numbers=range(number, number + 1), tick=self.time_left
-        )
-        grids = fill(self.shape) if n > 9 else None
-        if not (
-            labels := warped_regions(self.shape, dice, () if grids is None else grids[0].tolist())
-        ):
+
+        def filled(shape: Geometry, most: int) -> Digits:
+            return full_grids(shape, self.seed, range(number, number + 1), self.time_left, most)
+
+        grids = filled(self.shape, most=1024) if n > 9 else None
+        if grids is not None and not grids.any():
             return None
-        shape = geometries.jigsaw(n, labels).with_more(self.shape.houses[3 * n :])
-        grids = fill(shape, most=64) if grids is None else grids
+        labels = warped_regions(self.shape, dice, () if grids is None else grids[0].tolist())
+        if labels is None:
+            return None
+        diagonals = self.shape.houses[3 * n :]
+        shape = geometries.jigsaw(n, labels).with_more(diagonals)
+        grids = filled(shape, most=64) if grids is None else grids
         return self._thinned(shape, grids, [dice])[0] if grids.any() else None
 
     def _killer(self, grid: list[int], dice: Dice) -> Sudoku | None:
