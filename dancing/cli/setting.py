@@ -12,12 +12,12 @@ from dancing.cli.outcome import Outcome
 from dancing.cli.printer import save_picture
 from dancing.cli.report import counted
 from dancing.cli.setter_options import SetterOptions
-from dancing.puzzles.kit import Picture
 from dancing.puzzles.kit.sheets import pages
 from dancing.runtime import clock
 
 _PUZZLE_SCALE, _ANSWER_SCALE = 0.9, 0.55  # the least; at 1, a cell is 8.5 mm wide
 _MOST_DRAWN = 1200
+_FAULTS = {0: "no solution", 2: "not unique"}  # by count of solutions
 
 
 class Kind(NamedTuple):
@@ -28,19 +28,41 @@ class Kind(NamedTuple):
     text: Callable[[Any], str] = str
 
 
+class _Judged(NamedTuple):
+    """A puzzle, its difficulty or else its fault, and its first solution."""
+
+    puzzle: Any
+    verdict: str
+    solution: Any
+
+
 def set_puzzles(options: SetterOptions, kind: Kind, puzzles: Iterable[Any]) -> None:
     """Print the puzzles if they are new, and draw the sheets that are asked for."""
-    sheets, outcome, done = _Sheets(options, kind), Outcome(), 0
+    deadline = options.timeout and clock.now() + options.timeout
+    drawing = options.svg is not None or options.answers is not None
+    drawn: list[_Judged] = []
+    outcome, done = Outcome(), 0
     try:
         with outcome.noting_stops():
             for puzzle in puzzles:
-                sheets.add(puzzle)
+                text, draw = kind.text(puzzle), drawing and done < _MOST_DRAWN
+                if draw or options.json:
+                    judged = _judged(kind, puzzle, deadline and max(deadline - clock.now(), 0))
                 with streams.undisturbed():
-                    if options.generate:
-                        streams.write(_printed(options, kind, puzzle, first=not done))
                     done += 1
+                    if draw:
+                        drawn.append(judged)
+                    if options.json:
+                        fields = {"puzzle": text, "grade": judged.verdict}
+                        streams.write(json.dumps(fields | {"grid": judged.solution.grid}) + "\n")
+                    elif options.generate:
+                        streams.write(f"\n{text}\n" if done > 1 and "\n" in text else f"{text}\n")
+                    elif draw and judged.verdict in _FAULTS.values():
+                        streams.note(f"{kind.name} {done}: {judged.verdict}")
     finally:
-        sheets.save()
+        _save_sheets(options, kind.name, drawn)
+    if drawing and done > _MOST_DRAWN:
+        streams.note(f"dancing: a sheet has room for only the first {_MOST_DRAWN}")
     if options.json:
         streams.write(json.dumps({"puzzles": done, "complete": not outcome.status}) + "\n")
     if outcome.status:
@@ -48,51 +70,20 @@ def set_puzzles(options: SetterOptions, kind: Kind, puzzles: Iterable[Any]) -> N
         raise typer.Exit(outcome.status)
 
 
-def _printed(options: SetterOptions, kind: Kind, puzzle: Any, first: bool) -> str:
-    text = kind.text(puzzle)
-    if options.json:
-        grid = puzzle.decode(dancing.solve(puzzle.problem)).grid
-        return json.dumps({"puzzle": text, "grade": kind.difficulty(puzzle), "grid": grid}) + "\n"
-    return f"{text}\n" if first or "\n" not in text else f"\n{text}\n"
+def _judged(kind: Kind, puzzle: Any, timeout: float | None) -> _Judged:
+    ((count, first),) = dancing.solve_each(puzzle.problem, [[]], timeout=timeout)
+    solution = None if first is None else puzzle.decode(first)
+    return _Judged(puzzle, _FAULTS.get(count) or kind.difficulty(puzzle), solution)
 
 
-class _Sheets:
-    def __init__(self, options: SetterOptions, kind: Kind) -> None:
-        self._options, self._kind = options, kind
-        self._deadline = options.timeout and clock.now() + options.timeout
-        self._puzzles: list[tuple[str, Picture]] = []
-        self._answers: list[tuple[str, Picture]] = []
-        self._left_out = False
-
-    def add(self, puzzle: Any) -> None:
-        if self._options.svg is None and self._options.answers is None:
-            return
-        self._left_out = len(self._puzzles) == _MOST_DRAWN
-        if self._left_out:
-            return
-        left = self._deadline and max(self._deadline - clock.now(), 0)
-        ((count, first),) = dancing.solve_each(puzzle.problem, [[]], timeout=left)
-        title = f"{self._kind.name} {len(self._puzzles) + 1}"
-        verdict = (
-            self._kind.difficulty(puzzle)
-            if count == 1
-            else "not unique"
-            if count
-            else "no solution"
-        )
-        if count != 1:
-            streams.note(f"{title}: {verdict}")
-        self._puzzles.append((f"{title} · {verdict}", puzzle.picture()))
-        if first is not None:
-            caption = f"{title} · {'solution' if count == 1 else 'one solution of several'}"
-            self._answers.append((caption, puzzle.decode(first).picture()))
-
-    def save(self) -> None:
-        for file, titled, scale in (
-            (self._options.svg, self._puzzles, _PUZZLE_SCALE),
-            (self._options.answers, self._answers, _ANSWER_SCALE),
-        ):
-            if file is not None and titled:
-                save_picture(file, pages(titled, scale))
-                if self._left_out:
-                    streams.note(f"dancing: {file} has room for only the first {_MOST_DRAWN}")
+def _save_sheets(options: SetterOptions, name: str, drawn: list[_Judged]) -> None:
+    puzzles, answers = [], []
+    for k, (puzzle, verdict, solution) in enumerate(drawn, 1):
+        puzzles.append((f"{name} {k} · {verdict}", puzzle.picture()))
+        if solution is not None:
+            caption = "one solution of several" if verdict == _FAULTS[2] else "solution"
+            answers.append((f"{name} {k} · {caption}", solution.picture()))
+    if options.svg is not None and puzzles:
+        save_picture(options.svg, pages(puzzles, _PUZZLE_SCALE))
+    if options.answers is not None and answers:
+        save_picture(options.answers, pages(answers, _ANSWER_SCALE))

@@ -67,17 +67,8 @@ def test_a_seed_gives_the_same_puzzles_on_any_machine():
     assert run("sudoku --generate 1 --seed 1").out == (
         "........81.46.8..9..921..7.7....25....5..9.41.3........479..........3.6..2....7..\n"
     )
-    assert run("kakuro --generate 1 -n 3 --seed 1").out.split() == [
-        "-",
-        "17\\",
-        "10\\",
-        "\\16",
-        ".",
-        ".",
-        "\\11",
-        ".",
-        ".",
-    ]
+    board = run("kakuro --generate 1 -n 3 --seed 1").out
+    assert " ".join(board.split()) == r"- 17\ 10\ \16 . . \11 . ."
     assert (
         run("logic --generate 1 -n 2x3 --seed 1").out
         == "1st 2nd 3rd\nPolo Rugby Tennis\n%%\nA Rugby Tennis\n< Tennis Rugby\nA Tennis Polo\n"
@@ -146,6 +137,15 @@ def test_a_sheet_from_a_file_names_faulty_puzzles(tmp_path):
     result = run("sudoku --unsolved --svg", tmp_path / "a.svg", ROOT / "examples/sudoku/list.txt")
     assert result == (0, "", "Sudoku 4: not unique\nSudoku 5: no solution\n")
     assert "Sudoku 5 · no solution" in texts(tmp_path / "a.svg")
+
+
+def test_a_sheet_does_not_drop_pencil_marks(tmp_path):
+    marks = "1 2 4 3\n3 4 2 1\n24 3 1 12\n2 12 13 4\n"
+    assert "pencil marks" in run("sudoku --unsolved --svg", tmp_path / "a.svg", stdin=marks).refusal
+
+
+def test_two_logic_grids_in_one_file_are_named_as_such():
+    assert "only one puzzle" in run("logic", stdin=run("logic --generate 2 -n 2").out).refusal
 
 
 def test_a_logic_grid_is_drawn_with_its_clues_in_words(tmp_path):

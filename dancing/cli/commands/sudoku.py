@@ -14,6 +14,7 @@ from dancing.cli.commands.sudoku_list import Report, answer_list, why_none
 from dancing.cli.conflict import clash_reason
 from dancing.cli.options import Options
 from dancing.cli.setter_options import SetterOptions
+from dancing.puzzles.kit import stream_text
 from dancing.puzzles.sudoku import Sudoku, read_each
 
 
@@ -98,9 +99,13 @@ def _set(
         set_puzzles(options, kind, generate(options.generate, n, **shape, **options.wishes))
         return
     options.need_generate(size=size)
-    entries = list(read_each(options.source(), variant=variant, diagonal=diagonal))
-    for fault in (entry for entry in entries if isinstance(entry, InputError)):
-        raise fault
+    file, entries = stream_text(options.source()), []
+    for entry in read_each(options.source(), variant=variant, diagonal=diagonal):
+        if isinstance(entry, InputError):
+            raise entry
+        if entry._geometry.barred:  # without them it would be another puzzle
+            raise file.error(entry.line, "a sheet cannot show pencil marks")
+        entries.append(entry)
     set_puzzles(options, kind, entries)
 
 

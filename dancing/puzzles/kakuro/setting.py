@@ -14,11 +14,21 @@ from dancing.puzzles.kakuro.board import Clue, Place, Run, Square
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, Domains, runs_through, supported
 from dancing.puzzles.kakuro.patterns import white_pattern
 from dancing.puzzles.kakuro.puzzle import Kakuro
-from dancing.puzzles.kit.setting import DIFFICULTIES, Dice, Order, Setter, by_dead_ends, sides_of
+from dancing.puzzles.kit.setting import (
+    DIFFICULTIES,
+    Dice,
+    Setter,
+    by_dead_ends,
+    make_puzzles,
+    sides_of,
+)
 
 _MOST_SLACK = 10
 _REACH = 4  # rows and columns, within which the effect of a change is worked out
 _FEW_OPEN = 60  # cells, among which the solver can soon tell those that are really in doubt
+_DOUBT = (0, 0, 10, 16, 20, 23, 26, 28, 30, 32)  # by number of candidates: tenths of a bit
+
+_revised = lru_cache(1 << 16)(supported)
 
 
 def generate(
@@ -37,9 +47,9 @@ def generate(
     `Incomplete` after `timeout` seconds.
     """
     sides = sides_of(size, 3, 32)
-    order = Order(count, difficulty, seed, workers, timeout)
-    return order.fill(
-        _KakuroSetter, sides=sides, patience=min(max(8000 // (sides[0] * sides[1]), 20), 200)
+    patience = min(max(8000 // (sides[0] * sides[1]), 20), 200)
+    return make_puzzles(
+        _KakuroSetter, count, difficulty, seed, workers, timeout, sides=sides, patience=patience
     )
 
 
@@ -52,7 +62,8 @@ class _KakuroSetter(Setter[Kakuro]):
     sides: tuple[int, int]
 
     def attempt(self, dice: Dice) -> Kakuro | None:
-        if (runs := white_pattern(*self.sides, dice)) is None or not (fill := _Fill(runs, dice)):
+        runs = white_pattern(*self.sides, dice)
+        if runs is None or not (fill := _Fill(runs, dice)).is_full():
             return None
         for done in range(8 + len(runs) // 3):  # any that needs more is better begun again
             doubtful = fill.open_cells()
@@ -82,7 +93,7 @@ class _KakuroSetter(Setter[Kakuro]):
 
 
 class _Fill:
-    """Digits in a pattern, and what propagation makes of their sums. False if none were found."""
+    """Digits in a pattern, and what propagation makes of their sums."""
 
     def __init__(self, runs: Sequence[Run], dice: Dice) -> None:
         self._runs, self._through = runs, runs_through(runs)
@@ -92,7 +103,7 @@ class _Fill:
             self._digits[cell] = dice.choice(self._free(cell) or [0])
         self._totals = [sum(self._digits[cell] for cell in run.cells) for run in runs]
 
-    def __bool__(self) -> bool:
+    def is_full(self) -> bool:
         return all(self._digits.values())
 
     def open_cells(self) -> list[Place]:
@@ -123,9 +134,8 @@ class _Fill:
     def rows(self, height: int, width: int) -> list[list[Square]]:
         sums: dict[Place, dict[str, int]] = {}
         for (direction, ((r, c), *_), _), total in zip(self._runs, self._totals, strict=True):
-            sums.setdefault((r, c - 1) if direction == "across" else (r - 1, c), {})[direction] = (
-                total
-            )
+            clue = (r, c - 1) if direction == "across" else (r - 1, c)
+            sums.setdefault(clue, {})[direction] = total
         return [
             [0 if (r, c) in self._digits else Clue(**sums.get((r, c), {})) for c in range(width)]
             for r in range(height)
@@ -153,7 +163,3 @@ class _Fill:
                         domains[cell] = new
                         queue += [k for k in self._through[cell] if k != number and k not in queue]
         return domains
-
-
-_DOUBT = (0, 0, 10, 16, 20, 23, 26, 28, 30, 32)  # by number of candidates: tenths of a bit
-_revised = lru_cache(1 << 16)(supported)

@@ -13,7 +13,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,6 +25,7 @@ from dancing.runtime import clock
 from dancing.search.settings import Settings, WorkerCount, require_whole
 
 DIFFICULTIES = ("easy", "medium", "hard", "fiendish")
+_LATE = "stopped early, at the time limit"
 
 Flags = NDArray[np.bool_]
 _T = TypeVar("_T")
@@ -70,13 +71,16 @@ class Setter(Generic[_T]):
     def time_left(self) -> float | None:
         """Raises `Incomplete` if there is none."""
         if (left := self.deadline - clock.now()) <= 0:
-            raise dancing.Incomplete("stopped early, at the time limit", dancing.Stats())
+            raise dancing.Incomplete(_LATE, dancing.Stats())
         return left if left < math.inf else None
 
     def counts(self, problem: dancing.Problem, cases: ArrayLike = ((),)) -> NDArray[np.int64]:
         """For each row of options to include: 0, 1, or 2 for several solutions."""
-        answers = dancing.solve_batches(problem, [cases], timeout=self.time_left())
-        return np.concatenate([counts for counts, _ in answers])
+        try:
+            answers = dancing.solve_batches(problem, [cases], timeout=self.time_left())
+            return np.concatenate([counts for counts, _ in answers])
+        except dancing.Incomplete as error:  # whose message has only what was left of the limit
+            raise dancing.Incomplete(_LATE, error.stats) from None
 
     def eased(self, kept: Flags, grade: Callable[[Flags], str]) -> Flags | None:
         """The clues of `thin`, with as few put back as make it the difficulty that is wished."""
@@ -154,47 +158,47 @@ def sides_of(size: int | tuple[int, int], least: int, most: int) -> tuple[int, i
     return int(sides[0]), int(sides[1])
 
 
-class Order(NamedTuple):
-    """What every `generate` is told."""
+def make_puzzles(
+    kind: Callable[..., Setter[_T]],
+    count: int,
+    difficulty: str | None,
+    seed: int | None,
+    workers: WorkerCount,
+    timeout: float | None,
+    **details: Any,
+) -> Iterator[_T]:
+    """Different puzzles from a setter of this kind, lazily. Arguments are checked at once."""
+    require_whole(count, "count")
+    if difficulty not in (None, *DIFFICULTIES):
+        wanted = "the difficulty easy, medium, hard or fiendish"
+        raise dancing.InputError(f"expected {wanted}, not {difficulty!r}")
+    settings = Settings(workers=workers, seed=seed, timeout=timeout)
+    seed = random.SystemRandom().getrandbits(64) if seed is None else int(seed)
+    setter = kind(difficulty, seed, clock.now() + settings.seconds, **details)
+    return _different(setter, count, settings.worker_count)
 
-    puzzles: int
-    difficulty: str | None
-    seed: int | None
-    workers: WorkerCount
-    timeout: float | None
 
-    def fill(self, kind: Callable[..., Setter[_T]], **details: Any) -> Iterator[_T]:
-        """Different puzzles from a setter of this kind, lazily. Arguments are checked at once."""
-        require_whole(self.puzzles, "count")
-        if self.difficulty not in (None, *DIFFICULTIES):
-            wanted = "the difficulty easy, medium, hard or fiendish"
-            raise dancing.InputError(f"expected {wanted}, not {self.difficulty!r}")
-        settings = Settings(workers=self.workers, seed=self.seed, timeout=self.timeout)
-        seed = random.SystemRandom().getrandbits(64) if self.seed is None else int(self.seed)
-        setter = kind(self.difficulty, seed, clock.now() + settings.seconds, **details)
-        return self._different(setter, settings.worker_count)
+def _different(setter: Setter[_T], count: int, workers: int) -> Iterator[_T]:
+    seen: set[str] = set()
+    failures = 0
 
-    def _different(self, setter: Setter[_T], workers: int) -> Iterator[_T]:
-        seen: set[str] = set()
-        failures = 0
+    def width(made: int) -> int:
+        """A worker's share of the attempts that are still needed, at the rate of those `made`."""
+        needed = (count - len(seen)) * (made + 1) / (len(seen) + 1)
+        return min(math.ceil(needed / max(workers, 1)), setter.widest)
 
-        def width(begun: int) -> int:
-            wanted = (self.puzzles - len(seen)) * (begun + 1) / (len(seen) + 1)
-            return min(math.ceil(wanted / max(workers, 1)), setter.widest)
-
-        with closing(_in_order(setter, workers, width)) as attempts:
-            while len(seen) < self.puzzles:
-                if (puzzle := next(attempts)) is not None and (text := str(puzzle)) not in seen:
-                    seen.add(text)
-                    failures = 0
-                    yield puzzle
-                elif (failures := failures + 1) == setter.patience:
-                    kind = " ".join(
-                        filter(None, ["further" * bool(seen), self.difficulty, "puzzle"])
-                    )
-                    raise dancing.InputError(
-                        f"{failures} attempts gave no {kind} of this kind: there may be none"
-                    )
+    with closing(_in_order(setter, workers, width)) as attempts:
+        while len(seen) < count:
+            if (puzzle := next(attempts)) is not None and (text := str(puzzle)) not in seen:
+                seen.add(text)
+                failures = 0
+                yield puzzle
+            elif (failures := failures + 1) == setter.patience:
+                wish = f"{setter.difficulty} puzzle" if setter.difficulty else "puzzle"
+                no = "no further" if seen else "no"
+                raise dancing.InputError(
+                    f"{failures} attempts gave {no} {wish} of this kind: there may be none"
+                )
 
 
 def _in_order(

@@ -35,7 +35,7 @@ _WORDINGS = {
     "1": "{0} is just left of {1}",
     "i": "{0} goes with exactly one of {others}",
     "^": "Among {all}, at most one group of two or more goes together",
-    "p": "Of {0} and {1}, which are apart, one goes with {2} and the other with {3}",
+    "p": "Of {0} and {1}, which do not go together, one goes with {2} and the other with {3}",
     "X": "At most one of these is true: {pairs}",
 }
 _COUNTING = "i^p"  # a symbol named twice in one of these could count once or twice

@@ -17,6 +17,9 @@ def read(source: Source) -> Logic:
     divider = next((k for k, line in enumerate(lines) if line.text.strip() == "%%"), 0)
     if not divider:
         raise text.error(None, "expected lines of symbols, a line that holds only %%, and clues")
+    for line in lines[divider + 1 :]:
+        if line.text.strip() == "%%":
+            raise text.error(line, "a second line %%: a file holds only one puzzle")
     symbols, clues = Symbols(), []
     for line in lines[:divider]:
         with text.at(line.number):

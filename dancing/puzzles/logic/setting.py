@@ -3,9 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, Literal
+from typing import Literal
 
-from dancing.puzzles.kit.setting import Dice, Order, Setter, by_dead_ends, sides_of, thin
+from dancing.puzzles.kit.setting import (
+    Dice,
+    Flags,
+    Setter,
+    by_dead_ends,
+    make_puzzles,
+    sides_of,
+    thin,
+)
 from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import Logic
 
@@ -38,7 +46,7 @@ def generate(
     attempts in a row fail to meet the wish, and `Incomplete` after `timeout` seconds.
     """
     sides = sides_of(size, 2, len(_THEMES) + 1)
-    return Order(count, difficulty, seed, workers, timeout).fill(_LogicSetter, sides=sides)
+    return make_puzzles(_LogicSetter, count, difficulty, seed, workers, timeout, sides=sides)
 
 
 def difficulty_of(puzzle: Logic) -> str:
@@ -59,7 +67,7 @@ class _LogicSetter(Setter[Logic]):
         drawn = (_true_clue(solved, columns, dice) for _ in range(2 * len(clues)))
         clues = list(dict.fromkeys([*dice.shuffled(clues), *filter(None, drawn)]))
 
-        def posed(kept: Any) -> Logic:
+        def posed(kept: Flags) -> Logic:
             return Logic(map(sorted, solved), list(compress(clues, kept))[::-1])
 
         (kept,) = thin(1, len(clues), lambda _, kept: self.counts(posed(kept[0]).problem) == 1)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal
 
 import numpy as np
 
 from dancing import InputError
-from dancing.puzzles.kit.setting import Dice, Order, Setter, by_dead_ends, thin
+from dancing.puzzles.kit.setting import Dice, Flags, Setter, by_dead_ends, make_puzzles, thin
 from dancing.puzzles.sudoku import geometry as geometries
 from dancing.puzzles.sudoku.board import numerals
 from dancing.puzzles.sudoku.geometry import BOXES, Geometry
@@ -50,13 +50,11 @@ def generate(
     regions = (banded_regions(n) if n in JIGSAW_SIZES else []) if boxless else None
     empty = Sudoku(n, regions=regions, diagonal=diagonal, samurai=variant == "samurai")
     wide = n <= 9 and not variant  # many such puzzles take little longer than one
-    return Order(count, difficulty, seed, workers, timeout).fill(
-        _SudokuSetter,
-        shape=empty._geometry,
-        variant=variant,
-        symmetric=symmetric,
-        widest=(256 if difficulty else 2048) if wide else 1,
-        patience=1000 if wide else 100,
+    widest = (256 if difficulty else 2048) if wide else 1
+    patience = 1000 if wide else 100 if n <= 12 else 20
+    setter = partial(_SudokuSetter, shape=empty._geometry, variant=variant, symmetric=symmetric)
+    return make_puzzles(
+        setter, count, difficulty, seed, workers, timeout, widest=widest, patience=patience
     )
 
 
@@ -91,14 +89,14 @@ class _SudokuSetter(Setter[Sudoku]):
         turns = np.array([each.shuffled(range(clues)) for each in dice])[:, clue]  # by cell
         options = (cells * shape.n + grids - 1).astype(np.int32)
 
-        def are_unique(busy: Any, kept: Any) -> Any:
+        def are_unique(busy: Any, kept: Flags) -> Any:
             given = np.take_along_axis(kept, turns[busy], axis=1)
             return self.counts(shape.problem, np.where(given, options[busy], -1)) == 1
 
-        def posed(k: int, kept: Any) -> Sudoku:
+        def posed(k: int, kept: Flags) -> Sudoku:
             return Sudoku._of(shape, (grids[k] * kept[turns[k]]).tobytes(), numerals(shape.n), None)
 
-        def finished(k: int, kept: Any) -> Sudoku | None:
+        def finished(k: int, kept: Flags) -> Sudoku | None:
             kept = self.eased(kept, lambda kept: difficulty_of(posed(k, kept)))
             return None if kept is None else posed(k, kept)
 
@@ -135,7 +133,7 @@ class _SudokuSetter(Setter[Sudoku]):
                 geometries.with_cages(self.shape, sums), bytes(n * n), numerals(n), None
             )
 
-        def posed(kept: Any) -> Sudoku:
+        def posed(kept: Flags) -> Sudoku:
             cage_of: list[tuple[int, ...]] = [(cell,) for cell in range(n * n)]
             for a, b in (wall for wall, stands in zip(walls, kept, strict=True) if not stands):
                 joined = tuple(sorted(cage_of[a] + cage_of[b]))
@@ -144,6 +142,7 @@ class _SudokuSetter(Setter[Sudoku]):
                         cage_of[cell] = joined
             return caged(tuple(dict.fromkeys(cage_of)))
 
+        # A large killer keeps some walls, since proofs without them take too long.
         fewest = 0 if n <= 9 else len(walls) * (n - 9) // (n + 4)
         (kept,) = thin(
             1, len(walls), lambda _, kept: self.counts(posed(kept[0]).problem) == 1, fewest
