@@ -75,9 +75,9 @@ def test_a_seed_gives_the_same_puzzles_on_any_machine():
     )
 
 
-@pytest.mark.parametrize("word", [None, "easy"])
+@pytest.mark.parametrize("word", [None, "medium"])
 def test_a_new_kakuro_is_unique_and_looks_published(word):
-    (made,) = kakuro.generate(size=(7, 9), difficulty=word, seed=1)
+    (made,) = kakuro.generate(size=(7, 9), difficulty=word, seed=4)
     puzzle = kakuro.read(io.StringIO(str(made)))
     assert by_sat.kakuro(puzzle) == 1
     assert all(total and 2 <= len(cells) <= 7 for total, cells in by_sat.kakuro_runs(puzzle))

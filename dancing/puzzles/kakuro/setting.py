@@ -4,12 +4,14 @@ Random digits give sums that have many solutions. So a cell that is in doubt get
 and the change stands unless propagation then leaves more candidates near it.
 """
 
-from collections import Counter, deque
+import math
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+import dancing
 from dancing.puzzles.kakuro.board import Clue, Place, Run, Square
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, Domains, runs_through, supported
 from dancing.puzzles.kakuro.patterns import white_pattern
@@ -26,6 +28,7 @@ from dancing.puzzles.kit.setting import (
 _MOST_SLACK = 10
 _REACH = 4  # rows and columns, within which the effect of a change is worked out
 _FEW_OPEN = 60  # cells, among which the solver can soon tell those that are really in doubt
+_MOST_LISTED = 30  # solutions, beyond which it is quicker to ask about each cell
 _DOUBT = (0, 0, 10, 16, 20, 23, 26, 28, 30, 32)  # by number of candidates: tenths of a bit
 
 _revised = lru_cache(1 << 16)(supported)
@@ -68,13 +71,9 @@ class _KakuroSetter(Setter[Kakuro]):
         for done in range(8 + len(runs) // 3):  # any that needs more is better begun again
             doubtful = fill.open_cells()
             if len(doubtful) <= _FEW_OPEN:
-                puzzle = Kakuro(fill.rows(*self.sides))
-                if ambiguous := self._ambiguous(puzzle):
-                    doubtful = ambiguous
-                elif self.difficulty is None or (word := difficulty_of(puzzle)) == self.difficulty:
-                    return puzzle
-                elif DIFFICULTIES.index(word) < DIFFICULTIES.index(self.difficulty):
-                    return None  # further changes would only make it easier
+                doubtful = self._ambiguous(Kakuro(fill.rows(*self.sides)))
+            if not doubtful:
+                return self._steered(fill, dice)
             for cell in dice.shuffled(doubtful * max(1, 24 // len(doubtful))):
                 self.time_left()
                 fill.vary(cell, dice, slack=min(done, _MOST_SLACK))
@@ -83,13 +82,40 @@ class _KakuroSetter(Setter[Kakuro]):
     def _ambiguous(self, puzzle: Kakuro) -> list[Place]:
         """The cells that differ between solutions."""
         problem = puzzle.problem
-        labels = {k: problem.option(k).label for k in range(problem.option_count)}
-        moves = {k: label[:2] for k, label in labels.items() if isinstance(label, tuple)}
-        counts = self.counts(problem, [[k] for k in moves]).tolist() if moves else []
-        possible = Counter(
-            cell for cell, count in zip(moves.values(), counts, strict=True) if count
-        )
-        return [cell for cell, digits in possible.items() if digits > 1]
+        first, *others = dancing.solutions(problem, limit=_MOST_LISTED, timeout=self.time_left())
+        moves = zip(first.options, first.labels, strict=True)
+        cells = {option: label[:2] for option, label in moves if isinstance(label, tuple)}
+        avoided = {option for other in others for option in cells.keys() - other.options}
+        for option in cells if 1 + len(others) == _MOST_LISTED else ():
+            if option not in avoided:
+                other = dancing.solve(problem.restrict(exclude=[option]), timeout=self.time_left())
+                avoided.update(cells.keys() - other.options if other else ())
+        return sorted(cells[option] for option in avoided)
+
+    def _steered(self, fill: "_Fill", dice: Dice) -> Kakuro | None:
+        """Change digits of a unique board, keeping it unique and no further from the wish."""
+        puzzle = Kakuro(fill.rows(*self.sides))
+        if self.difficulty is None:
+            return puzzle
+        wished = DIFFICULTIES.index(self.difficulty)
+
+        def distance(puzzle: Kakuro) -> float:
+            if len(fill.open_cells()) > _FEW_OPEN:
+                return math.inf
+            if dancing.count(puzzle.problem, limit=2, timeout=self.time_left()) > 1:
+                return math.inf
+            return abs(DIFFICULTIES.index(difficulty_of(puzzle)) - wished)
+
+        best = distance(puzzle)
+        for cell in dice.shuffled(fill.cells * 2):
+            if best == 0:
+                break
+            old = fill.change(cell, dice)
+            if (now := distance(changed := Kakuro(fill.rows(*self.sides)))) <= best:
+                puzzle, best = changed, now
+            else:
+                fill.write(cell, old)
+        return None if best else puzzle
 
 
 class _Fill:
@@ -98,6 +124,7 @@ class _Fill:
     def __init__(self, runs: Sequence[Run], dice: Dice) -> None:
         self._runs, self._through = runs, runs_through(runs)
         self._digits = dict.fromkeys(self._through, 0)
+        self.cells = list(self._digits)
         self._domains: Domains = {}
         for cell in self._digits:
             self._digits[cell] = dice.choice(self._free(cell) or [0])
@@ -116,8 +143,7 @@ class _Fill:
             return
         if dice.below(3) == 0:
             cell = dice.choice(self._runs[dice.choice(self._through[cell])].cells)
-        (row, column), old = cell, self._digits[cell]
-        self._write(cell, dice.choice(self._free(cell) or [old]))
+        (row, column), old = cell, self.change(cell, dice)
         steps = range(-_REACH, _REACH + 1)
         near = [(row + r, column + c) for r in steps for c in steps if abs(r) + abs(c) <= _REACH]
         near += [other for number in self._through[cell] for other in self._runs[number].cells]
@@ -129,7 +155,7 @@ class _Fill:
         if doubt <= slack:
             self._domains = domains
         else:
-            self._write(cell, old)
+            self.write(cell, old)
 
     def rows(self, height: int, width: int) -> list[list[Square]]:
         sums: dict[Place, dict[str, int]] = {}
@@ -141,14 +167,20 @@ class _Fill:
             for r in range(height)
         ]
 
-    def _free(self, cell: Place) -> list[int]:
-        used = {self._digits[k] for number in self._through[cell] for k in self._runs[number].cells}
-        return [digit for digit in range(1, 10) if digit not in used]
+    def change(self, cell: Place, dice: Dice) -> int:
+        """Write another digit that fits, if there is one, and return the old one."""
+        old = self._digits[cell]
+        self.write(cell, dice.choice(self._free(cell) or [old]))
+        return old
 
-    def _write(self, cell: Place, digit: int) -> None:
+    def write(self, cell: Place, digit: int) -> None:
         for number in self._through[cell]:
             self._totals[number] += digit - self._digits[cell]
         self._digits[cell] = digit
+
+    def _free(self, cell: Place) -> list[int]:
+        used = {self._digits[k] for number in self._through[cell] for k in self._runs[number].cells}
+        return [digit for digit in range(1, 10) if digit not in used]
 
     def _propagated(self, cells: Collection[Place]) -> Domains:
         """Arc consistency from scratch in these cells, while the others keep their candidates."""

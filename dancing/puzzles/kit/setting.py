@@ -1,7 +1,7 @@
 """Setting puzzles: what the generators share.
 
 A generator makes numbered *attempts*, each of which gives a puzzle or fails. An attempt depends on
-the seed, its number and *counts* of solutions alone: never on which solution a solver finds first,
+the seed, its number and which solutions there are: never on which solution a solver finds first,
 on the attempts beside it, or on a clock. So a seed gives the same puzzles everywhere.
 """
 
@@ -76,11 +76,8 @@ class Setter(Generic[_T]):
 
     def counts(self, problem: dancing.Problem, cases: ArrayLike = ((),)) -> NDArray[np.int64]:
         """For each row of options to include: 0, 1, or 2 for several solutions."""
-        try:
-            answers = dancing.solve_batches(problem, [cases], timeout=self.time_left())
-            return np.concatenate([counts for counts, _ in answers])
-        except dancing.Incomplete as error:  # whose message has only what was left of the limit
-            raise dancing.Incomplete(_LATE, error.stats) from None
+        answers = dancing.solve_batches(problem, [cases], timeout=self.time_left())
+        return np.concatenate([counts for counts, _ in answers])
 
     def eased(self, kept: Flags, grade: Callable[[Flags], str]) -> Flags | None:
         """The clues of `thin`, with as few put back as make it the difficulty that is wished."""
@@ -151,7 +148,7 @@ def by_dead_ends(problem: dancing.Problem, most: Sequence[int] = (0, 2, 9)) -> s
 
 def sides_of(size: int | tuple[int, int], least: int, most: int) -> tuple[int, int]:
     """A size as a pair, checked."""
-    sides = size if isinstance(size, tuple) else (size, size)
+    sides = size if isinstance(size, Sequence) else (size, size)
     if len(sides) != 2 or not all(side in range(least, most + 1) for side in sides):
         given = "x".join(map(str, sides))
         raise dancing.InputError(f"expected a size with sides from {least} to {most}, not {given}")
@@ -189,7 +186,11 @@ def _different(setter: Setter[_T], count: int, workers: int) -> Iterator[_T]:
 
     with closing(_in_order(setter, workers, width)) as attempts:
         while len(seen) < count:
-            if (puzzle := next(attempts)) is not None and (text := str(puzzle)) not in seen:
+            try:
+                puzzle = next(attempts)
+            except dancing.Incomplete as error:  # a search knows only what was left of the limit
+                raise dancing.Incomplete(_LATE, error.stats) from None
+            if puzzle is not None and (text := str(puzzle)) not in seen:
                 seen.add(text)
                 failures = 0
                 yield puzzle

@@ -97,8 +97,8 @@ class _SudokuSetter(Setter[Sudoku]):
             return Sudoku._of(shape, (grids[k] * kept[turns[k]]).tobytes(), numerals(shape.n), None)
 
         def finished(k: int, kept: Flags) -> Sudoku | None:
-            kept = self.eased(kept, lambda kept: difficulty_of(posed(k, kept)))
-            return None if kept is None else posed(k, kept)
+            eased = self.eased(kept, lambda kept: difficulty_of(posed(k, kept)))
+            return None if eased is None else posed(k, eased)
 
         # Proofs for a large grid take very long as it nears its fewest givens, so some are spared.
         fewest = 0 if shape.n <= 12 else clues * (40 + 5 * shape.n) // 300
