@@ -46,16 +46,15 @@ def kakuro(
     example is solved.
     """
     options.need_generate(size=size)
+    setting = options.generate or options.unsolved
+    if (verbose or no_propagation) and (setting or create is not None):
+        flag = "-v" if verbose else "--no-propagation"
+        raise InputError(f"{flag} does not go with {'setting puzzles' if setting else '--create'}")
     if create is not None:
         options.allow_only("--create")
-        if verbose or no_propagation:
-            raise InputError(f"{'-v' if verbose else '--no-propagation'} does not go with --create")
         create_board(create)
         return
-    if options.generate or options.unsolved:
-        if verbose or no_propagation:
-            flag = "-v" if verbose else "--no-propagation"
-            raise InputError(f"{flag} does not go with setting puzzles")
+    if setting:
         _set(options, size)
         return
     if options.file is None:
