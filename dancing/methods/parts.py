@@ -15,6 +15,7 @@ from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
 from dancing.methods.ledger import MOST_FROM_THE_TREE, Ledger
 from dancing.methods.method import Method, Turn
+from dancing.model.incomplete import Hopeless
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
 from dancing.planning.parts import Division, divide
@@ -155,7 +156,26 @@ class CountingParts(Parts):
 
 
 class SamplingParts(CountingParts):
-    """The k-th draw of the whole is made of the k-th draw of each part."""
+    """The k-th draw of the whole is made of the k-th draw of each part.
+
+    If a part cannot be sampled, the refusal waits until every part is known to have a solution.
+    """
+
+    _refusal: Hopeless | None = None
+
+    def advance(self, turn: Turn) -> list[Ints]:
+        if self._refusal and all(record.count for record in self._records):
+            raise self._refusal
+        try:
+            return super().advance(turn)
+        except Hopeless as refusal:
+            self._refusal = refusal
+            self._records[self._place].count = refusal.stats.solutions
+            self._move_on(turn)
+            return []
+
+    def _has_enough(self, record: _Record, turn: Turn) -> bool:
+        return record.count > 0 if self._refusal else record.done
 
     def _combine(self, turn: Turn) -> list[Ints]:
         super()._combine(turn)

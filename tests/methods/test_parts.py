@@ -1,7 +1,7 @@
 """Independent parts, which no search of the whole could get through."""
 
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 from unittest.mock import patch
 
 import pytest
@@ -11,6 +11,7 @@ from scipy.stats import chisquare
 
 import dancing
 from dancing.methods.method import Turn
+from dancing.methods.sample import bucketing
 from dancing.parallel.workers import Workers
 from dancing.planning import parts
 from dancing.search import questions
@@ -89,6 +90,17 @@ def test_a_sample_is_drawn_from_more_than_could_be_listed():
     drawn = dancing.sample(problem, 10, seed=seed, timeout=60)
     assert not any(dancing.check(problem, solution) for solution in drawn)
     assert dancing.sample(problem, 4, seed=seed, workers=2) == drawn[:4]
+
+
+def test_a_part_that_cannot_be_sampled_is_refused_only_if_the_others_have_solutions(monkeypatch):
+    monkeypatch.setattr(bucketing, "_FAIR_TRIAL", -1)
+    monkeypatch.setattr(bucketing, "_MONTH", 0)
+    monkeypatch.setattr("dancing.methods.outside.method.Weights.gave_up", True)
+    vast = dancing.Problem.from_options(combinations(range(20), 2))
+    none = dancing.Problem.from_options(["ab", "bc", "ac"] * 70)  # larger, so it comes second
+    assert dancing.sample(side_by_side(vast, none), 1, memory=0) == []
+    with pytest.raises(dancing.Incomplete, match="cannot draw a uniform sample"):
+        dancing.sample(side_by_side(vast, vast), 1, memory=0)
 
 
 @pytest.mark.parametrize(("last", "expected"), [(queens(3), 0), (queens(6), 64)])
