@@ -84,3 +84,23 @@ class Method(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Stop its workers. Its state can still be asked for."""
+
+
+class Delegating(Method):
+    """A method that gives its turns to an inner one, once it has one."""
+
+    _inner: Method | None = None
+
+    def share(self) -> float:
+        return self._inner.share() if self._inner else 0.0
+
+    def state_bytes(self) -> int:
+        return self._inner.state_bytes() if self._inner else 0
+
+    def pause(self) -> None:
+        if self._inner:
+            self._inner.pause()
+
+    def close(self) -> None:
+        if self._inner:
+            self._inner.close()

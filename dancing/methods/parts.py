@@ -14,7 +14,7 @@ import numpy as np
 from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
 from dancing.methods.ledger import MOST_FROM_THE_TREE, Ledger
-from dancing.methods.method import Method, Turn
+from dancing.methods.method import Delegating, Method, Turn
 from dancing.model.incomplete import Hopeless
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
@@ -37,7 +37,7 @@ class _Record:
     state: Any = None  # of its method, while another part has the turn
 
 
-class Parts(Method):
+class Parts(Delegating):
     """Takes the parts in turn, the smallest first. It gives up if there is only one."""
 
     name = "parts"
@@ -49,16 +49,15 @@ class Parts(Method):
         self._division = Division([], [])
         self._records: list[_Record] = []
         self._saved: Any = None
-        self._place = 0
-        self._method: Method | None = None  # of the part at that place
+        self._place = 0  # of the part that the inner method has
 
     def advance(self, turn: Turn) -> list[Ints]:
         if not self._records:
             self._begin()
             return []
         record, part = self._records[self._place], self._division.parts[self._place]
-        if (method := self._method) is None:
-            method = self._method = self._method_for(part.problem, self._place)
+        if (method := self._inner) is None:
+            method = self._inner = self._method_for(part.problem, self._place)
             if record.state is not None:
                 with stored.trusting_nothing():
                     method.restore(record.state)
@@ -81,30 +80,19 @@ class Parts(Method):
         return 0.0 if self._records else self.set_up_seconds / _TRUST
 
     def share(self) -> float:
-        current = self._method.share() if self._method and not self._method.done else 0.0
+        current = self._inner.share() if self._inner and not self._inner.done else 0.0
         return (sum(each.done for each in self._records) + current) / (len(self._records) or 1)
 
     def state(self) -> Any:
         if not self._records:
             return self._saved
-        if self._method:
-            self._records[self._place].state = self._method.state()
+        if self._inner:
+            self._records[self._place].state = self._inner.state()
         parts = [asdict(record) | {"count": hex(record.count)} for record in self._records]
         return {"division": self._division.fingerprint(), "parts": parts}
 
     def restore(self, state: Any) -> None:
         self._saved = state
-
-    def state_bytes(self) -> int:
-        return self._method.state_bytes() if self._method else 0
-
-    def pause(self) -> None:
-        if self._method:
-            self._method.pause()
-
-    def close(self) -> None:
-        if self._method:
-            self._method.close()
 
     @abstractmethod
     def _has_enough(self, record: _Record, turn: Turn) -> bool:
@@ -132,10 +120,10 @@ class Parts(Method):
         later = range(self._place + 1, len(self._records))
         places = chain(later, range(self._place))
         place = next((k for k in places if not self._has_enough(self._records[k], turn)), None)
-        if place is not None and self._method:
-            self._method.close()
-            self._records[self._place].state = self._method.state()
-            self._place, self._method = place, None
+        if place is not None and self._inner:
+            self._inner.close()
+            self._records[self._place].state = self._inner.state()
+            self._place, self._inner = place, None
 
     def _whole(self, choice: Iterable[list[int]]) -> list[int]:
         return sorted([*self._division.forced, *chain(*choice)])
@@ -149,7 +137,7 @@ class CountingParts(Parts):
         return record.count > _LEAD * min(each.count for each in self._records if not each.done)
 
     def _combine(self, turn: Turn) -> list[Ints]:
-        if self._records[-1].count:  # or else it is 0, which thousands of parts are slow to show
+        if self._records[-1].count:  # until then the product is 0, and slow with many parts
             self.count = math.prod(record.count for record in self._records)
             self.done = all(record.done for record in self._records)
         return []

@@ -8,7 +8,7 @@ from dancing.methods.method import Method, Turn
 from dancing.model.problem import Problem
 
 _ODDS = 0.04
-_IN_SIGHT = 10  # an end that is no more than this many times as far as it has come
+IN_SIGHT = 10  # an end that is no more than this many times as far as it has come
 
 
 class Refutation(Method):
@@ -39,7 +39,7 @@ class Refutation(Method):
 
     def odds(self, spent: float) -> float:
         left = self._merging.seconds_left() if self._merging else None
-        return 1 if left is not None and left < _IN_SIGHT * spent else _ODDS
+        return 1 if left is not None and left < IN_SIGHT * spent else _ODDS
 
     def close(self) -> None:
         merging, self._merging = self._merging, None  # its memory goes back

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dancing.methods.method import Method, Turn
+from dancing.methods.method import Delegating, Method, Turn
 from dancing.methods.outside.method import Outside
 from dancing.methods.priced.shortlist import Shortlist
 from dancing.model.check import check
@@ -93,7 +93,7 @@ class Optimiser(Outside):
         return [cover[None] for cover in finding.covers]
 
 
-class FirstCover(Method):
+class FirstCover(Delegating):
     """The methods of `solve`, until any method has a cover. It is done if there is none."""
 
     name = "first"
@@ -103,14 +103,13 @@ class FirstCover(Method):
         self, solving: Callable[[], Method], shortlist: Shortlist, favourite: bool
     ) -> None:
         self._solving, self._shortlist, self._favourite = solving, shortlist, favourite
-        self._methods: Method | None = None
 
     def advance(self, turn: Turn) -> list[Ints]:
         if len(self._shortlist):
             self.gave_up = True
             self.close()
             return []
-        methods = self._methods = self._methods or self._solving()
+        methods = self._inner = self._inner or self._solving()
         found = methods.advance(Turn(turn.seconds, wanted=1))
         self.done = methods.done and not methods.count
         self.nodes, self.plan = methods.nodes, methods.plan
@@ -118,11 +117,3 @@ class FirstCover(Method):
 
     def odds(self, spent: float) -> float:
         return 1 if self._favourite else min(_OUTSIDE_ODDS + spent, 2)
-
-    def pause(self) -> None:
-        if self._methods:
-            self._methods.pause()
-
-    def close(self) -> None:
-        if self._methods:
-            self._methods.close()

@@ -10,7 +10,7 @@ from typing import Any
 from dancing.kernels.kernel import as_batch
 from dancing.kernels.task import Task
 from dancing.methods import stored
-from dancing.methods.method import Method, Turn
+from dancing.methods.method import Delegating, Method, Turn
 from dancing.methods.symmetric.crew import Crew, Job
 from dancing.methods.symmetric.frontier import Frontier
 from dancing.methods.tree import TreeSearch
@@ -20,12 +20,13 @@ from dancing.model.solution import tidy
 from dancing.model.symmetry import Symmetries
 from dancing.runtime import clock
 from dancing.symmetry.examiner import Examiner
+from dancing.symmetry.groups import Group
 
 _FEW_PENDING = 500  # solutions
 _NODES_FOR_EACH_WANTED = 10
 
 
-class Classes(Method):
+class Classes(Delegating):
     """Finds the group, and then leaves the work to another method.
 
     Args:
@@ -47,42 +48,32 @@ class Classes(Method):
         self._problem, self._lister = problem, lister
         self._declared, self._listing, self._exhaustive = declared, listing, exhaustive
         self._crew = Crew(problem, processes, classes=True)
-        self._method: Method | None = None
         self._saved: Any = None
 
     def advance(self, turn: Turn) -> list[Ints]:
-        if method := self._method:
-            found = method.advance(turn)
-        else:
-            found, method = [], self._survey(turn.seconds)
-        if method:
+        found = []
+        if self._inner:
+            found = self._inner.advance(turn)
+        elif results := self._crew.ask(Examiner.survey, None, turn.seconds):
+            self._begin(*results[0])
+        if method := self._inner:
             self.count, self.nodes, self.plan = method.count, method.nodes, method.plan
             self.done = method.done
         return found if self._listing else []
 
-    def share(self) -> float:
-        return self._method.share() if self._method else 0.0
-
     def state(self) -> Any:
-        inner = self._method.state() if self._method else self._saved
+        inner = self._inner.state() if self._inner else self._saved
         return inner and {"count": hex(self.count), "method": inner}
 
     def restore(self, state: Any) -> None:
         self.count, self._saved = stored.read_count(state["count"]), state["method"]
 
-    def state_bytes(self) -> int:
-        return self._method.state_bytes() if self._method else 0
-
     def close(self) -> None:
         self._crew.close()
-        if self._method:
-            self._method.close()
+        super().close()
 
-    def _survey(self, seconds: float) -> Method | None:
-        crew, job = self._crew, Job(Examiner.survey, [None])
-        if not (done := crew.work(lambda: None if crew.jobs else job, seconds)):
-            return None
-        group, version = done[1][0]
+    def _begin(self, group: Group | None, version: str) -> None:
+        crew = self._crew
         if group is None:
             method: Method = _ByForms(self._problem, self._lister, crew, version, self._exhaustive)
         else:
@@ -94,8 +85,7 @@ class Classes(Method):
         if self._saved:
             with stored.trusting_nothing():
                 method.restore(self._saved)
-        self._method = method
-        return method
+        self._inner = method
 
 
 class _ByForms(Method):
@@ -186,15 +176,15 @@ class _ByForms(Method):
 
     def _sift(self, seconds: float) -> list[list[int]]:
         """Have some forms made, and return the solutions whose forms are new."""
-        done = self._crew.work(self._next_job, seconds)
-        if not done or done[0].function is not Examiner.form:  # the frontier left it running
+        job = self._crew.work(self._next_job, seconds)
+        if not job or job.function is not Examiner.form:  # the frontier left it running
             return []
         new = []
-        for solution, form in zip(done[0].arguments, done[1], strict=True):
+        for solution, form in zip(job.arguments, job.results, strict=True):
             if form not in self._classes:
                 self._classes[form] = solution
                 new.append(solution)
-        return [] if done[0].tags else new
+        return [] if job.tag else new  # stale ones were handed over before
 
     def _next_job(self) -> Job | None:
         """Its tag says whether it is of stale solutions, which all come first."""
@@ -204,4 +194,4 @@ class _ByForms(Method):
         return Job(Examiner.form, solutions, stale) if solutions else None
 
     def _out(self, stale: bool) -> list[list[int]]:
-        return [each for job in self._crew.jobs if job.tags is stale for each in job.arguments]
+        return [each for job in self._crew.jobs if job.tag is stale for each in job.arguments]

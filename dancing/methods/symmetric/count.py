@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from dancing.kernels.task import Task, root_path
 from dancing.methods.method import Method, Turn
+from dancing.methods.refutation import IN_SIGHT
 from dancing.methods.tree import TreeSearch
 from dancing.model.errors import Error
 from dancing.model.problem import Problem
@@ -27,7 +28,6 @@ _ASKING = 0.04, 5e-7  # most of it is the import of igraph
 _LEAST_PATIENCE = 0.25  # seconds, for BLISS
 _LITTLE_GAIN, _CLEAR_GAIN = 0.9, 0.5  # tasks, as a share of those that they stand for
 _ODDS = 0.1  # of a refutation, until there is an estimate of it
-_IN_SIGHT = 10  # an end that is no more than this many times as far as it has come
 
 
 class Symmetric(Method):
@@ -38,7 +38,7 @@ class Symmetric(Method):
     3. A large one merges nodes, for as long as that pays.
     4. A tree search counts the weighted tasks that are left, which needs igraph no more.
 
-    The first rival searches the same tree unpruned. That search retires it, unless it is far along.
+    The first rival searches the same tree unpruned. Step 4 retires it, unless it is far along.
     """
 
     name = "symmetry"
@@ -46,7 +46,7 @@ class Symmetric(Method):
 
     def __init__(self, problem: Problem, workers: Workers, rivals: Sequence[Method] = ()) -> None:
         self._problem, self._workers, self._rivals = problem, workers, list(rivals)
-        self._plain = rivals[0] if rivals else None
+        self._unpruned = rivals[0] if rivals else None
         self._began, self._spent = clock.clock(), 0.0
         self._refined = False
         self._patience = 0.0
@@ -54,7 +54,7 @@ class Symmetric(Method):
         self._frontier: Frontier | None = None
         self._tree: TreeSearch | None = None
         self._expanded = 0
-        self.set_up_seconds = self._price(*_REFINING)
+        self.set_up_seconds = self._set_up_for(*_REFINING)
 
     def advance(self, turn: Turn) -> list[Any]:
         began = clock.clock()
@@ -77,7 +77,7 @@ class Symmetric(Method):
         if self._tree:
             return self._tree.seconds_left()
         if self._frontier is None:
-            affordable = self._crew or self.set_up_seconds <= self._allowance()
+            affordable = self._crew or self.set_up_seconds <= self._affordable_seconds()
         else:
             affordable = self._frontier.kept <= _CLEAR_GAIN or self._spent < 4 * self._patience
         return self._spent if affordable else math.inf  # as long again
@@ -89,15 +89,16 @@ class Symmetric(Method):
         if self.gave_up:
             return None
         if self._tree:
-            return {"tree": self._tree.state(), "alone": bool(self._plain and self._plain.gave_up)}
+            alone = bool(self._unpruned and self._unpruned.gave_up)
+            return {"tree": self._tree.state(), "alone": alone}
         return None if self._frontier is None else {"frontier": self._frontier.state()}
 
     def restore(self, state: Any) -> None:
         if "tree" in state:
             self._tree = TreeSearch(self._problem, self._workers)
             self._tree.restore(state["tree"])
-            if self._plain and state["alone"]:
-                self._plain.gave_up = True
+            if self._unpruned and state["alone"]:
+                self._unpruned.gave_up = True
         else:
             self._new_frontier().restore(state["frontier"])
             self._patience = _LEAST_PATIENCE
@@ -112,10 +113,10 @@ class Symmetric(Method):
         for each in filter(None, [crew, self._tree]):
             each.close()
 
-    def _price(self, seconds: float, for_each_entry: float) -> float:
+    def _set_up_for(self, seconds: float, for_each_entry: float) -> float:
         return self._debt * (seconds + for_each_entry * len(self._problem._matrix.items))
 
-    def _allowance(self) -> float:
+    def _affordable_seconds(self) -> float:
         passed = clock.clock() - self._began
         estimates = [rival.seconds_left() for rival in self._rivals if not rival.gave_up]
         left = min((passed if each is None else each for each in estimates), default=math.inf)
@@ -127,7 +128,7 @@ class Symmetric(Method):
         matrix, self._refined = self._problem._matrix, True
         graph = Remainder.of(matrix, root_path(self._problem)).graph(matrix)
         self.gave_up = not graph.may_be_symmetric()
-        self.set_up_seconds = self._price(*_ASKING)
+        self.set_up_seconds = self._set_up_for(*_ASKING)
 
     def _look(self, seconds: float) -> None:
         from dancing.methods.symmetric.crew import Crew
@@ -135,7 +136,7 @@ class Symmetric(Method):
         if self._crew is None:
             size = 1 if self._frontier is None else self._workers.count
             self._crew = Crew(self._problem, size, classes=False)
-            self._patience = max(self._allowance(), self._patience, _LEAST_PATIENCE)
+            self._patience = max(self._affordable_seconds(), self._patience, _LEAST_PATIENCE)
         crew, deadline = self._crew, clock.now() + seconds
         while self._crew:
             if self._frontier is None:
@@ -146,12 +147,11 @@ class Symmetric(Method):
                 break
 
     def _ask(self, crew: Crew, seconds: float) -> None:
-        from dancing.methods.symmetric.crew import Job
         from dancing.symmetry.examiner import Examiner
 
-        job = Job(Examiner.pruned, [len(group_of(self._problem) or [None])])
-        if done := crew.work(lambda: None if crew.jobs else job, seconds):
-            if (tasks := done[1][0]) is None:
+        declared = group_of(self._problem)
+        if results := crew.ask(Examiner.pruned, len(declared) if declared else 1, seconds):
+            if (tasks := results[0]) is None:
                 self._new_frontier()
                 if self._workers.count > 1:
                     self.close()  # for a larger crew
@@ -183,9 +183,9 @@ class Symmetric(Method):
         self.gave_up = kept > _LITTLE_GAIN
         if not self.gave_up:
             self._tree = TreeSearch(self._problem, self._workers, roots=tasks)
-            if self._plain and self._plain.share() < 1 - kept:
-                self._plain.close()
-                self._plain.gave_up = True
+            if self._unpruned and self._unpruned.share() < 1 - kept:
+                self._unpruned.close()
+                self._unpruned.gave_up = True
 
     def _add_up(self) -> None:
         self.nodes = self._expanded
@@ -208,7 +208,7 @@ class SymmetricRefutation(Symmetric):
 
     def odds(self, spent: float) -> float:
         left = self.seconds_left()
-        if left is not None and left > _IN_SIGHT * spent:
+        if left is not None and left > IN_SIGHT * spent:
             return _SHARE
         return 1 if self._tree and left is not None else _ODDS
 

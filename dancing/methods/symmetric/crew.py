@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -16,11 +16,14 @@ from dancing.symmetry.examiner import Examiner
 
 _JOB_SECONDS = 0.02
 
+Function = Callable[[Examiner, Any], Any]
+
 
 class Job(NamedTuple):
-    function: Callable[[Examiner, Any], Any]
+    function: Function
     arguments: list[Any]
-    tags: Any = None  # for whoever made it
+    tag: Any = None  # for whoever made it
+    results: Sequence[Any] = ()  # by argument, once it is done
     deaths: int = 0
     began: float = 0.0
 
@@ -29,7 +32,6 @@ class Crew:
     """Processes on this machine, since a cluster need not have igraph.
 
     Attributes:
-        running: By ticket: the jobs that are out.
         bundle: How many arguments make a job of a good length.
         seconds: Those that finished jobs took, for each process.
     """
@@ -40,37 +42,42 @@ class Crew:
         self._pool: Transport = Pool(examiner, max(size, 1))
         self._tickets = count()
         self._again: list[Job] = []
-        self.running: dict[int, Job] = {}
+        self._running: dict[int, Job] = {}  # by ticket
         self.bundle = 1
         self.seconds = 0.0
 
     @property
     def jobs(self) -> list[Job]:
         """Those that were made and are not yet done."""
-        return [*self.running.values(), *self._again]
+        return [*self._running.values(), *self._again]
 
     @property
     def waited(self) -> float:
         """For how long the oldest job has been out."""
-        return max((clock.now() - job.began for job in self.running.values()), default=0.0)
+        return max((clock.now() - job.began for job in self._running.values()), default=0.0)
 
-    def work(self, supply: Callable[[], Job | None], patience: float) -> tuple[Job, Any] | None:
-        """Keep the processes busy, and return a job with its results if one ends in time."""
+    def ask(self, function: Function, argument: Any, seconds: float) -> Sequence[Any]:
+        """Have one call made, and wait for it. Until it is done, this gives no result."""
+        job = self.work(lambda: None if self.jobs else Job(function, [argument]), seconds)
+        return job.results if job else ()
+
+    def work(self, supply: Callable[[], Job | None], seconds: float) -> Job | None:
+        """Keep the processes busy, and return a job if one is done in time."""
         pool = self._pool
         while pool.idle and (job := self._again.pop() if self._again else supply()):
-            self.running[ticket := next(self._tickets)] = job._replace(began=clock.now())
+            self._running[ticket := next(self._tickets)] = job._replace(began=clock.now())
             pool.submit(ticket, (job.function, job.arguments))
-        if (outcome := pool.collect(max(patience, 0))) is None:
+        if (outcome := pool.collect(max(seconds, 0))) is None:
             return None
-        job = self.running.pop(outcome.ticket)
+        job = self._running.pop(outcome.ticket)
         if outcome.death is not None:
             self._again.append(job._replace(deaths=job.deaths + 1))
             require_hope(job.deaths + 1, outcome.death)
             return None
-        seconds = max(clock.now() - job.began, 1e-6)
-        self.seconds += seconds / pool.workers
-        self.bundle = max(1, min(int(len(job.arguments) * _JOB_SECONDS / seconds), 2 * self.bundle))
-        return job, outcome.reply
+        taken = max(clock.now() - job.began, 1e-6)
+        self.seconds += taken / pool.workers
+        self.bundle = max(1, min(int(len(job.arguments) * _JOB_SECONDS / taken), 2 * self.bundle))
+        return job._replace(results=outcome.reply)
 
     def close(self) -> None:
         self._pool.close()

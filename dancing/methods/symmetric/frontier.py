@@ -34,6 +34,7 @@ class Frontier:
         self._option_count, self._classes = problem.option_count, classes
         self._nodes: dict[bytes, Node] = {}  # by form
         self._waiting: defaultdict[int, list[bytes]] = defaultdict(list)  # forms, by size
+        # By expansion: its seconds, its children, and the nodes that those added.
         self._recent: deque[tuple[float, int, int]] = deque(maxlen=_RECENT_EXPANSIONS)
         self._subtrees: deque[float] = deque(maxlen=_RECENT_PROBES)  # estimates of their nodes
         # The sum of the probes' solutions to a node. It opens above 0, since most probes die.
@@ -53,14 +54,14 @@ class Frontier:
     def tasks(self) -> list[Task]:
         return [Task(node.path, (), node.weight) for node in self._nodes.values()]
 
-    def advance(self, crew: Crew, patience: float) -> bool:
+    def advance(self, crew: Crew, seconds: float) -> bool:
         """Expand some nodes. False once it is better to search below them."""
         if not (crew.jobs or any(size > 0 for size in self._waiting)):  # only solutions are left
             return False
-        if done := crew.work(lambda: self._next_job(crew), patience):
-            for form, expansion in zip(done[0].tags, done[1], strict=True):
+        if job := crew.work(lambda: self._next_job(crew), seconds):
+            for form, expansion in zip(job.tag, job.results, strict=True):
                 self._replace(form, expansion)
-        return not done or (len(self) < MOST_NODES and self._pays())
+        return not job or (len(self) < MOST_NODES and self._pays())
 
     def state(self) -> Any:
         return [
@@ -83,7 +84,7 @@ class Frontier:
 
     def _next_job(self, crew: Crew) -> Job | None:
         size = max(self._waiting, default=0)
-        if not size or any(self._nodes[job.tags[0]].size > size for job in crew.jobs):
+        if not size or any(self._nodes[job.tag[0]].size > size for job in crew.jobs):
             return None
         waiting = self._waiting[size]
         forms = [waiting.pop() for _ in range(min(crew.bundle, len(waiting)))]
