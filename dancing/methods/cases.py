@@ -77,7 +77,7 @@ class EachCase(Method):
         self._source = source
         self._limit = UNLIMITED if limit is None else min(int(limit), UNLIMITED)
         self._modules = choice.modules(problem._matrix, kernel or "links")
-        self._stopgap = kernel is None and choice.suits_plain(problem._matrix)
+        self._has_stopgap = kernel is None and choice.suits_plain(problem._matrix)
         self.plan = self._planned = Plan(kernel or "links")
         self._transport: Transport | None = None
         self._shares: deque[_Share] = deque()
@@ -128,9 +128,9 @@ class EachCase(Method):
         """The transport: to `plain`, in this process, until the planned kernel is compiled."""
         if self._transport and self.plan is self._planned:
             return self._transport
-        if loading.ready(*self._modules, within=0 if self._stopgap else seconds):
+        if loading.ready(*self._modules, within=0 if self._has_stopgap else seconds):
             self.plan, workers = self._planned, self._workers
-        elif self._stopgap and not self._transport:
+        elif self._has_stopgap and not self._transport:
             self.plan, workers = Plan("plain"), Workers()
         else:
             return self._transport
@@ -182,7 +182,7 @@ class _Solver:
         self._runner = Runner(problem._matrix, plan, listing=True)
         self._path = root_path(problem)
         self._limit = limit
-        self._in_step = plan.kernel == "links"
+        self._tries_lockstep = plan.kernel == "links"
 
     def start_up(self) -> None:
         loading.ready(self._runner.plan.module, within=math.inf)
@@ -213,10 +213,10 @@ class _Solver:
         """Answers to some leading cases, OPEN wherever `lockstep` does not give them."""
         matrix = self._runner.matrix
         cases = cases.part(0, _MOST_ENTRIES // (matrix.longest_solution + 1) + 1)
-        crowded = cases.size >= _least_crowd(matrix)
-        if self._in_step and crowded and self._lockstep and self._lockstep.ready():
+        enough = cases.size >= _fewest_for_lockstep(matrix)
+        if self._tries_lockstep and enough and self._lockstep and self._lockstep.ready():
             answers = self._lockstep.answer(cases, self._limit)
-            self._in_step = bool(np.mean(answers.counts == OPEN) < 1 / 2)
+            self._tries_lockstep = bool(np.mean(answers.counts == OPEN) < 1 / 2)
             return answers
         return blank_answers(matrix, cases.size)
 
@@ -239,7 +239,7 @@ class _Solver:
         return _Begun(reply.rest, found + reply.found, nodes + reply.nodes, first)
 
 
-def _least_crowd(matrix: Matrix) -> int:
+def _fewest_for_lockstep(matrix: Matrix) -> int:
     """Fewer cases are quicker one by one: `lockstep` sweeps all its slots, and has large tables."""
     return max(500, matrix.option_count * 2 // 3)
 

@@ -23,16 +23,19 @@ _TIMING_SECONDS, _PROBING_SECONDS = 0.2, 0.7
 
 
 class Estimation(TreeSearch):
-    """Hands over ever better `Estimate`s for this many `cores`; exact if the search is tiny."""
+    """Hands over ever better `Estimate`s for this many `cores`; exact if the search is tiny.
+
+    It times nodes for at most `seconds`.
+    """
 
     def __init__(
-        self, problem: Problem, kernel: str | None, seed: int | None, cores: int, haste: float
+        self, problem: Problem, kernel: str | None, seed: int | None, cores: int, seconds: float
     ) -> None:
         super().__init__(problem, Workers(), kernel)
         self._root = root_path(problem)
         self._rng = random.Random(seed)
         self._cores = cores
-        self._timing_seconds = min(_TIMING_SECONDS, haste)
+        self._timing_seconds = min(_TIMING_SECONDS, seconds)
         self._began = clock.clock()
         self._planned_at = self._stopgap_seconds = self._probed_seconds = 0.0
         self._nodes, self._solutions = Mean(), Mean()
@@ -49,12 +52,13 @@ class Estimation(TreeSearch):
             super().advance(turn._replace(seconds=min(turn.seconds, self._timing_seconds)))
         else:
             return [self._probe(turn.seconds)]
+        if not self.done:
+            return []
         seconds, found = clock.clock() - self._began, _as_float(self.count)
-        exact = Estimate(self.nodes, 0, found, 0, seconds, 0, 0, self.plan.kernel)
-        return [exact] if self.done else []
+        return [Estimate(self.nodes, 0, found, 0, seconds, 0, 0, self.plan.kernel)]  # exact
 
     def _modules(self) -> Sequence[str]:
-        return [*super()._modules(), *[Plan("links").module] * self._loose]
+        return [*super()._modules(), Plan("links").module] if self._loose else super()._modules()
 
     @cached_property
     def _links(self) -> Kernel:
@@ -62,15 +66,13 @@ class Estimation(TreeSearch):
 
     def _probes(self, kernel: Kernel, seconds: float) -> Iterator[Probe]:
         """Two at least, which it takes to tell an error."""
-        began, first = clock.clock(), True
-        while True:
+        began, made = clock.clock(), 0
+        while made < 2 or clock.clock() - began < seconds:
             yield kernel.probe(self._root, self._rng.getrandbits(31))
-            if not first and clock.clock() - began >= seconds:
-                return
-            first = False
+            made += 1
 
     def _probe(self, seconds: float) -> Estimate:
-        began, seconds = clock.clock(), seconds / (1 + self._loose)
+        began, seconds = clock.clock(), seconds / 2 if self._loose else seconds
         for probe in self._probes(self._runner.lend(), seconds):
             self._nodes.add(probe.nodes)
             self._solutions.add(probe.solutions)
@@ -84,14 +86,14 @@ class Estimation(TreeSearch):
         tree = max(self._nodes, solutions, key=lambda mean: mean.value)  # a solution is a node
         nodes, error = max(tree.value, self.nodes), tree.error()
         return Estimate(
-            nodes,
-            error,
-            max(solutions.value, _as_float(self.count)),
-            solutions.error(),
-            self._planned_at - self._began + nodes * pace,
-            error * pace,
-            len(self._nodes.estimates),
-            self.plan.kernel,
+            nodes=nodes,
+            nodes_error=error,
+            solutions=max(solutions.value, _as_float(self.count)),
+            solutions_error=solutions.error(),
+            seconds=self._planned_at - self._began + nodes * pace,
+            seconds_error=error * pace,
+            probes=len(self._nodes.estimates),
+            kernel=self.plan.kernel,
         )
 
 

@@ -31,7 +31,7 @@ _MOST_FOR_CLASSES = 1000
 _MOST_CELLS = 20_000_000  # in a listed group
 _PROBING_SHARE = 0.1
 _MOST_REMEMBERED = 1_000_000  # anchored forms
-_SLOW_FORM = 3  # over an anchored one
+_SLOW_FORM = 3  # times as long as an anchored one takes
 
 
 class Node(NamedTuple):
@@ -50,7 +50,12 @@ class Expansion(NamedTuple):
 
 
 class Examiner:
-    """A request is one of its functions, with a list of arguments to call it on in turn."""
+    """A request is one of its functions, with a list of arguments to call it on in turn.
+
+    Args:
+        classes: Whether nodes are compared for classes, and not for a count.
+        probing: Whether `plain` can probe this matrix.
+    """
 
     def __init__(self, matrix: Matrix, root: Ints, classes: bool, probing: bool) -> None:
         self._matrix, self._root, self._classes = matrix, root, classes

@@ -52,7 +52,8 @@ class Graph:
             np.add.at(colors, ends, scrambled(colors)[others])
             if _count_unlike(colors[: len(self.options)]) == len(self.options):
                 return False
-            if cells == (cells := _count_unlike(colors)):
+            before, cells = cells, _count_unlike(colors)
+            if cells == before:
                 break
         return True
 
@@ -63,7 +64,8 @@ class Graph:
         columns = _hashed(matrix.items[at], matrix.owners[at], matrix.colors[at], matrix.item_count)
         shapes = np.concatenate([rows[self.options], columns[self.items]])
         copies = _copy_numbers(scrambled(shapes) + self.kinds[: len(shapes)].astype(np.uint64))
-        copies[: len(self.options)] *= options
+        if not options:
+            copies[: len(self.options)] = 0
         return self.marked(copies)
 
     def marked(self, marks: Longs) -> Graph:

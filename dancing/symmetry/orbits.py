@@ -117,15 +117,16 @@ def _split_on(matrix: Matrix, group: Group, task: Task, options: Ints, room: Lon
 
 def _compatible_sets(matrix: Matrix, orbit: list[int], room: Longs) -> list[tuple[int, ...]] | None:
     """The nonempty sets of these options that overfill no item, those of each size in order."""
-    entries = {option: matrix.entries(option) for option in orbit}
-    plain = {option: [item for item, color in entries[option] if not color] for option in orbit}
+    uncolored = {
+        option: [item for item, color in matrix.entries(option) if not color] for option in orbit
+    }
     sets: list[tuple[int, ...]] = [()]
     for taken in sets:
         # Colours are left to the kernel, to which a path with a clash is an empty subtree.
-        uses = Counter(item for option in taken for item in plain[option])
+        uses = Counter(item for option in taken for item in uncolored[option])
         full = {item for item, times in uses.items() if times >= room[item]}
         later = orbit[orbit.index(taken[-1]) + 1 :] if taken else orbit
-        sets += [(*taken, option) for option in later if full.isdisjoint(plain[option])]
+        sets += [(*taken, option) for option in later if full.isdisjoint(uncolored[option])]
         if len(sets) > _MOST_SETS:
             return None
     return sets[1:]

@@ -20,14 +20,18 @@ def quotient(matrix: Matrix, path: Ints, item_images: Ints, option_images: Ints)
     residue = residue_of(matrix, path)
     if residue is None:
         return None
+    # An entry for each cycle of options and leading item, which it covers so many `times`.
     leading = _leaders(item_images) == np.arange(matrix.item_count)
     cycles = _leaders(option_images)[residue.options].astype(np.int64)
     kept = leading[residue.items]
     pairs = cycles[residue.owners[kept]] << 32 | residue.items[kept]
-    pairs, firsts, places, times = np.unique(pairs, True, True, True)
+    pairs, firsts, places, times = np.unique(
+        pairs, return_index=True, return_inverse=True, return_counts=True
+    )
     owners, items = np.divmod(pairs, 1 << 32)
     colors = residue.colors[kept][firsts]
 
+    # Drop the cycles whose own options clash. Uses that agree on a colour count as one.
     agreed = (np.bincount(places, residue.colors[kept] != colors[places]) == 0) & (colors > 0)
     times[agreed | (residue.upper[items] == 0)] = 1
     possible = np.zeros(matrix.option_count, dtype=np.bool_)
@@ -45,9 +49,9 @@ def quotient(matrix: Matrix, path: Ints, item_images: Ints, option_images: Ints)
         bounds = int(residue.lower[item]), int(residue.upper[item]) or matrix.option_count
         numbers[item] = draft.item(bounds if item < matrix.primary_count else None)
     covered = numbers[items]
-    for item, weight in sorted(
-        set(map(tuple, np.column_stack([items, times])[times > 1].tolist()))
-    ):
+    repeated = times > 1  # a cycle may cover an item several times, which no option can
+    repeats = zip(items[repeated].tolist(), times[repeated].tolist(), strict=True)
+    for item, weight in sorted(set(repeats)):
         heavy = (items == item) & (times == weight)
         most = min(int(residue.upper[item]) // weight, int(heavy.sum()))
         covered[heavy] = draft.multiplier(int(numbers[item]), weight, most)

@@ -80,7 +80,7 @@ class BranchAndBound(TreeSearch):
         return self._ascent.bound(self._root)
 
     def _modules(self) -> Sequence[str]:
-        return [*super()._modules(), *[Appraiser.__module__] * self._simplex]
+        return [*super()._modules(), Appraiser.__module__] if self._simplex else super()._modules()
 
     def _choose(self) -> tuple[Plan, Kernel]:
         # The stopgap's covers are kept, but not its branches, which ignore the prices.

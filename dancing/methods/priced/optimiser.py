@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from dancing.parallel.child import Work
 
 _MOST_TOLD = 20  # covers
-_FAVOURITE_ODDS, _OUTSIDE_ODDS = 4, 0.15
+_FAVOURITE_ODDS, _OUTSIDER_ODDS = 4, 0.15
 _LONG_WAIT = 10  # seconds of its own, by which an outsider has earned an equal share
 
 
@@ -64,7 +64,7 @@ class Optimiser(Outside):
         return [] if self.done else super().advance(turn)
 
     def odds(self, spent: float) -> float:
-        return _FAVOURITE_ODDS if self._favourite else min(_OUTSIDE_ODDS + spent / _LONG_WAIT, 1)
+        return _FAVOURITE_ODDS if self._favourite else min(_OUTSIDER_ODDS + spent / _LONG_WAIT, 1)
 
     def bound(self, seconds: float) -> float:
         return self._bound
@@ -116,4 +116,4 @@ class FirstCover(Delegating):
         return found
 
     def odds(self, spent: float) -> float:
-        return 1 if self._favourite else min(_OUTSIDE_ODDS + spent, 2)
+        return 1 if self._favourite else min(_OUTSIDER_ODDS + spent, 2)
