@@ -1,7 +1,6 @@
 """Conflicts are real and least, by brute force on problems that are cut down independently."""
 
 import contextlib
-import io
 import random
 from collections import Counter
 from itertools import permutations, product
@@ -14,7 +13,6 @@ import dancing
 from dancing import conflicts
 from dancing.puzzles.kakuro import Clue, Kakuro
 from dancing.puzzles.sudoku import Sudoku
-from tests.bench import hard_problems
 from tests.cli.running import run
 from tests.support import random_problem
 
@@ -93,10 +91,22 @@ def test_a_timeout_gives_what_is_known_to_clash(ticking):
     assert not any(can_hold(problem, items) for items in stops if items)
 
 
-def test_too_few_nights_are_found_among_a_thousand_rules():
-    """Ten nurses with 5 nights each cannot staff 26 nights with 2."""
-    items = dancing.conflict(dancing.read(io.StringIO(hard_problems.text("noroster-10", 0))))
-    assert Counter(item.rstrip("0123456789") for item in items) == {"N": 26, "nt": 10}
+def test_a_proof_by_weights_picks_out_too_few_nights(monkeypatch, childless):
+    """Four nurses with 3 nights each cannot staff 7 nights with 2."""
+    builder, nurses, days = dancing.Builder(), range(4), range(7)
+    builder.primary(*product(["day", "night"], days), times=2)
+    builder.primary(*product(["nights"], nurses), times=(0, 3))
+    builder.secondary(*product(nurses, days))
+    for nurse, day in product(nurses, days):
+        builder.option([("day", day), (nurse, day)])
+        builder.option([("night", day), (nurse, day), ("nights", nurse)])
+    tried, try_ = [], conflicts._Narrowing._try
+    monkeypatch.setattr(conflicts, "_EASY", -1)
+    monkeypatch.setattr(conflicts, "_LEAST_PATIENCE", 60)
+    monkeypatch.setattr(conflicts._Narrowing, "_try", lambda *a: tried.append(a) or try_(*a))
+    items = dancing.conflict(builder.build())
+    assert Counter(kind for kind, _ in items) == {"night": 7, "nights": 4}
+    assert len(tried) == 1 + len(items)
 
 
 def test_why_names_the_items_and_their_rules():

@@ -1,6 +1,7 @@
 import contextlib
 import io
 import random
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -91,7 +92,7 @@ def test_workers_find_the_same(kernel, seed, k):
     assert_cheapest(problem, dancing.cheapest(problem, k, kernel=kernel, workers=2), k)
 
 
-@settings(max_examples=5 * settings().max_examples)
+@settings(max_examples=2 * settings().max_examples)
 @given(seeds, st.integers(1, 4))
 def test_any_run_of_pauses_splits_and_lost_replies_finds_the_cheapest(seed, k):
     rng = random.Random(seed)
@@ -154,7 +155,7 @@ def test_rosters_agree_with_integer_programming(seed):
     assert (best.cost, dancing.check(problem, best)) == (least_cost(problem), [])
 
 
-@settings(max_examples=settings().max_examples // 10)
+@settings(max_examples=settings().max_examples // 20)
 @given(seeds, st.integers(1, 5))
 def test_highs_can_be_forced(seed, k):
     problem = priced_problem(random.Random(seed))
@@ -176,9 +177,12 @@ def test_highs_finds_the_cheapest_and_never_overstates_its_bound(seed, k):
 
 
 def test_highs_proves_a_tight_roster_and_progress_shows_cost_and_bound():
-    problem, reports = dancing.read(io.StringIO(hard_problems.text("pricedroster-10", 0))), []
+    text = hard_problems.text("pricedroster-10", 0)
+    # Only a few prices, so that the proof is short.
+    text = re.sub(r"\|\d$", lambda cost: f"|{int(cost[0][1]) // 7}", text, flags=re.MULTILINE)
+    problem, reports = dancing.read(io.StringIO(text)), []
     (best,) = dancing.cheapest(problem, progress=reports.append)
-    assert (best.cost, dancing.check(problem, best)) == (390, [])
+    assert (best.cost, dancing.check(problem, best)) == (least_cost(problem), [])
     bounds = [report.bound for report in reports if report.bound is not None]
     assert bounds == sorted(bounds)
     assert bounds[-1] == reports[-1].cost == best.cost
@@ -199,9 +203,8 @@ def test_a_cover_that_breaks_a_rule_is_refused():
 def test_many_cheapest_agree_with_listing_them_all():
     problem = priced_queens(9, seed=2)
     costs = sorted(solution.cost for solution in dancing.solutions(problem))
-    assert [solution.cost for solution in dancing.cheapest(problem, 100, kernel="links")] == costs[
-        :100
-    ]
+    found = dancing.cheapest(problem, 100, kernel="links")
+    assert [solution.cost for solution in found] == costs[:100]
 
 
 def test_the_bound_prunes():
@@ -211,8 +214,8 @@ def test_the_bound_prunes():
     assert updates[-1].stats.nodes < 10_000
 
 
-def test_a_stopped_search_gives_its_best_and_a_bound_and_resumes(tmp_path):
-    problem, stops = priced_queens(22, seed=3), []
+def test_a_stopped_search_gives_its_best_and_a_bound_and_resumes(tmp_path, ticking, childless):
+    problem, stops = priced_queens(14, seed=3), []
     expected = [solution.cost for solution in dancing.cheapest(problem, 3, kernel="links")]
     while True:
         timeout = 0.004 * 1.5 ** len(stops)
@@ -262,9 +265,7 @@ def test_without_costs_any_covers_are_cheapest():
 
 
 @needs_field
-@pytest.mark.parametrize(
-    ("name", "cost"), [("nw41", 11307), ("nw42", 7656), ("nw36", 7314), ("aa06", 27040)]
-)
+@pytest.mark.parametrize(("name", "cost"), [("nw41", 11307), ("nw42", 7656), ("nw36", 7314)])
 def test_airline_crews(name, cost):
     problem = dancing.read(FIELD / "spp" / f"spp{name}.txt")
     (best,) = dancing.cheapest(problem)

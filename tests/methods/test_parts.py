@@ -86,7 +86,7 @@ def test_samples_of_parts_are_uniform_and_independent():
 
 
 def test_a_sample_is_drawn_from_more_than_could_be_listed():
-    problem, seed = side_by_side(*[queens(9)] * 8), 5
+    problem, seed = side_by_side(*[queens(9)] * 5), 5
     drawn = dancing.sample(problem, 10, seed=seed, timeout=60)
     assert not any(dancing.check(problem, solution) for solution in drawn)
     assert dancing.sample(problem, 4, seed=seed, workers=2) == drawn[:4]

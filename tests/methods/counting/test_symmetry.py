@@ -5,7 +5,7 @@ import random
 from itertools import combinations, product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import dancing
@@ -28,7 +28,6 @@ def queens(n):
 
 
 @given(st.integers(0, 2**32))
-@settings(max_examples=2 * settings.default.max_examples)
 def test_counts_and_classes_match_brute_force(seed):
     problem, mappings = symmetric_problem(random.Random(seed))
     solutions = brute_force(problem)

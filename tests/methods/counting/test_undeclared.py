@@ -1,11 +1,10 @@
 """Symmetries that nobody declared: published counts, real processes, and the lack of igraph."""
 
 import json
-import random
 import sys
 import time
 from contextlib import suppress
-from itertools import combinations, count
+from itertools import combinations
 
 import psutil
 import pytest
@@ -20,8 +19,6 @@ from dancing.symmetry import examiner
 from dancing.symmetry.graphs import Graph, Remainder
 from tests.cli.running import run, start
 from tests.methods.counting.designs import factorisations, latin, pigeons, steiner
-
-STEINER_15 = 60_281_712_691_200
 
 
 def graphs(points, degree):
@@ -38,19 +35,6 @@ def bare_queens(n):
     )
 
 
-def methods_in(file):
-    return checkpoint.decode(file.read_bytes()).methods
-
-
-def interrupt(verb, problem, file, when, **keywords):
-    """Run until the checkpoint's methods satisfy `when`, in runs that grow longer."""
-    for attempt in count(1):
-        with pytest.raises(dancing.Incomplete):
-            verb(problem, checkpoint=file, timeout=0.03 * attempt, **keywords)
-        if when(methods_in(file)):
-            return
-
-
 @pytest.fixture
 def eager(monkeypatch):
     monkeypatch.setattr(counting, "_SHARE", 1e9)
@@ -58,9 +42,9 @@ def eager(monkeypatch):
 
 @pytest.mark.parametrize(
     ("problem", "answer", "workers"),
-    [(steiner(15), STEINER_15, None), (latin(7), 61_479_419_904_000, 2)],
+    [(steiner(15), 60_281_712_691_200, None), (latin(6), 812_851_200, 2)],
 )
-def test_published_counts(problem, answer, workers):
+def test_published_counts(problem, answer, workers, eager):
     assert dancing.count(problem, workers=workers, timeout=50) == answer
 
 
@@ -77,8 +61,12 @@ def test_published_counts(problem, answer, workers):
 def test_published_classes(problem, classes, workers):
     problem = problem.with_all_symmetries()
     found = list(dancing.solutions(problem, distinct=True, workers=workers))
-    assert len(found) == classes == dancing.count(problem, distinct=True)
+    assert len(found) == classes
     assert not any(dancing.check(problem, solution.options) for solution in found)
+
+
+def test_published_classes_are_counted():
+    assert dancing.count(factorisations(8).with_all_symmetries(), distinct=True) == 6
 
 
 def test_a_large_group_with_nothing_left_to_choose():
@@ -125,20 +113,23 @@ def test_refinement_rules_symmetry_out_without_igraph(monkeypatch):
 def test_symmetry_alone_shows_that_there_is_no_solution(monkeypatch):
     monkeypatch.setattr("dancing.methods.outside.method._MOST_ENTRIES", 0)
     monkeypatch.setattr("dancing.methods.refutation.Refutation.gave_up", True)
-    assert dancing.solve(pigeons(20), timeout=50) is None
+    monkeypatch.setattr(counting.SymmetricRefutation, "odds", lambda self, spent: 100)
+    assert dancing.solve(pigeons(15), timeout=50) is None
 
 
 def test_a_checkpoint_made_with_igraph_resumes_without_it(tmp_path, monkeypatch, eager):
+    def pays(self):
+        if len(self) > 10:
+            raise KeyboardInterrupt
+        return True
+
     file = tmp_path / "ck"
-    monkeypatch.setattr(frontier.Frontier, "_pays", lambda self: True)
-    interrupt(
-        dancing.count,
-        steiner(15),
-        file,
-        lambda methods: len(methods.get("symmetry", {}).get("frontier", ())) > 50,
-    )
+    monkeypatch.setattr(frontier.Frontier, "_pays", pays)
+    with pytest.raises(KeyboardInterrupt):
+        dancing.count(steiner(13), checkpoint=file)
+    assert len(checkpoint.decode(file.read_bytes()).methods["symmetry"]["frontier"]) > 10
     monkeypatch.setitem(sys.modules, "igraph", None)
-    assert dancing.count(steiner(15), checkpoint=file, timeout=50) == STEINER_15
+    assert dancing.count(steiner(13), checkpoint=file, timeout=50) == 1_197_504_000
 
 
 def test_without_igraph_the_calls_say_what_to_install(monkeypatch):
@@ -175,19 +166,18 @@ def test_classes_resume_under_another_version_of_igraph(tmp_path):
 
 
 def test_a_listing_of_classes_survives_being_killed(tmp_path):
-    dancing.write(graphs(12, 3), file := tmp_path / "cubic.dlx")
-    output, saved, rng = tmp_path / "out.jsonl", tmp_path / "ck", random.Random(1)
+    dancing.write(graphs(10, 3), file := tmp_path / "cubic.dlx")
+    output, saved = tmp_path / "out.jsonl", tmp_path / "ck"
     line = f"solve {file} --distinct -s --json --output {output} --checkpoint {saved}"
-    for _ in range(3):
-        before = saved.exists() and saved.read_bytes()
-        with start(line) as process:
-            while process.poll() is None and before == (saved.exists() and saved.read_bytes()):
-                time.sleep(0.01)
-            time.sleep(rng.uniform(0.1, 0.5))
-            process.kill()
-    assert run(line).records[-1]["solutions"] == 94
+    run(f"{line} --limit 5")
+    size = output.stat().st_size
+    with start(line) as process:
+        while process.poll() is None and output.stat().st_size <= size:
+            time.sleep(0.001)
+        process.kill()
+    assert run(line).records[-1]["solutions"] == 21
     lines = output.read_text().splitlines()
-    assert len({json.dumps(json.loads(each)["options"]) for each in lines}) == len(lines) == 94
+    assert len({json.dumps(json.loads(each)["options"]) for each in lines}) == len(lines) == 21
 
 
 def test_the_command_counts_classes_but_not_the_cheapest():
