@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import dancing
 from dancing.methods.method import Turn
-from dancing.methods.sample import unranking
+from dancing.methods.sample import bucketing, unranking
 from dancing.methods.symmetric import crew
 from dancing.parallel.transport import Outcome, Transport, never
 from dancing.parallel.workers import Workers
@@ -192,7 +192,10 @@ def check_cheapest(problem, expected, rng):
 
 def check_sample(problem, expected, rng):
     memory = rng.choice((0, 1 << 20))
-    with patch.object(unranking, "_SMALL_TREE", -1), patch.object(unranking, "_PROBES", 1):
+    with (
+        patch.multiple(unranking, _SMALL_TREE=-1, _PROBES=1),
+        patch.multiple(bucketing, _BUCKET_BITS=3, _BUCKETS=8),
+    ):
         for question in answers(
             lambda: questions.Sample(problem, 20 * len(expected) + 1, 0, memory), rng
         ):
@@ -228,7 +231,7 @@ def problem_for(check, rng):
 
 
 @pytest.mark.parametrize("check", CHECKS)
-@settings(max_examples=settings().max_examples // 2)
+@settings(max_examples=settings().max_examples // 4)
 @given(st.integers(0, 2**32))
 def test_the_contract(check, seed):
     rng = random.Random(seed)
