@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections import deque
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ _LONGEST_EXPLORATION = 0.02  # seconds, so that the main process stays alert on 
 _tickets = count()
 
 
-class Entry(NamedTuple):
+class Queued(NamedTuple):
     task: Task
     level: int = _BELOW_THE_TOP  # how far below a root the main process made it
     deaths: int = 0  # of workers that held it
@@ -33,24 +33,24 @@ class Backlog:
     """Tasks in depth-first order. Exploring the front one alone keeps the queue short.
 
     Attributes:
-        running: By ticket: the tasks that are out with a worker.
+        running: By ticket: each bundle of tasks that is out with a worker.
         explored: The nodes that exploring has visited.
     """
 
     def __init__(self, tasks: Iterable[Task]) -> None:
-        self.entries = deque(Entry(task, _BELOW_THE_TOP if task.forks else 0) for task in tasks)
-        self.running: dict[int, list[Entry]] = {}
+        self._queue = deque(Queued(task, _BELOW_THE_TOP if task.forks else 0) for task in tasks)
+        self.running: dict[int, list[Queued]] = {}
         self.explored = 0
 
     def __len__(self) -> int:
-        return len(self.entries)
+        return len(self._queue)
 
     def tasks(self) -> list[Task]:
         """All the work that is not yet committed."""
-        return [entry.task for group in (*self.running.values(), self.entries) for entry in group]
+        return [each.task for each in chain(*self.running.values(), self._queue)]
 
-    def hand_out(self, entries: list[Entry]) -> int:
-        self.running[ticket := next(_tickets)] = entries
+    def hand_out(self, bundle: list[Queued]) -> int:
+        self.running[ticket := next(_tickets)] = bundle
         return ticket
 
     def recall(self) -> None:
@@ -58,56 +58,56 @@ class Backlog:
         while self.running:
             self.put_back(self.running.popitem()[1])
 
-    def put_back(self, entries: Sequence[Entry]) -> None:
-        self.entries.extendleft(reversed(entries))
+    def put_back(self, bundle: Sequence[Queued]) -> None:
+        self._queue.extendleft(reversed(bundle))
 
-    def take(self, most: int) -> list[Entry]:
-        """Tasks from the front. One that may have killed a worker travels alone."""
-        taken = [self.entries.popleft()]
-        while self.entries and len(taken) < most and not taken[0].deaths + self.entries[0].deaths:
-            taken.append(self.entries.popleft())
-        return taken
+    def take(self, most: int) -> list[Queued]:
+        """A bundle from the front. A task that may have killed a worker travels alone."""
+        bundle = [self._queue.popleft()]
+        while self._queue and len(bundle) < most and not bundle[0].deaths + self._queue[0].deaths:
+            bundle.append(self._queue.popleft())
+        return bundle
 
     def explore(self, kernel: Kernel, depth: int, wanted: int) -> None:
         """Branch until the first `wanted` tasks are leaves, or lie `depth` levels down."""
         deadline = clock.now() + _LONGEST_EXPLORATION
         place = 0
         while place < min(wanted, len(self)) and clock.now() < deadline:
-            if self.entries[place].level >= depth or not self._branch(place, kernel):
+            if self._queue[place].level >= depth or not self._branch(place, kernel):
                 place += 1
 
     def split(self, kernel: Kernel, wanted: int) -> None:
         """Make about `wanted` tasks out of fewer, from the shallowest branches of the first."""
         deadline = clock.now() + _LONGEST_EXPLORATION
-        while len(self) < wanted and self.entries[0].task.forks and clock.now() < deadline:
-            kept, given = self.entries[0].task.split()
-            self.entries[0] = self.entries[0]._replace(task=kept)
-            self.entries.append(Entry(given))
+        while len(self) < wanted and self._queue[0].task.forks and clock.now() < deadline:
+            kept, given = self._queue[0].task.split()
+            self._queue[0] = self._queue[0]._replace(task=kept)
+            self._queue.append(Queued(given))
             self._branch(len(self) - 1, kernel)  # the other side of a fork holds all its siblings
 
     def postpone(self) -> None:
         """Send the first task to the back, but for its shallowest untried branch."""
-        if self.entries[0].task.forks:
-            kept, given = self.entries[0].task.split()
-            self.entries[0] = Entry(given)
-            self.entries.append(Entry(kept))
+        if self._queue[0].task.forks:
+            kept, given = self._queue[0].task.split()
+            self._queue[0] = Queued(given)
+            self._queue.append(Queued(kept))
 
     def _branch(self, place: int, kernel: Kernel) -> bool:
         """Replace a task that has no forks with its children, if it has any."""
-        task, level, _ = self.entries[place]
+        task, level, _ = self._queue[place]
         kernel.start(task.path)
         branching = kernel.branching()
         if not len(branching.options):
             return False
         children = [
-            Entry(Task(path, (), task.weight), min(level + 1, _BELOW_THE_TOP))
+            Queued(Task(path, (), task.weight), min(level + 1, _BELOW_THE_TOP))
             for path in _parts(task.path, branching)
         ]
         self.explored += min(len(branching.options), len(children))
-        self.entries.rotate(-place)
-        self.entries.popleft()
+        self._queue.rotate(-place)
+        self._queue.popleft()
         self.put_back(children)
-        self.entries.rotate(place)
+        self._queue.rotate(place)
         return True
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from dancing.model.errors import Error
-from dancing.parallel.worker import Failure, Worker
+from dancing.parallel.worker import Worker
 from dancing.runtime.children import readable
 
 # It is given a list, to which the parent's news is added between one step and the next.
@@ -31,10 +31,10 @@ class Child:
     """
 
     def __init__(self, work: Work) -> None:
-        self._steps = _Steps(work)
         self._owner = os.getpid()
         # A fork would inherit the caller's HiGHS less its threads, or OR-Tools' rival copy of it.
-        self._worker = Worker(self._steps, fresh=bool({"highspy", "ortools"} & sys.modules.keys()))
+        fresh = "highspy" in sys.modules or "ortools" in sys.modules
+        self._worker = Worker(_Steps(work), fresh)
         self._ready = self._stepping = self._paused = False
 
     def step(self, news: Callable[[], list[Any]], seconds: float) -> list[Any]:
@@ -45,19 +45,13 @@ class Child:
             if self._ready and not self._stepping:
                 connection.send(news())
                 self._stepping = True
-            if not readable([connection], seconds):
-                return []
-            reply = connection.recv()
-            if self._worker.needs_service:
-                self._worker.needs_service = False
-                connection.send(self._steps)
-                return []
+            replies = self._worker.receive() if readable([connection], seconds) else []
         except (EOFError, OSError):
             raise Died(self.close()) from None
-        if isinstance(reply, Failure):
-            raise reply.error
+        if not replies:
+            return []
         stepped, self._ready, self._stepping = self._stepping, True, False
-        return [reply] if stepped else self.step(news, 0)
+        return replies if stepped else self.step(news, 0)
 
     def pause(self) -> None:
         if self._ready:  # until then, it would not know to end with us

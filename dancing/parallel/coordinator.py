@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from dancing.parallel.backlog import Backlog, Entry
+from dancing.parallel.backlog import Backlog, Queued
 from dancing.parallel.runner import Reply, Request, Runner
 from dancing.parallel.transport import Inline, Transport, require_hope
 from dancing.parallel.workers import Workers
@@ -27,7 +27,7 @@ class Coordinator:
         self.parallel = not isinstance(transport, Inline)
         self._depth = workers.depth
         self._cutoff: int | None = None
-        self._bundle = 1
+        self._bundle_size = 1
         self._age = 0.0  # seconds that each worker has searched for
         self._recent_nodes, self._recent_seconds = 0.0, 0.0
         self._timed_tasks, self._timed_seconds = 0, 0.0  # finished and spent at this depth
@@ -49,14 +49,14 @@ class Coordinator:
             self._cutoff = cutoff
             transport.hurry(transport.slots)  # so that all hear of it
         while transport.idle and backlog:
-            entries = self._next_bundle()
+            bundle = self._next_bundle()
             seconds = self._slice_seconds()
             if self.parallel:
-                self._workers.subsearches += len(entries)
+                self._workers.subsearches += len(bundle)
             else:
                 seconds = min(seconds, patience)
-            tasks = [entry.task for entry in entries]
-            transport.submit(backlog.hand_out(entries), Request(tasks, seconds, wanted, cutoff))
+            tasks = [each.task for each in bundle]
+            transport.submit(backlog.hand_out(bundle), Request(tasks, seconds, wanted, cutoff))
         if transport.hungry:
             transport.hurry(transport.hungry)
 
@@ -65,39 +65,39 @@ class Coordinator:
         if (outcome := self._transport.collect(patience)) is None:
             return None
         backlog = self._backlog
-        entries = backlog.running.pop(outcome.ticket)
+        bundle = backlog.running.pop(outcome.ticket)
         if outcome.death is not None:
-            backlog.put_back([entry._replace(deaths=entry.deaths + 1) for entry in entries])
-            require_hope(entries[0].deaths + 1, outcome.death)
+            backlog.put_back([each._replace(deaths=each.deaths + 1) for each in bundle])
+            require_hope(bundle[0].deaths + 1, outcome.death)
             return None
         reply: Reply = outcome.reply
-        backlog.put_back(entries[reply.begun :])
+        backlog.put_back(bundle[reply.begun :])
         if reply.rest:
-            backlog.put_back([Entry(reply.rest)])
+            backlog.put_back([Queued(reply.rest)])
         self._age += reply.seconds / self.width
         fading = 1 - 0.5 / self.width  # the first nodes are dear: they fill lazy tables
         self._recent_nodes = self._recent_nodes * fading + reply.nodes
         self._recent_seconds = self._recent_seconds * fading + reply.seconds
         if self.parallel:
             self._workers.messages += 1
-            self._adapt(entries, reply)
+            self._adapt(bundle, reply)
         return reply
 
     def close(self) -> None:
         self._transport.close()
         self._backlog.recall()
 
-    def _next_bundle(self) -> list[Entry]:
+    def _next_bundle(self) -> list[Queued]:
         backlog, transport = self._backlog, self._transport
         if not self.parallel:
             return backlog.take(_LARGEST_BUNDLE)
         kernel = self._runner.lend(self._cutoff)
-        backlog.explore(kernel, self._depth, self._bundle)
+        backlog.explore(kernel, self._depth, self._bundle_size)
         if len(backlog) < transport.hungry:
             backlog.split(kernel, transport.hungry + _TASKS_FROM_A_SPLIT)
-        bundle = min(self._bundle, max(1, len(backlog) // transport.slots))
-        backlog.explore(kernel, self._depth, bundle)
-        return backlog.take(bundle)
+        size = min(self._bundle_size, max(1, len(backlog) // transport.slots))
+        backlog.explore(kernel, self._depth, size)
+        return backlog.take(size)
 
     def _slice_seconds(self) -> float:
         """Slices grow with the age of the search; more slowly if others may wait on them."""
@@ -106,12 +106,12 @@ class Coordinator:
             seconds /= 8 if self._backlog else 64
         return min(max(seconds, transport.shortest_slice), transport.longest_slice)
 
-    def _adapt(self, entries: list[Entry], reply: Reply) -> None:
+    def _adapt(self, bundle: list[Queued], reply: Reply) -> None:
         """Fit bundles to a slice, and fork nearer the root when tasks prove tiny."""
-        unfinished = reply.rest is not None
-        self._bundle = reply.begun if unfinished else min(4 * self._bundle, _LARGEST_BUNDLE)
+        larger = min(4 * self._bundle_size, _LARGEST_BUNDLE)
+        self._bundle_size = reply.begun if reply.rest else larger
 
-        levels = [entry.level for entry in entries[: reply.begun] if entry.level <= self._depth]
+        levels = [each.level for each in bundle[: reply.begun] if each.level <= self._depth]
         self._timed_tasks += len(levels)
         self._timed_seconds += reply.seconds * len(levels) / reply.begun
         if levels and self._timed_tasks >= 4:

@@ -13,7 +13,7 @@ from typing import Any
 
 from dancing.model.errors import Error
 from dancing.parallel.transport import MOST_DEATHS, Outcome, Service, Transport
-from dancing.parallel.worker import Failure, Worker
+from dancing.parallel.worker import Worker
 from dancing.runtime.children import readable
 from dancing.runtime.clock import off_the_clock
 from dancing.runtime.cores import usable_cores
@@ -23,7 +23,7 @@ class Pool(Transport):
     shortest_slice, longest_slice = 0.02, 0.5
     can_hurry = True
 
-    def __init__(self, service: Service, size: int, lent: Callable[[], int] = int) -> None:
+    def __init__(self, service: Service, size: int, lent: Callable[[], int] = lambda: 0) -> None:
         self.workers = self.slots = size
         self._service = service
         self._lent = lent  # how many must rest, while other processes have their cores
@@ -84,19 +84,15 @@ class Pool(Transport):
 
     def _hear(self, worker: Worker) -> Outcome | None:
         try:
-            reply = worker.connection.recv()
+            replies = worker.receive()
         except (EOFError, OSError):
             return self._replace(worker)
-        if isinstance(reply, Failure):
-            raise reply.error
-        if worker.needs_service:
-            worker.needs_service = False
-            _tell(worker, self._service)
+        if not replies:
             return None
         self._idle.append(worker)
         self._hurried.discard(worker)
         if worker in self._tickets:
-            return Outcome(self._tickets.pop(worker), reply)
+            return Outcome(self._tickets.pop(worker), replies[0])
         self._false_starts = 0
         self._assembled |= len(self._idle) == self.slots
         return None

@@ -25,27 +25,37 @@ from dancing.parallel.transport import Service
 from dancing.runtime.children import connection_to_parent, start_python
 
 
-class Failure(NamedTuple):
+class _Failure(NamedTuple):
     """The reply of a service that raised an exception."""
 
     error: Error
 
 
 class Worker:
-    """The main process's end of a worker.
-
-    Attributes:
-        needs_service: Whether it waits to be sent its service, once it has first said a word.
-    """
+    """The main process's end of a worker: a fork if that is safe, unless it must be `fresh`."""
 
     def __init__(self, service: Service, fresh: bool = False) -> None:
         self.connection, theirs = connections.Pipe()
         self._process: subprocess.Popen[bytes] | None = None
-        self.needs_service = fresh or not can_fork()
+        self._unsent = service if fresh or not can_fork() else None  # a fork inherits it
         with theirs:  # with our copy of their end closed, their death reads as the end of the file
-            if self.needs_service:
+            if self._unsent is not None:
                 self._process = start_python(__name__, str(theirs.fileno()), keep=theirs.fileno())
             self.pid = self._process.pid if self._process else _fork(theirs, service)
+
+    def receive(self) -> list[Any]:
+        """A list of its one reply, or an empty one if it has only asked for its service.
+
+        What the service raised is raised here; EOFError or OSError means that the worker has died.
+        """
+        reply = self.connection.recv()
+        if isinstance(reply, _Failure):
+            raise reply.error
+        if self._unsent is None:
+            return [reply]
+        self.connection.send(self._unsent)
+        self._unsent = None
+        return []
 
     def kill(self) -> None:
         if self._process:
@@ -133,7 +143,7 @@ def _live(connection: Connection, service: Service, parent: int) -> None:
             reply = service.serve(request, hurried)
     except Exception as error:
         known = error if isinstance(error, Error) else Error(f"a worker failed: {error!r}")
-        connection.send(Failure(known))
+        connection.send(_Failure(known))
 
 
 def _follow(parent: int) -> None:
