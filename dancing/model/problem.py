@@ -184,7 +184,8 @@ class Problem:
 
     def _describe(self, number: int) -> str:
         label = self.option(number).label
-        return str(number) if label is number else f"{number} ({label!r})"
+        unlabelled = type(label) is int and label == number
+        return str(number) if unlabelled else f"{number} ({label!r})"
 
     def _each_checked(self, numbers: Iterable[int]) -> Iterable[int]:
         if not isinstance(numbers, Iterable):

@@ -127,6 +127,12 @@ def test_a_wrong_restriction_is_named(restriction, message):
         Problem.from_options({"A": "ab", "B": "a"}).restrict(**restriction)
 
 
+def test_a_message_does_not_take_an_options_number_for_its_label():
+    problem = Problem.from_options({"first": "a"} | dict.fromkeys(range(1, 301), "a"))
+    with pytest.raises(InputError, match=r"options 0 \('first'\) and 300 clash"):
+        problem.restrict(include=[0, 300])
+
+
 def test_the_checker_finds_each_kind_of_fault():
     problem = Problem.from_options(["ax", "bx", "b"], secondary="x")
     assert dancing.check(problem, [0, 2]) == []
