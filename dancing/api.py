@@ -55,7 +55,7 @@ def solutions(
         seed: Search in another order, so that other solutions come first.
         workers: A number of worker processes, or "auto" for one on each usable core.
         depth: How many levels the main process explores, at most, to make tasks for workers.
-        kernel: "plain", "links", "bitset" or "sweep", in place of the planner's choice; or another
+        kernel: "plain", "links", "bitset" or "sweep", in place of our own choice; or another
             solver, "cadical" or "highs".
         timeout: Raise `Incomplete` after this many seconds of wall time.
         checkpoint: A file in which the search is saved, and from which it resumes.

@@ -38,11 +38,8 @@ class Command(NamedTuple):
     def add_to(self, application: typer.Typer) -> None:
         name, about = self.function.__name__, inspect.getdoc(self.function)
         add = application.command(name, cls=CommandPage, help=about, epilog=epilog(*self.examples))
-        add(
-            self._with_common_options()
-            if "options" in self.function.__annotations__
-            else self.function
-        )
+        solves = "options" in self.function.__annotations__
+        add(self._with_common_options() if solves else self.function)
 
     def _with_common_options(self) -> Callable[..., None]:
         first, *specific = inspect.signature(self.function, eval_str=True).parameters.values()

@@ -76,9 +76,8 @@ class _Grid:
         for item, color in self._matrix.entries(option):
             marks[item] = str(self._problem._color_names[color - 1]) if color else self._one
         costs, spell = self._matrix.costs, self._problem._unit.spell
-        return self._barred(marks) + (
-            "" if costs is None else f"  cost {spell(int(costs[option]))}"
-        )
+        cost = "" if costs is None else f"  cost {spell(int(costs[option]))}"
+        return self._barred(marks) + cost
 
     def _names(self) -> list[str]:
         return [str(item) for item in (*self._problem.primary, *self._problem.secondary)]

@@ -41,16 +41,16 @@ def search(options: Options, form: Form, printer: Printer) -> Outcome:
 
 def _count(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
     with keywords_for(options, outcome) as keywords:
-        dancing.count(form.problem, memory=options.memory_bytes, **_which(options), **keywords)
+        dancing.count(form.problem, memory=options.memory_bytes, **_selection(options), **keywords)
 
 
 def _list(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
     options.refuse("listing solutions, which merges nothing", "memory")
-    output, listed = printer.destination(form), 0
+    output, selection, listed = printer.destination(form), _selection(options), 0
     try:
         with (
             keywords_for(options, outcome) as keywords,
-            dancing.solutions(form.problem, output=output, **_which(options), **keywords) as found,
+            dancing.solutions(form.problem, output=output, **selection, **keywords) as found,
         ):
             while len(batch := found._batches.offer()):
                 rows = 1 + _PIECE_ENTRIES // max(batch.shape[1], 1)
@@ -137,7 +137,8 @@ def estimate(options: Options, problem: Problem) -> None:
         streams.table(matrix=matrix_size(problem), kernel=guess.kernel, probes=guess.probes)
 
 
-def _which(options: Options) -> dict[str, Any]:
+def _selection(options: Options) -> dict[str, Any]:
+    """The keywords that say which solutions a count or a listing takes."""
     return {name: getattr(options, name) for name in ("limit", "distinct", "exhaustive", "seed")}
 
 

@@ -1,7 +1,4 @@
-"""Whole batches of solutions as text. Python code runs once for each option, not each solution.
-
-A *batch* is an array with a row for each solution, holding its option numbers in order.
-"""
+"""Whole batches of solutions as text. Python code runs once for each option, not each solution."""
 
 from collections.abc import Callable
 from decimal import Decimal

@@ -20,9 +20,7 @@ from dancing.cli import signals
 # What must be done before anything is written to the terminal: the progress display's eraser.
 before_writing: list[Callable[[], None]] = []
 
-_CONTROL = re.compile(
-    "[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-)  # with bidi overrides
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # bidi overrides too
 _HARMLESS = b"\t\n" + bytes(range(0x20, 0x7F))
 _OUR_ESCAPE = f"<{os.urandom(6).hex()}>"  # stands for ESC until it is written; no file can know it
 

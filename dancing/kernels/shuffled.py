@@ -16,12 +16,8 @@ class Shuffled(Kernel):
     """Builds a kernel on the matrix with its options shuffled, and translates their numbers."""
 
     def __init__(self, matrix: Matrix, seed: int, build: Callable[[Matrix], Kernel]) -> None:
-        keys = np.frombuffer(
-            random.Random(int(seed)).randbytes(4 * matrix.option_count), dtype="<u4"
-        )
-        self._outer = outer = np.argsort(
-            keys, kind="stable"
-        )  # by the kernel's number: the true one
+        keys = np.frombuffer(random.Random(int(seed)).randbytes(4 * matrix.option_count), "<u4")
+        self._outer = outer = np.argsort(keys, kind="stable")  # by inner number: the true one
         inner = np.argsort(outer)
         # By step. Those that exclude are negative, and so count from the end.
         self._inward: Ints = np.concatenate([inner, ~inner[::-1]]).astype(np.int32)

@@ -142,10 +142,8 @@ def _assemble(ones: Ones, optional: list[int]) -> Fields:
     is_primary[optional] = False
     primary, secondary = np.flatnonzero(is_primary), np.flatnonzero(~is_primary)
     items = np.argsort(np.concatenate([primary, secondary])).astype(np.int32)
-    starts, once = (
-        np.searchsorted(rows, np.arange(height + 1)),
-        np.ones((len(primary), 2), np.int32),
-    )
+    starts = np.searchsorted(rows, np.arange(height + 1))
+    once = np.ones((len(primary), 2), np.int32)
     matrix = Matrix.of(width, starts, items[columns], bounds=once)
     return tuple(primary.tolist()), tuple(secondary.tolist()), matrix, (), None, Unit()
 

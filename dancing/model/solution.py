@@ -57,7 +57,7 @@ class Solution:
 
 
 def tidy(batch: Ints) -> list[Ints]:
-    """Turn a kernel's batch, padded with -1, into unpadded blocks whose rows are sorted."""
+    """Turn a kernel's batch, padded with -1, into unpadded ones whose rows are sorted."""
     ordered = np.sort(batch, axis=1)
     padding = np.count_nonzero(ordered < 0, axis=1)
     amounts = np.flatnonzero(np.bincount(padding))
@@ -72,6 +72,6 @@ def unpack(problem: Problem, batch: Ints) -> Iterator[Solution]:
     return map(Solution, repeat(problem), rows)
 
 
-def as_tuples(block: Ints) -> Iterator[tuple[int, ...]]:
-    count, width = block.shape
-    return iter_unpack(f"{width}i", block.tobytes()) if width else repeat((), count)
+def as_tuples(batch: Ints) -> Iterator[tuple[int, ...]]:
+    count, width = batch.shape
+    return iter_unpack(f"{width}i", batch.tobytes()) if width else repeat((), count)

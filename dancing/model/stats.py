@@ -15,7 +15,7 @@ class Stats:
         nodes: Nodes of the search tree visited.
         seconds: Wall time of planning, tables and search, without start-up and compilation.
         kernel: The kernel that ran last.
-        plan: What the planner chose, in words; it may be empty.
+        plan: How it searched, in words; it may be empty.
         subsearches: Tasks handed to workers.
         messages: Replies received from workers.
     """

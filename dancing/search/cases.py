@@ -15,13 +15,13 @@ from dancing.model.errors import InputError
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution, unpack
 
-_FIRST_READING, _LARGEST_READING = 16, 8192  # cases
+_FIRST_CHUNK, _LARGEST_CHUNK = 16, 8192  # cases
 
 
 def read_cases(problem: Problem, includes: Iterable[Sequence[int]]) -> Iterator[Cases]:
     """Checked cases, ever more at a time. An error is raised after the cases that precede it."""
     source, done = iter(includes), 0
-    size = _LARGEST_READING if isinstance(includes, Sized) else _FIRST_READING
+    size = _LARGEST_CHUNK if isinstance(includes, Sized) else _FIRST_CHUNK
     while True:
         options, starts, error = array("i"), [0], None
         try:
@@ -45,7 +45,7 @@ def read_cases(problem: Problem, includes: Iterable[Sequence[int]]) -> Iterator[
             raise error
         if not cases.size:
             return
-        done, size = done + cases.size, min(2 * size, _LARGEST_READING)
+        done, size = done + cases.size, min(2 * size, _LARGEST_CHUNK)
 
 
 def read_batches(problem: Problem, batches: Iterable[ArrayLike]) -> Iterator[Cases]:

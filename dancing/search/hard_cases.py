@@ -23,7 +23,7 @@ class HardCases(Method):
 
     name = "cases"
     _ledger: Ledger
-    _gambles: Sequence[Method]
+    _gambles: Sequence[Method] = ()
     _method: Method  # the cases alone, or with the gambles
 
     def __init__(
@@ -38,7 +38,7 @@ class HardCases(Method):
         self._gambles_on = gambles_on
         self._case: object = None
         self._since = 0.0
-        self._begin_afresh()
+        self._stop_gambling()
 
     def advance(self, turn: Turn) -> list[Any]:
         each = self._each
@@ -71,8 +71,5 @@ class HardCases(Method):
     def _stop_gambling(self) -> None:
         for gamble in self._gambles:
             gamble.close()
-        self._begin_afresh()
-
-    def _begin_afresh(self) -> None:
         self._ledger, self._workers.lent = Ledger(self._problem.option_count), 0
         self._gambles, self._method = (), self._each

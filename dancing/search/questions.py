@@ -24,7 +24,7 @@ from dancing.model.stats import Estimate, Stats
 from dancing.search.settings import checked_memory, require_whole
 from dancing.symmetry.groups import Group, group_of
 
-MOST_DRAWS = 10_000_000
+_MOST_DRAWS = 10_000_000
 
 
 class Question:
@@ -169,8 +169,7 @@ class Sample(Question):
     def __init__(self, problem: Problem, n: int, seed: int | None, memory: int | None) -> None:
         super().__init__(problem)
         require_whole(n, "the size of a sample")
-        require_whole(0 if seed is None else seed, "seed")
-        limits.require_within(int(n), MOST_DRAWS, "solutions to draw")
+        limits.require_within(int(n), _MOST_DRAWS, "solutions to draw")
         self.n, self.memory, self.settled = int(n), checked_memory(memory), not n
         self.seed = random.SystemRandom().getrandbits(128) if seed is None else int(seed)
         self.name = f"sample {n}" if seed is None else f"sample {n} with the seed {seed}"
@@ -216,7 +215,8 @@ class Each(Question):
         self, problem: Problem, cases: Iterator[Cases], limit: int | None, size: int = 0
     ) -> None:
         super().__init__(problem)
-        require_whole(0 if limit is None else limit, "limit")
+        if limit is not None:
+            require_whole(limit, "limit")
         self.cases, self.limit = cases, limit
         self._size = size  # how many cases there are, if that is known
         self._answered = 0

@@ -52,9 +52,8 @@ class Records:
                 methods.restore(saved.methods)
         if self._destination:
             self._output = self._files.enter_context(closing(Output(self._destination, mark)))
-        if self._checkpoint is not None and not (
-            saved and methods.done and not self._question.held
-        ):
+        finished = saved and methods.done and not self._question.held  # and so never changes
+        if self._checkpoint is not None and not finished:
             self._began = self._due = clock.now()
         return methods
 
@@ -108,8 +107,9 @@ class Records:
         with suppress(FileNotFoundError), self._path.open("rb") as opened:
             data = opened.read(len(checkpoint.MAGIC))
             saved = checkpoint.decode(data + opened.read() if data == checkpoint.MAGIC else data)
+            # One for a tiling that version 1.0 ruled out holds no work, so the search begins anew.
             if saved.problem != checkpoint.fingerprint(self._question.problem, ruled_out=True):
-                return saved  # and otherwise it holds no work, and no solution
+                return saved
         return None
 
     def _restore(self, saved: checkpoint.Snapshot) -> Mark | None:
