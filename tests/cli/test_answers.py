@@ -209,7 +209,7 @@ def test_the_cheapest_can_go_to_a_file(tmp_path):
     assert (tmp_path / "best").read_text() == run("solve --best 2", stdin=PRICED).out
 
 
-def test_the_cheapest_so_far_is_called_unproved():
+def test_the_cheapest_so_far_is_called_unproved(ticking):
     digits = random.Random(1)
     lines = run("queens -n 16 --export -").out.splitlines()
     priced = "\n".join(lines[:2] + [f"{line} |{digits.randrange(1000)}" for line in lines[2:]])

@@ -142,9 +142,11 @@ def test_probes_estimate_the_solutions_without_bias(name):
     assert np.mean(estimates) == pytest.approx(12644, rel=0.15)  # OEIS A001680
 
 
-def test_a_search_with_more_solutions_than_a_batch_holds_loses_none(name):
-    pieces = [group for size in range(1, 11) for group in combinations(range(10), size)]
+def test_a_search_with_more_solutions_than_a_batch_holds_loses_none(name, monkeypatch):
+    monkeypatch.setattr("dancing.kernels.plain.BATCH_ENTRIES", 1000)  # too slow to fill a real one
+    items, bell_number = (7, 877) if name == "plain" else (10, 115_975)
+    pieces = [group for size in range(items) for group in combinations(range(items), size + 1)]
     kernel = Plan(name).build(dancing.Problem.from_options(pieces)._matrix)
     kernel.start(as_path([]))
     found = run_out(kernel, budget=10**9)
-    assert len(set(found)) == len(found) == 115_975  # the tenth Bell number
+    assert len(set(found)) == len(found) == bell_number

@@ -17,10 +17,10 @@ from tests.search.samples import *
 
 with Client(sys.argv[1]) as client:
     executor = client.get_executor(pure=False)
-    client.wait_for_workers(2)
+    client.wait_for_workers(1)
     first_workers = set(client.nthreads())
     search = dancing.solutions(dominoes(6), executor=executor, kernel="plain")
-    with wrapped(nodes=10), search:
+    with wrapped(nodes=25), search:
         found = [next(search)]
         print("under way", flush=True)
         wait_until(lambda: set(client.nthreads()) - first_workers)
@@ -30,10 +30,8 @@ with Client(sys.argv[1]) as client:
 """
 
 
-def test_the_count_is_right_also_when_a_worker_is_killed_and_another_joins(tmp_path):
-    with local_cluster(tmp_path, workers=2) as cluster:
-        command = "queens", "-n", 10, "--kernel", "plain", "--scheduler", cluster.address
-        assert python("-m", "dancing", *command).communicate()[0] == "724 solutions\n"
+def test_a_listing_is_right_also_when_a_worker_is_killed_and_another_joins(tmp_path):
+    with local_cluster(tmp_path, workers=1) as cluster:
         client = python("-c", CLIENT, cluster.address)
         cluster.processes.append(client)
         assert client.stdout.readline() == "under way\n"

@@ -1,4 +1,4 @@
-"""What goes wrong on a Dask cluster. Dask leaves threads behind, so clients are programs apart."""
+"""A Dask cluster, well and ill. Dask leaves threads behind, so clients are programs apart."""
 
 import signal
 from importlib.util import find_spec
@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 from tests.search.dask_cluster import local_cluster
-from tests.search.samples import python
+from tests.search.samples import python, wait_until
 
 pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed")
 
@@ -67,6 +67,11 @@ def test_a_worker_without_dancing_is_named_and_spared(cluster):
     assert f"on the worker at {address}; install the same version of dancing" in complaint
 
 
+def test_a_command_counts_on_the_cluster(cluster, worker):
+    flags = "-n", 8, "--kernel", "plain", "--scheduler", cluster.address
+    assert ending(start(cluster, "-m", "dancing", "queens", *flags)) == (0, "92 solutions\n", "")
+
+
 def test_a_client_is_sized_by_its_cluster(cluster, worker):
     text = """
 os.cpu_count = lambda: 1
@@ -79,28 +84,31 @@ search(progress=stop_when_all_are_busy, timeout=20)
     assert status == 0, complaint
 
 
-def test_time_limits_hold_when_the_scheduler_stops_answering(cluster, worker):
+def test_time_limits_hold_when_the_scheduler_stops_answering(cluster, worker, tmp_path):
     text = """
 print(flush=True)
 input()
 try:
-    search(timeout=0.5)
+    search(timeout=0.3)
 except dancing.Incomplete as error:
-    print(error)
+    print(error, flush=True)
 """
     connected = program(cluster, text)
     connected.stdout.readline()
-    under_way = command(cluster, "--timeout", 4, "--solutions")
-    under_way.stdout.readline()
+    under_way = command(cluster, "--timeout", 1, "--output", tmp_path / "output")
+    wait_until((tmp_path / "output").exists)
     cluster.scheduler.send_signal(signal.SIGSTOP)
     try:
         late = command(cluster, "--timeout", 0.5)
-        status, _, complaint = ending(under_way)
-        assert (status, complaint.count("\n")) == (3, 1)
-        assert "at the time limit" in connected.communicate("\n", timeout=30)[0]
+        print(file=connected.stdin, flush=True)
+        assert "at the time limit" in connected.stdout.readline()
+        status, output, complaint = ending(under_way)
+        assert (status, "stopped early at --timeout" in output, complaint) == (3, True, "")
         assert ending(late) == (1, "", f"dancing: no Dask scheduler answers at {cluster.address}\n")
     finally:
         cluster.scheduler.send_signal(signal.SIGCONT)
+        connected.kill()
+        connected.wait()
 
 
 def test_a_lost_scheduler_is_one_line(cluster, worker):

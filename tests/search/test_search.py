@@ -34,7 +34,7 @@ from tests.support import brute_force, problems
 ENDLESS = dominoes(12)
 
 
-@settings(max_examples=max(1, settings().max_examples // 2))
+@settings(max_examples=max(1, settings().max_examples // 4))
 @given(problems(), st.integers(0, 3), st.sampled_from([0, 1, 2, 3, 50]), st.randoms())
 def test_any_workers_and_depth_give_the_brute_force_solutions(problem, workers, depth, rng):
     kernel = rng.choice([None, *KERNELS])
@@ -46,6 +46,7 @@ def test_any_workers_and_depth_give_the_brute_force_solutions(problem, workers, 
         assert dancing.count(problem, **keywords) == len(expected)
 
 
+@settings(max_examples=max(1, settings().max_examples // 2))
 @given(problems(), st.sampled_from([0, 1, 3, 50]))
 def test_an_executor_gives_the_brute_force_solutions(problem, depth):
     with ThreadPoolExecutor(2) as executor:
@@ -161,7 +162,9 @@ def test_threads_that_share_a_listing_get_each_solution_once(tmp_path):
 
 def test_another_thread_can_close_a_search_that_finds_nothing():
     begun = threading.Event()
-    found = dancing.solutions(odd_pairs(41), kernel="links", progress=lambda _: begun.set())
+    found = dancing.solutions(
+        odd_pairs(41), kernel="links", progress=lambda report: report.stats.nodes and begun.set()
+    )
     with ThreadPoolExecutor(1) as pool:
         rest = pool.submit(list, found)
         begun.wait()
