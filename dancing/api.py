@@ -84,8 +84,8 @@ def solve(
     Solution(options=(0, 2))
     """
     settings = _settings(locals() | {"limit": 1})
-    with Search(question := questions.First(problem), settings) as search:
-        return next(unpack(problem, question.held[0][:1])) if search.run() else None
+    Search(question := questions.First(problem), settings).finish()
+    return next(unpack(problem, question.held[0][:1])) if question.held else None
 
 
 def count(

@@ -35,18 +35,21 @@ class Question:
         solutions: How many are counted, or taken by the caller.
         held: What is found for the caller, and not yet taken.
         cutoff: No cover that costs more is of use.
-        settled: Whether the answer is known without any method.
     """
 
     name: str
     cutoff: int | None = None
-    settled = False
 
     def __init__(self, problem: Problem) -> None:
         require_problem(problem)
         self.problem = problem
         self.solutions = 0
         self.held: deque[Any] = deque()
+
+    @property
+    def settled(self) -> bool:
+        """Whether the answer is in hand, however much the methods have left to do."""
+        return False
 
     def add(self, found: list[Any], count: int) -> None:
         """Take in what a slice handed over, exactly once; `count` solutions are known of."""
@@ -123,6 +126,10 @@ class First(Listing):
         super().__init__(problem)
         self.name = "solve"
 
+    @property
+    def settled(self) -> bool:
+        return bool(self.held)
+
 
 class Cheapest(Question):
     """The `k` cheapest covers."""
@@ -170,10 +177,14 @@ class Sample(Question):
         super().__init__(problem)
         require_whole(n, "the size of a sample")
         limits.require_within(int(n), _MOST_DRAWS, "solutions to draw")
-        self.n, self.memory, self.settled = int(n), checked_memory(memory), not n
+        self.n, self.memory = int(n), checked_memory(memory)
         self.seed = random.SystemRandom().getrandbits(128) if seed is None else int(seed)
         self.name = f"sample {n}" if seed is None else f"sample {n} with the seed {seed}"
         self.drawn: list[Solution] = []
+
+    @property
+    def settled(self) -> bool:
+        return not self.n
 
     def add(self, found: list[Ints], count: int) -> None:
         self.solutions = count

@@ -72,6 +72,11 @@ def test_a_count_goes_on_after_each_timeout(checkpoint, ticking):
     assert partial_counts == sorted(set(partial_counts))
 
 
+def test_a_solution_in_hand_is_given_though_the_time_is_up(checkpoint):
+    found = dancing.solve(SIX, checkpoint=checkpoint)
+    assert dancing.solve(SIX, checkpoint=checkpoint, timeout=0) == found
+
+
 def test_a_finished_checkpoint_gives_its_result_again(checkpoint, tmp_path):
     assert dancing.count(SIX, checkpoint=checkpoint) == 6728
     saved = checkpoint.read_bytes()
