@@ -101,9 +101,8 @@ class TreeSearch(Method):
             if loading.ready(*self._modules(), within=0 if self._has_stopgap else turn.seconds):
                 self._planned = True
                 self.close()
-                self._search_with(*self._choose())
-                return []
-            if not self._has_stopgap:
+                self._search_with(*self._choose())  # and search at once, so as to have an estimate
+            elif not self._has_stopgap:
                 return []
         coordinator = self._coordinator or self._search_with(Plan("plain"), None)
         # The compiler's time is not the search's, however it is filled.

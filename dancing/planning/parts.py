@@ -72,7 +72,7 @@ def _with_forced_moves(matrix: Matrix, path: Ints) -> Ints | None:
         live, _, lower, _ = follow(matrix, path)
         entries = np.flatnonzero(live[matrix.owners])
         tight = np.bincount(matrix.items[entries], minlength=matrix.item_count) == lower
-        forced = np.unique(matrix.owners[entries[tight[matrix.items[entries]]]])
+        forced = np.flatnonzero(np.bincount(matrix.owners[entries[tight[matrix.items[entries]]]]))
         if not len(forced):
             break
         path = np.concatenate([path, forced])
@@ -84,7 +84,8 @@ def _with_forced_moves(matrix: Matrix, path: Ints) -> Ints | None:
 def _clashes(matrix: Matrix, options: Ints) -> bool:
     entries = np.flatnonzero(np.isin(matrix.owners, options))
     items, colors = matrix.items[entries], matrix.colors[entries]
-    painted = np.unique(items[colors > 0].astype(np.int64) << 32 | colors[colors > 0]) >> 32
+    paints = np.sort(items[colors > 0].astype(np.int64) << 32 | colors[colors > 0])
+    painted = paints[np.diff(paints, prepend=-1) != 0] >> 32  # np.unique takes 10 ms to load
     uses = np.bincount(np.append(items[colors == 0], painted), minlength=matrix.item_count)
     count = matrix.primary_count
     return bool((uses[:count] > matrix.upper).any() or (uses[count:] > 1).any())

@@ -143,12 +143,16 @@ class Portfolio(Method):
 
     def _next_main_method(self) -> Method:
         runners = [method for method in self._main if not method.gave_up]
-        if len(runners) == 1 or self._in_order:
+        elapsed = sum(self._spent.values())
+        if self._in_order:
+            runners = runners[:1]
+        # Early estimates are too wild to justify a set-up that is dearer than the search so far.
+        runners[1:] = [each for each in runners[1:] if each.set_up_seconds <= elapsed]
+        if len(runners) == 1:
             self._leader = runners[0]
             return runners[0]
         left = {method: method.seconds_left() for method in runners}
         # One that cannot tell is taken to need as long again as the search has had.
-        elapsed = sum(self._spent.values())
         expected = {method: elapsed if s is None else s for method, s in left.items()}
         self._leader = min(runners, key=expected.__getitem__)
 

@@ -64,6 +64,10 @@ def test_a_short_search_never_pays_for_the_set_up_of_another_method(race):
     assert race(Steady(0.5, lambda _: None), Steady(0.1, lambda _: None, set_up=0.6))[1] == 0
 
 
+def test_a_wild_estimate_does_not_bring_a_set_up_forward(race):
+    assert race(Steady(0.05, lambda _: 1e9), Steady(1, set_up=0.1))[1] == 0
+
+
 def test_gambles_share_by_their_odds_where_one_solution_will_do(race):
     tree, likely, unlikely = race(Steady(10), Gamble(1e9, 3), Gamble(1e9, 0.1), wanted=1)
     assert (likely / tree, unlikely / tree) == pytest.approx((3, 0.1), rel=0.1)
