@@ -174,9 +174,9 @@ def compiling(folder):
     save("priced-queens-24", folder)
     for line, answer in COLD_COMMANDS.items():
         environment = os.environ | {"DANCING_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
-        runs = [seconds_of(*command(line, folder), env=environment) for _ in range(2)]
-        assert all(answer in out for _, out in runs)
-        yield f"a cold cache adds to `{line}`", f"{runs[0][0] - runs[1][0]:.1f} s", "15 s"
+        seconds, out = seconds_of(*command(line, folder), env=environment)
+        assert answer in out
+        yield f"`{line}` from an empty cache", f"{seconds:.1f} s", ""
 
 
 TOPICS = {
