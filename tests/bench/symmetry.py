@@ -109,7 +109,6 @@ def no_symmetry():
         ("queens-15 less a square", queens),
         ("transversals of a random square", _random_transversals(15)),
         ("words-4x5", problems.PROBLEMS["words-4x5"]()),
-        ("edges-7x7", problems.PROBLEMS["edges-7x7"]()),
     ]:
         spent[0], began = 0.0, time.perf_counter()
         dancing.count(problem)
