@@ -114,7 +114,9 @@ def parse(text: Text, *, propagate: bool = True) -> Kakuro:
             board.append(parse_row(row.cells, notation))
     for r, fault in stray_clues(board):
         raise text.error(rows[r].number, fault)
-    _require_whole(text, board, [row.number for row in rows])
+    numbers = [row.number for row in rows]
+    _require_whole(text, board, numbers)
+    _doubt_second_board(text, board, numbers)
     with text.at(None):
         return Kakuro(board, propagate=propagate)
 
@@ -157,6 +159,15 @@ def _require_whole(text: Text, board: list[list[Square]], lines: list[int]) -> N
         if clued and 3 <= surplus <= 9 * len(at_edge):  # as the digits of one more line would
             fault = f"the sums {direction} are {surplus} too many, and {at_edge[0]} meets the edge"
             text.warn(None, f"{fault}: {doubt}")
+
+
+def _doubt_second_board(text: Text, board: list[list[Square]], lines: list[int]) -> None:
+    """One would begin below a blank line, with a row that has no white cell."""
+    white = [not all(isinstance(square, Clue) for square in row) for row in board]
+    for r in range(1, len(board) - 1):
+        if lines[r] > lines[r - 1] + 1 and not white[r] and white[r + 1] and any(white[:r]):
+            text.warn(lines[r], "is this a second board? A file holds one, so it is read as one")
+            return
 
 
 def _is_comment(line: Line) -> bool:

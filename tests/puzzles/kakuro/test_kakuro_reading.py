@@ -140,3 +140,11 @@ def test_field_boards():
             lines = path.with_suffix(f".solution{path.suffix}").read_text().splitlines()[1:]
             rows = [line.replace(",", " ").split() for line in lines if line.strip()]
             assert boards[0].grid == [[int(t) if t.isdigit() else 0 for t in row] for row in rows]
+
+
+@pytest.mark.filterwarnings("error")
+def test_two_boards_in_a_file_are_doubted_but_double_spacing_is_not():
+    board = "- 3\\ 4\\\n\\3 . .\n\\4 . .\n"
+    with pytest.warns(UserWarning, match="line 5: is this a second board"):
+        kakuro.read(io.StringIO(f"{board}\n{board}"))
+    kakuro.read(io.StringIO(board.replace("\n", "\n\n")))
