@@ -7,7 +7,7 @@ import operator
 import reprlib
 import warnings
 from collections.abc import Mapping
-from decimal import Context, Decimal
+from decimal import MIN_EMIN, Context, Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from dancing.model.matrix import Longs
 
 Cost = int | float | Decimal
 
-ARITHMETIC = Context(prec=60)  # the caller's own context may round to fewer digits
+ARITHMETIC = Context(prec=60, Emin=MIN_EMIN)  # the caller's own context may round sooner
 
 _SURE_PLACES = 6  # these are kept however great the costs are
 _DIGITS = 11  # of the greatest cost; with more, prices would not fit in 64 bits

@@ -58,6 +58,8 @@ def test_costs_add_up_exactly_in_the_type_given(costs, total):
 def test_digits_past_the_precision_are_rounded_with_a_warning():
     with pytest.warns(match="rounded to 10 decimal places"):
         assert priced(2**0.5).option(0).cost == 1.4142135624
+    with pytest.warns(match="rounded"):
+        assert priced(Decimal("1e-999999999")).option(0).cost == 0
 
 
 @pytest.mark.parametrize(
