@@ -20,6 +20,7 @@ from dancing.search.progress import Observer
 
 # Text of this many options fits the cache, and is made twice as fast as a whole batch's.
 _PIECE_ENTRIES = 20_000
+_LONG_SECONDS = 60  # an estimate of more might put a user off trying
 
 
 def selects(options: Options, problem: Problem) -> bool:
@@ -133,6 +134,8 @@ def estimate(options: Options, problem: Problem) -> None:
                 streams.write(f"about {rounded(value)} {name} (+/- {rounded(error)})\n")
     if problem._matrix.costs is not None:
         streams.note("This is for visiting every solution, not for finding the cheapest")
+    elif guess.seconds > _LONG_SECONDS:
+        streams.note("This is for visiting every solution; a count, or finding one, may be quick")
     if options.statistics:
         streams.table(matrix=matrix_size(problem), kernel=guess.kernel, probes=guess.probes)
 

@@ -174,6 +174,11 @@ def test_an_estimate_past_all_floats_says_so():
     assert "too many nodes" in run("tiling --board 60x60 --pieces dominoes --estimate").out
 
 
+def test_a_long_estimate_says_that_a_count_may_be_quick():
+    assert "may be quick" in run("tiling --board 14x14 --pieces dominoes --estimate").err
+    assert "may be quick" not in run("queens -n 6 --estimate").err
+
+
 def test_an_estimate_is_labelled():
     assert "about 4 solutions" in run("queens -n 6 --estimate --seed 1").out
     guess = json.loads(run("queens -n 6 --estimate --json").out)
