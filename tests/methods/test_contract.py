@@ -33,6 +33,7 @@ from tests.methods.counting.designs import least_image, undeclared
 from tests.support import brute_force, forcing_large_groups, random_problem
 
 FEW = 8  # solutions; other solvers take a millisecond over each
+MOST_STOPS = 100
 MOST_METHODS = None  # that answer each question
 pytestmark = pytest.mark.usefixtures("childless")
 
@@ -75,12 +76,15 @@ def answer_alone(ask, place, kernel, rng):
         return question, alone and Portfolio(alone, ledger=every._ledger)
 
     question, method = begin()
+    # Stops must run out, since a gamble saves nothing. Cases and estimates are never stopped.
+    stops = 0 if question.name in ("each", "estimate") else MOST_STOPS
     while method and not method.done:
         if method.methods[0].gave_up or (method.methods[0].apart and method.count > FEW):
             return None
         question.add(method.advance(Turn(0, None, question.cutoff)), method.count)
         assert 0 <= method.share() <= 1
-        if question.name not in ("each", "estimate") and rng.random() < 0.1:  # these are not saved
+        if stops and rng.random() < 0.1:
+            stops -= 1
             if rng.random() < 0.5:
                 method.close()
             asked, state = json.loads(json.dumps([question.state(), method.state()]))
