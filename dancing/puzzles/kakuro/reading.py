@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, pairwise
 from typing import NamedTuple
 
 from dancing import InputError
 from dancing.puzzles import kit
-from dancing.puzzles.kakuro.board import Clue, Square, find_runs, stray_clues
+from dancing.puzzles.kakuro.board import Clue, Square, find_runs, stray_clues, white_cells
 from dancing.puzzles.kakuro.puzzle import MOST_CELLS, Kakuro
 from dancing.puzzles.kit import Line, Row, Source, Text, read_text, shown, whole_number
 
@@ -163,9 +163,9 @@ def _require_whole(text: Text, board: list[list[Square]], lines: list[int]) -> N
 
 def _doubt_second_board(text: Text, board: list[list[Square]], lines: list[int]) -> None:
     """One would begin below a blank line, with a row that has no white cell."""
-    white = [not all(isinstance(square, Clue) for square in row) for row in board]
-    for r in range(1, len(board) - 1):
-        if lines[r] > lines[r - 1] + 1 and not white[r] and white[r + 1] and any(white[:r]):
+    white_rows = sorted({r for r, _ in white_cells(board)})
+    for above, below in pairwise(white_rows):
+        if (r := below - 1) > above and lines[r] > lines[r - 1] + 1:
             text.warn(lines[r], "is this a second board? A file holds one, so it is read as one")
             return
 
