@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -43,7 +44,7 @@ class _Stream(io.TextIOWrapper):
         return self._terminal
 
     def text(self):
-        return self.buffer.getvalue().decode(self.encoding)
+        return self.buffer.getvalue().decode(self.encoding).replace(os.linesep, "\n")
 
 
 def _arguments(line, more):
