@@ -16,7 +16,7 @@ RING = tiling.box(4, 4) - {(1, 1), (1, 2), (2, 1), (2, 2)}
 @pytest.fixture
 def board(tmp_path):
     def read(picture, pieces="dominoes", **options):
-        (path := tmp_path / "board.txt").write_text(picture, encoding="utf-8")
+        (path := tmp_path / "board.txt").write_text(picture, encoding="utf-8", newline="")
         return tiling.read(None, board=path, pieces=pieces, **options).board
 
     return read
