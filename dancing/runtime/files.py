@@ -40,6 +40,8 @@ def locked(path: Path) -> Iterator[None]:
             try:
                 yield
             finally:
+                if sys.platform == "win32":
+                    file.close()  # it removes no open file, and so not the next holder's
                 with suppress(OSError):
                     path.unlink()
             return
