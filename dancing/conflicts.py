@@ -117,7 +117,7 @@ class _Narrowing(Generic[Rule]):
 
     def _weighed(self, whole: Problem, patience: float) -> list[int] | None:
         """The items of a proof by weights, if there is one and they clash by themselves."""
-        argument = argument_by_weights(whole, min(patience, self._deadline - clock.now()))
+        argument = argument_by_weights(whole, patience, self._deadline)
         core = argument.items if argument else None
         return core if core and self._try({*core}, _PATIENCE_GROWTH * patience) is False else None
 

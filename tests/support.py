@@ -15,8 +15,10 @@ FIELD = Path(__file__).parents[2] / "shared" / "field"
 needs_field = pytest.mark.skipif(not FIELD.is_dir(), reason="the folder of real files is missing")
 
 
-class _OwnSteps:
+class OwnSteps:
     """Stands in for a child, at a small part of the cost."""
+
+    ready = True
 
     def __init__(self, work):
         self._steps = work(news := [])
@@ -48,7 +50,7 @@ def forcing_large_groups(rng):
 
 def without_children():
     """A context in which other solvers work in this process."""
-    return patch("dancing.parallel.child.Child", _OwnSteps)
+    return patch("dancing.parallel.child.Child", OwnSteps)
 
 
 def brute_force(problem):

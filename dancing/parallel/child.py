@@ -35,14 +35,14 @@ class Child:
         # A fork would inherit the caller's HiGHS less its threads, or OR-Tools' rival copy of it.
         fresh = "highspy" in sys.modules or "ortools" in sys.modules
         self._worker = Worker(_Steps(work), fresh)
-        self._ready = self._stepping = self._paused = False
+        self.ready = self._stepping = self._paused = False
 
     def step(self, news: Callable[[], list[Any]], seconds: float) -> list[Any]:
         """What the work yields next, if that comes in time; and None once it has ended."""
         connection = self._worker.connection
         self._set_paused(False)
         try:
-            if self._ready and not self._stepping:
+            if self.ready and not self._stepping:
                 connection.send(news())
                 self._stepping = True
             replies = self._worker.receive() if readable([connection], seconds) else []
@@ -50,11 +50,11 @@ class Child:
             raise Died(self.close()) from None
         if not replies:
             return []
-        stepped, self._ready, self._stepping = self._stepping, True, False
+        stepped, self.ready, self._stepping = self._stepping, True, False
         return replies if stepped else self.step(news, 0)
 
     def pause(self) -> None:
-        if self._ready:  # until then, it would not know to end with us
+        if self.ready:  # until then, it would not know to end with us
             self._set_paused(True)
 
     def close(self) -> str:

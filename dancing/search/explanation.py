@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import closing
 
 from dancing.methods.method import Turn
@@ -30,11 +31,15 @@ def explain(problem: Problem, *, timeout: float | None = 1) -> str | None:
     return argument.words if argument else None
 
 
-def argument_by_weights(problem: Problem, seconds: float) -> Argument | None:
-    deadline = clock.now() + seconds
+def argument_by_weights(
+    problem: Problem, seconds: float, deadline: float = math.inf
+) -> Argument | None:
+    """The `seconds` begin once the child has started, which without a fork can take them all."""
     with closing(Weights(problem)) as weights:
-        while problem not in ARGUMENTS and (left := deadline - clock.now()) > 0:
+        while problem not in ARGUMENTS and (left := min(seconds, deadline - clock.now())) > 0:
             weights.advance(Turn(min(left, 1)))
+            if weights.has_started:
+                deadline = min(deadline, clock.now() + seconds)
             if weights.gave_up:
                 ARGUMENTS[problem] = None
     return ARGUMENTS.get(problem)

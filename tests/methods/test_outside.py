@@ -27,7 +27,14 @@ from dancing.planning.plan import SOLVERS
 from tests.bench import hard_problems
 from tests.cli.running import run
 from tests.search.samples import children, is_gone, listed, python, queens, stats_of, wait_until
-from tests.support import brute_force, problems, random_problem, restricted, without_children
+from tests.support import (
+    OwnSteps,
+    brute_force,
+    problems,
+    random_problem,
+    restricted,
+    without_children,
+)
 
 each_solver = pytest.mark.parametrize("solver", SOLVERS)
 freezing = pytest.mark.skipif(sys.platform == "win32", reason="it has no signal to freeze a child")
@@ -150,6 +157,25 @@ def test_the_command_gives_the_reason(hard, tmp_path, name, words):
     assert json.loads(ran.out)["complete"]
 
 
+@pytest.mark.parametrize(
+    ("looks_to_start", "looks_to_answer", "found"), [(5000, 0, True), (0, 5000, False)]
+)
+def test_time_for_a_proof_begins_when_the_child_has_started(
+    hard, ticking, looks_to_start, looks_to_answer, found
+):
+    class Slow(OwnSteps):
+        looks = 0
+
+        def step(self, news, seconds):
+            self.looks += 1
+            self.ready = self.looks > looks_to_start
+            answers = self.looks > looks_to_start + looks_to_answer
+            return super().step(news, seconds) if answers else []
+
+    with patch("dancing.parallel.child.Child", Slow):
+        assert (dancing.explain(hard("mutilated-6"), timeout=1) is not None) == found
+
+
 @given(problems(), st.data())
 def test_no_weights_prove_a_falsehood(problem, data):
     size = problem._matrix.item_count
@@ -182,7 +208,8 @@ def test_crashes_cost_only_their_share(hard):
 
     found = dancing.solutions(hard("edges-12"), progress=kill_them, timeout=50)
     assert list(found) == [] and len(killed) >= 3
-    with pytest.raises(dancing.Error, match="cadical cannot answer: killed by signal 9"):
+    ending = "ended with status" if sys.platform == "win32" else "killed by signal 9"
+    with pytest.raises(dancing.Error, match=f"cadical cannot answer: {ending}"):
         solver = method.Cadical(problem, Ledger(problem.option_count), forced=True)
         while True:
             solver.advance(Turn(0))

@@ -95,6 +95,10 @@ class Outside(Method):
                 raise Error(f"{self.name} cannot answer: {error}") from None
         return []
 
+    @property
+    def has_started(self) -> bool:
+        return self._child is not None and self._child.ready
+
     def pause(self) -> None:
         if self._child:
             self._child.pause()
