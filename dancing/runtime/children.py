@@ -25,6 +25,9 @@ def start_python(
     options["stderr"] = subprocess.DEVNULL if detached else None
     options["env"] = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     if sys.platform == "win32":
+        # A virtual environment's Python only launches the real one, which a kill could then miss.
+        options["executable"] = sys._base_executable  # type: ignore[attr-defined]
+        options["env"]["__PYVENV_LAUNCHER__"] = sys.executable
         own_console = subprocess.CREATE_NO_WINDOW if detached else 0
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | own_console
         if keep is not None:

@@ -74,6 +74,14 @@ class Throttled:
         return self._kernel.advance(self._nodes, listing)
 
 
+class Stuck:
+    """A worker's service that is never heard from again."""
+
+    def start_up(self):
+        print("stuck", file=sys.stderr, flush=True)
+        time.sleep(1000)
+
+
 def wrapped(wrapper=Throttled, **keywords):
     """A context in which every tree search has this around its kernel."""
     tree = partial(TreeSearch, wrapper=partial(wrapper, **keywords))

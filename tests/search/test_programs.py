@@ -75,6 +75,20 @@ def test_a_signal_leaves_no_worker_and_a_checkpoint(tmp_path, prelude, ending, s
     assert ending == "SIGKILL" or int(saved.answer["solutions"], 16) == int(last_count) > 0
 
 
+@both_starts
+def test_a_busy_worker_ends_with_its_parent(prelude):
+    code = """
+from dancing.parallel.worker import Worker
+worker = Worker(Stuck())
+while True: worker.receive()
+"""
+    with python("-c", prelude + code) as program:
+        assert program.stderr.readline() == "stuck\n"
+        family = children(program.pid)
+        program.kill()
+    wait_until(lambda: all(map(is_gone, family)))
+
+
 def test_all_that_was_handed_out_is_kept_by_a_listing_left_open_at_exit(tmp_path):
     code = """
 found = dancing.solutions(dominoes(6), output="output", checkpoint="saved")
