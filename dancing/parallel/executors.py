@@ -99,6 +99,8 @@ class Futures(Transport):
         try:
             future = self._executor.submit(self._run, *arguments)
         except Exception as error:
+            if self._census:
+                self._census.require_open()
             raise Error(f"the executor takes no work: {_first_line(error)}") from error
         self._out[future] = ticket, request
         future.add_done_callback(self._done.put)
@@ -127,6 +129,10 @@ class _Census:
             self._answer = self._ask(after=_CENSUS_SECONDS)
         return self._threads
 
+    def require_open(self) -> None:
+        if self._client.status == "closed":
+            raise Error("lost the Dask scheduler: the client is closed")
+
     def close(self) -> None:
         self._answer.cancel()
 
@@ -135,8 +141,7 @@ class _Census:
             await asyncio.sleep(after)
             return sum((await self._client.nthreads()).values())
 
-        if self._client.status == "closed":  # and its event loop with it
-            raise Error("lost the Dask scheduler: the client is closed")
+        self.require_open()  # a client's event loop closes with it
         return asyncio.run_coroutine_threadsafe(count(), self._client.loop.asyncio_loop)
 
 

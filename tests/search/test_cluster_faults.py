@@ -1,12 +1,12 @@
 """A Dask cluster, well and ill. Dask leaves threads behind, so clients are programs apart."""
 
-import signal
 from importlib.util import find_spec
 
+import psutil
 import pytest
 
 from tests.search.dask_cluster import local_cluster
-from tests.search.samples import python, wait_until
+from tests.search.samples import children, python, wait_until
 
 pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed")
 
@@ -97,7 +97,9 @@ except dancing.Incomplete as error:
     connected.stdout.readline()
     under_way = command(cluster, "--timeout", 1, "--output", tmp_path / "output")
     wait_until((tmp_path / "output").exists)
-    cluster.scheduler.send_signal(signal.SIGSTOP)
+    # On Windows, the Python of a virtual environment only launches the real one.
+    [scheduler] = children(cluster.scheduler.pid) or [psutil.Process(cluster.scheduler.pid)]
+    scheduler.suspend()
     try:
         late = command(cluster, "--timeout", 0.5)
         print(file=connected.stdin, flush=True)
@@ -106,7 +108,7 @@ except dancing.Incomplete as error:
         assert (status, "stopped early at --timeout" in output, complaint) == (3, True, "")
         assert ending(late) == (1, "", f"dancing: no Dask scheduler answers at {cluster.address}\n")
     finally:
-        cluster.scheduler.send_signal(signal.SIGCONT)
+        scheduler.resume()
         connected.kill()
         connected.wait()
 
@@ -116,4 +118,5 @@ def test_a_lost_scheduler_is_one_line(cluster, worker):
     assert running.stdout.readline()
     cluster.scheduler.kill()
     status, _, complaint = ending(running)
-    assert (status, complaint) == (1, "dancing: lost the Dask scheduler\n")
+    assert (status, complaint.count("\n")) == (1, 1)
+    assert complaint.startswith("dancing: lost the Dask scheduler")
