@@ -1,5 +1,6 @@
 import itertools
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,6 +9,8 @@ from dancing.parallel import runner
 from dancing.runtime import clock
 from dancing.runtime.loading import compile_all
 from tests.support import without_children
+
+collect_ignore = ["bench"] if sys.platform == "win32" else []  # it measures with `resource`
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=100, derandomize=True, **_COMMON)

@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -38,14 +39,20 @@ def test_python_examples(page):
     assert runner.run(examples).failed == 0
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="the examples are written for a POSIX shell")
+def arguments_for(command):
+    if re.fullmatch(r"dancing [^|<>&;$*#]*", command):
+        return [sys.executable, "-m", *shlex.split(command)]
+    if not shutil.which("sh"):
+        pytest.skip("the rest of the page needs a POSIX shell")
+    return ["sh", "-c", f'dancing() {{ "{sys.executable}" -m dancing "$@"; }}; {command}']
+
+
 @pages_with("console")
 def test_commands(page):
-    prelude = f'dancing() {{ "{sys.executable}" -m dancing "$@"; }}; '
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, shown = example.split("\n", 1)
         done = subprocess.run(
-            ["sh", "-c", prelude + command],
+            arguments_for(command),
             env=ENVIRONMENT,
             stdin=subprocess.DEVNULL,
             capture_output=True,

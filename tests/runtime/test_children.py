@@ -15,3 +15,10 @@ def test_more_connections_can_be_awaited_than_the_system_takes_at_once(monkeypat
     theirs[1].send("done")
     theirs[7].close()
     assert children.readable(ours, 10) == [ours[1], ours[7]]
+
+
+def test_more_pipes_than_windows_waits_for():
+    ours, theirs = zip(*(Pipe() for _ in range(70)), strict=True)
+    assert children.readable(ours, 0.01) == []
+    theirs[-1].send("done")
+    assert children.readable(ours, 10) == [ours[-1]]

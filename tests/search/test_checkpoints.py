@@ -146,13 +146,13 @@ def test_places_that_cannot_be_written_are_refused(tmp_path):
 def test_the_output_is_cut_back_to_the_checkpoint_but_must_hold_that_much(checkpoint, tmp_path):
     output = tmp_path / "output"
     listed(queens(8), limit=10, checkpoint=checkpoint, output=output)
-    text = output.read_text()
-    for other in text[:-1], text.replace("1", "2"):
-        output.write_text(other)
+    text = output.read_bytes()
+    for other in text[:-1], text.replace(b"1", b"2"):
+        output.write_bytes(other)
         with pytest.raises(dancing.InputError, match="does not hold the solutions"):
             listed(queens(8), checkpoint=checkpoint, output=output)
-        assert output.read_text() == other
-    output.write_text(text + '{"options": [half a li')
+        assert output.read_bytes() == other
+    output.write_bytes(text + b'{"options": [half a li')
     listed(queens(8), checkpoint=checkpoint, output=output)
     assert written(output) == listed(queens(8))
 

@@ -40,7 +40,7 @@ def test_any_workers_and_depth_give_the_brute_force_solutions(problem, workers, 
     kernel = rng.choice([None, *KERNELS])
     expected = brute_force(problem)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(worker, "can_fork", lambda: os.path.isdir("/proc/self/fd"))  # noqa: PTH112
+        patch.setattr(worker, "can_fork", lambda: sys.platform == "linux")
         keywords = {"workers": workers, "depth": depth, "kernel": kernel}
         assert listed(problem, **keywords) == expected
         assert dancing.count(problem, **keywords) == len(expected)

@@ -168,14 +168,14 @@ def test_classes_resume_under_another_version_of_igraph(tmp_path):
 def test_a_listing_of_classes_survives_being_killed(tmp_path):
     dancing.write(graphs(10, 3), file := tmp_path / "cubic.dlx")
     output, saved = tmp_path / "out.jsonl", tmp_path / "ck"
-    line = f"solve {file} --distinct -s --json --output {output} --checkpoint {saved}"
-    run(f"{line} --limit 5")
+    line = "solve --distinct -s --json", file, "--output", output, "--checkpoint", saved
+    run(*line, "--limit", 5)
     size = output.stat().st_size
-    with start(line) as process:
+    with start(*line) as process:
         while process.poll() is None and output.stat().st_size <= size:
             time.sleep(0.001)
         process.kill()
-    assert run(line).records[-1]["solutions"] == 21
+    assert run(*line).records[-1]["solutions"] == 21
     lines = output.read_text().splitlines()
     assert len({json.dumps(json.loads(each)["options"]) for each in lines}) == len(lines) == 21
 
