@@ -1,50 +1,53 @@
 # Every target sets up what it needs in .venv. Only Python 3.11 or later and make are required.
+VENV := .venv
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := $(VENV)/Scripts
+else
 PYTHON ?= python3
-BIN := .venv/bin
+BIN := $(VENV)/bin
+endif
 KERNEL_TESTS := tests/kernels/test_kernels.py tests/kernels/test_links.py tests/kernels/test_lockstep.py \
 	tests/methods/counting tests/methods/test_cheapest.py
-WINDOWS := $(CURDIR)/.venv/windows
+WINDOWS := $(VENV)/windows
+# Wine 8's own C library lacks functions that NumPy calls.
+WINE := WINEPREFIX=$(CURDIR)/$(WINDOWS)/wine WINEDEBUG=-all WINEDLLOVERRIDES=ucrtbase=n,b wine
 FUZZ_TESTS = $(shell find tests -name 'test_fuzz*.py')
 
-.PHONY: run test lint test-checked test-generic test-wine fuzz faults soak bench bench-all clean
+.PHONY: run test lint test-checked test-generic test-wine under-wine fuzz faults soak bench bench-all clean
 
-run: .venv/.core  ## solve a puzzle
+run: $(VENV)/.core  ## solve a puzzle
 	$(BIN)/dancing pentominoes -s -z --limit 1
 
-test: .venv/.dev  ## run the tests
+test: $(VENV)/.dev  ## run the tests
 	$(BIN)/pytest -q -n auto
 
-lint: .venv/.dev  ## check style and types
+lint: $(VENV)/.dev  ## check style and types
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-test-checked: .venv/.dev  ## test the kernels with every index checked
+test-checked: $(VENV)/.dev  ## test the kernels with every index checked
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto $(KERNEL_TESTS)
 
-test-generic: .venv/.dev  ## test the kernels as compiled for a CPU with no extensions
+test-generic: $(VENV)/.dev  ## test the kernels as compiled for a CPU with no extensions
 	NUMBA_CPU_NAME=generic $(BIN)/pytest -q -n auto $(KERNEL_TESTS)
 
-ifeq ($(shell command -v wine >/dev/null && command -v micromamba),)
-test-wine:
-	@echo "skipped: test-wine needs wine, and micromamba to install Python for Windows"
-else
-test-wine: .venv/.dev $(WINDOWS)/.ready  ## test with Python for Windows, under Wine
-	WINEPREFIX=$(WINDOWS)/wine WINDOWS_PYTHON=$(WINDOWS)/python/python.exe \
-		$(BIN)/pytest -q tests/test_windows.py
-endif
+test-wine:  ## `make run test` with Python and make for Windows, under Wine
+	@if command -v wine >/dev/null && command -v micromamba >/dev/null; then $(MAKE) under-wine; \
+	else echo "skipped: test-wine needs wine, and micromamba to install Python for Windows"; fi
 
-fuzz: .venv/.dev  ## fuzz every reader at length
+fuzz: $(VENV)/.dev  ## fuzz every reader at length
 	HYPOTHESIS_PROFILE=long $(BIN)/pytest -q -n auto $(FUZZ_TESTS)
 
-faults: .venv/.dev  ## kill and resume 200 searches
+faults: $(VENV)/.dev  ## kill and resume 200 searches
 	FAULT_ROUNDS=200 $(BIN)/pytest -q -n auto tests/search/test_faults.py
 
-soak: .venv/.dev  ## a million random problems (ARGS=--help says more), and then 1,000 kills
+soak: $(VENV)/.dev  ## a million random problems (ARGS=--help says more), and then 1,000 kills
 	$(BIN)/python -m tests.soak $(ARGS)
 	FAULT_ROUNDS=250 $(BIN)/pytest -q -n auto tests/search/test_faults.py
 
-bench: .venv/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, ARGS=--help says more
+bench: $(VENV)/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, ARGS=--help says more
 	$(BIN)/python -m tests.bench.speed $(ARGS)
 
 bench-all: bench  ## and every other measurement in docs/performance.md
@@ -54,27 +57,36 @@ bench-all: bench  ## and every other measurement in docs/performance.md
 	done
 
 clean:
-	rm -rf .venv
+	rm -rf $(VENV)
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+$(VENV)/pyvenv.cfg:
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.core: pyproject.toml | $(BIN)/python
+$(VENV)/.core: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
 	$(BIN)/python -m compileall -q dancing
-	touch $@
+	echo done > $@
 
-.venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[$*]'
+$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[$*]"
 	$(BIN)/python -m compileall -q dancing
-	touch $@
+	echo done > $@
 
-# Wine 8 cannot run a later Python or typer.
-$(WINDOWS)/.ready: pyproject.toml | $(BIN)/python
+# Under Wine 8, Python's streams must be pipes.
+under-wine: $(WINDOWS)/.ready
+	env -u SHELL PIP_CONSTRAINT=$(WINDOWS)/constraints.txt $(WINE) \
+		$(WINDOWS)/python/Library/mingw-w64/bin/mingw32-make.exe run test \
+		VENV=$(WINDOWS)/venv PYTHON=$(WINDOWS)/python/python.exe </dev/null 2>&1 | cat
+under-wine: SHELL := bash
+under-wine: .SHELLFLAGS := -o pipefail -c
+
+# Wine 8 cannot run a later Python or typer. Dask waits for a clock as coarse as that of Windows.
+$(WINDOWS)/.ready: Makefile
 	rm -rf $(WINDOWS)
-	micromamba create -q -y -p $(WINDOWS)/python --platform win-64 -c conda-forge python=3.11
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --only-binary=:all: \
-		--target $(WINDOWS)/python/Lib/site-packages --platform win_amd64 --python-version 3.11 \
-		. typer==0.16.0 colorama
-	WINEPREFIX=$(WINDOWS)/wine WINEDEBUG=-all wine winecfg -v win10
-	touch $@
+	micromamba create -q -y -p $(CURDIR)/$(WINDOWS)/python --platform win-64 -c conda-forge \
+		python=3.11 m2w64-make
+	echo typer==0.16.0 > $(WINDOWS)/constraints.txt
+	echo "import time; time.time = lambda fine=time.time: round(fine(), 2)" \
+		> $(WINDOWS)/python/Lib/sitecustomize.py
+	$(WINE) winecfg -v win10
+	echo done > $@
