@@ -132,7 +132,7 @@ def _live(connection: Connection, service: Service, parent: int) -> None:
     poller = select.poll() if hasattr(select, "poll") else None  # ten times as fast
     if poller:
         poller.register(connection, select.POLLIN)
-    threading.Thread(target=_follow, args=[parent, connection], daemon=True).start()
+    threading.Thread(target=_follow, args=[parent], daemon=True).start()
     reply: Any = None
     try:
         service.start_up()
@@ -146,13 +146,8 @@ def _live(connection: Connection, service: Service, parent: int) -> None:
         connection.send(_Failure(known))
 
 
-def _follow(parent: int, connection: Connection) -> None:
+def _follow(parent: int) -> None:
     """End with the parent, even in the middle of a long request."""
-    with suppress(OSError):
-        while os.getppid() == parent:
-            time.sleep(0.25)
-            if sys.platform == "win32":  # where an orphan keeps its parent's id
-                import _winapi
-
-                _winapi.PeekNamedPipe(connection.fileno())
+    while os.getppid() == parent:
+        time.sleep(0.25)
     os._exit(1)

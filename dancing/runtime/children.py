@@ -42,7 +42,12 @@ def start_python(
         folders.insert(0, home)
     code = f"import sys; sys.path[:] = sys.argv[2:]; from {module} import main; main(sys.argv[1])"
     python = [sys.executable, *["-O"] * sys.flags.optimize]  # so that our bytecode is the same
-    return subprocess.Popen([*python, "-c", code, argument, *folders], **options)
+    child = subprocess.Popen([*python, "-c", code, argument, *folders], **options)
+    if sys.platform == "win32" and not detached:
+        from dancing.runtime.windows_job import end_with_us
+
+        end_with_us(child)
+    return child
 
 
 def connection_to_parent(handle: int) -> Any:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, product, repeat
 from pathlib import Path
 from unittest.mock import patch
 
@@ -80,6 +80,12 @@ class Stuck:
     def start_up(self):
         print("stuck", file=sys.stderr, flush=True)
         time.sleep(1000)
+
+
+def stuck_in_native_code(_news):
+    """A child's work, which lets no other thread of Python run for some minutes."""
+    print("stuck", file=sys.stderr, flush=True)
+    yield sum(repeat(0, 10**11))
 
 
 def wrapped(wrapper=Throttled, **keywords):

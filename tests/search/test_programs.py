@@ -75,13 +75,24 @@ def test_a_signal_leaves_no_worker_and_a_checkpoint(tmp_path, prelude, ending, s
     assert ending == "SIGKILL" or int(saved.answer["solutions"], 16) == int(last_count) > 0
 
 
-@both_starts
-def test_a_busy_worker_ends_with_its_parent(prelude):
-    code = """
+BUSY_WORKER = """
 from dancing.parallel.worker import Worker
 worker = Worker(Stuck())
 while True: worker.receive()
 """
+BUSY_SOLVER = """
+from dancing.parallel.child import Child
+child = Child(stuck_in_native_code)
+while True: child.step(list, 1)
+"""
+not_macos = pytest.mark.skipif(sys.platform == "darwin", reason="there it finishes its step")
+
+
+@both_starts
+@pytest.mark.parametrize(
+    "code", [BUSY_WORKER, pytest.param(BUSY_SOLVER, marks=not_macos)], ids=["worker", "solver"]
+)
+def test_a_busy_child_ends_with_its_parent(prelude, code):
     with python("-c", prelude + code) as program:
         assert program.stderr.readline() == "stuck\n"
         family = children(program.pid)
