@@ -1,4 +1,5 @@
-# Every target sets up what it needs in .venv. Only Python 3.11 or later and make are required.
+# Every target sets up what it needs in .venv. Only Python 3.11 or later and make are required;
+# on Windows, targets other than run, test and lint also need a POSIX shell.
 VENV := .venv
 ifeq ($(OS),Windows_NT)
 PYTHON ?= python
@@ -80,12 +81,13 @@ under-wine: $(WINDOWS)/.ready
 under-wine: SHELL := bash
 under-wine: .SHELLFLAGS := -o pipefail -c
 
-# Wine 8 cannot run a later Python or typer. Dask waits for a clock as coarse as that of Windows.
+# Wine 8 cannot run a later Python, or the latest typer.
+# Dask waits for a clock as coarse as that of Windows.
 $(WINDOWS)/.ready: Makefile
 	rm -rf $(WINDOWS)
 	micromamba create -q -y -p $(CURDIR)/$(WINDOWS)/python --platform win-64 -c conda-forge \
 		python=3.11 m2w64-make
-	echo typer==0.16.0 > $(WINDOWS)/constraints.txt
+	echo typer==0.20.0 > $(WINDOWS)/constraints.txt
 	echo "import time; time.time = lambda fine=time.time: round(fine(), 2)" \
 		> $(WINDOWS)/python/Lib/sitecustomize.py
 	$(WINE) winecfg -v win10

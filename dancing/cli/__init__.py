@@ -27,6 +27,9 @@ def main() -> int:
     """Set this process up for a quick start, run the command line, and return its exit status."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or NumPy starts a thread for each core
     sys.set_int_max_str_digits(0)  # a count can have any number of digits
+    if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+        for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+            stream.reconfigure(encoding="utf-8")  # a pipe's code page lacks most characters
     gc.disable()  # imports make many objects and little garbage
     try:
         from dancing.cli import app

@@ -4,6 +4,7 @@ Any text may have come from a file, so its control characters are shown escaped.
 have been through `trusted` reach the terminal. Nothing here reads markup.
 """
 
+import errno
 import io
 import os
 import re
@@ -23,6 +24,7 @@ before_writing: list[Callable[[], None]] = []
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # bidi overrides too
 _HARMLESS = b"\t\n" + bytes(range(0x20, 0x7F))
 _OUR_ESCAPE = f"<{os.urandom(6).hex()}>"  # stands for ESC until it is written; no file can know it
+_CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 
 class ReaderGone(Error):
@@ -62,7 +64,7 @@ def writing() -> Iterator[None]:
         sys.stdout.flush()
     except OSError as error:
         _silence(sys.stdout)
-        if isinstance(error, BrokenPipeError):
+        if isinstance(error, BrokenPipeError) or error.errno == _CLOSED_PIPE:
             raise ReaderGone from None
         raise Error(f"cannot write to standard output: {error.strerror}") from None
 

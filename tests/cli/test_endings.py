@@ -14,7 +14,7 @@ import pytest
 
 from tests.cli.running import ROOT, start
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="signals and terminals of POSIX")
+posix = pytest.mark.skipif(os.name != "posix", reason="signals and terminals of POSIX")
 
 ENDLESS = "queens -n 24 -s -j 2"
 
@@ -33,6 +33,7 @@ def survivors(processes):
     return [each for each in alive if each.status() != psutil.STATUS_ZOMBIE]
 
 
+@posix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_a_signal_leaves_whole_lines_a_summary_and_no_process(name):
     with running(f"{ENDLESS} --json") as process:
@@ -46,6 +47,7 @@ def test_a_signal_leaves_whole_lines_a_summary_and_no_process(name):
     assert not survivors(family)
 
 
+@posix
 def test_a_signal_ends_a_run_whose_reader_is_stuck():
     with running("queens -n 100 -p") as process:
         process.stdout.readline()  # of far more than a pipe holds
@@ -65,12 +67,19 @@ signal.setitimer(signal.ITIMER_REAL, 0)
 """
 
 
+@posix
 def test_a_write_that_a_signal_cuts_short_is_finished_even_when_unbuffered():
     command = [sys.executable, "-u", "-c", INTERRUPTED_WRITE]
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
         first = process.stdout.read(1)
         time.sleep(0.1)  # the pipe is full, and the writer waits
         assert len(first + process.stdout.read()) == 1_000_000
+
+
+def test_a_pipe_gets_every_character(tmp_path):
+    (file := tmp_path / "names.dlx").write_text("é 日本\né 日本\n", encoding="utf-8")
+    with running("solve -s", file, encoding="utf-8") as process:
+        assert process.stdout.readline() == "0: é 日本\n"
 
 
 def test_a_closed_pipe_ends_it_quietly():
@@ -83,6 +92,7 @@ def test_a_closed_pipe_ends_it_quietly():
     assert not survivors(family)
 
 
+@posix
 def test_a_closed_pipe_is_noticed_while_there_is_nothing_to_write(tmp_path):
     pairs = [f"i{a} i{b}" for a in range(31) for b in range(a)]  # an odd number has no pairing
     (file := tmp_path / "odd.dlx").write_text(
@@ -93,6 +103,7 @@ def test_a_closed_pipe_is_noticed_while_there_is_nothing_to_write(tmp_path):
         assert (process.wait(60), process.stderr.read()) == (1, "")
 
 
+@posix
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
 @pytest.mark.parametrize(
     "flags", ["", "-s", "--export -", "--export /dev/full", "--svg /dev/full", "--output /dev/full"]
@@ -103,6 +114,7 @@ def test_a_full_disk_is_one_line(flags):
         assert (process.wait(60), "No space left" in line) == (1, True)
 
 
+@posix
 def test_a_terminal_shows_progress_and_gets_its_cursor_back():
     ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
