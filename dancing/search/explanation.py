@@ -12,11 +12,14 @@ from dancing.model.reasons import plain_reason
 from dancing.runtime import clock
 from dancing.search.settings import Settings
 
+_LONGEST_START = 10  # seconds
+
 
 def explain(problem: Problem, *, timeout: float | None = 1) -> str | None:
     """Why the problem has no solution, if that can be seen without a search.
 
-    None means only that no reason was found. A proof by weights is sought for `timeout` seconds.
+    None means only that no reason was found. A proof by weights is sought for `timeout` seconds,
+    once its process has started.
 
     >>> explain(Problem.from_options(["ab", "bc", "d"]))
     "item 'a' forces option 0, and then no remaining option covers item 'c'"
@@ -35,6 +38,7 @@ def argument_by_weights(
     problem: Problem, seconds: float, deadline: float = math.inf
 ) -> Argument | None:
     """The `seconds` begin once the child has started, which without a fork can take them all."""
+    deadline = min(deadline, clock.now() + _LONGEST_START + seconds)
     with closing(Weights(problem)) as weights:
         while problem not in ARGUMENTS and (left := min(seconds, deadline - clock.now())) > 0:
             weights.advance(Turn(min(left, 1)))

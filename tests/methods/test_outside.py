@@ -158,7 +158,8 @@ def test_the_command_gives_the_reason(hard, tmp_path, name, words):
 
 
 @pytest.mark.parametrize(
-    ("looks_to_start", "looks_to_answer", "found"), [(5000, 0, True), (0, 5000, False)]
+    ("looks_to_start", "looks_to_answer", "found"),
+    [(5000, 0, True), (0, 5000, False), (50_000, 0, False)],
 )
 def test_time_for_a_proof_begins_when_the_child_has_started(
     hard, ticking, looks_to_start, looks_to_answer, found
