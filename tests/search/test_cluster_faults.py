@@ -84,6 +84,16 @@ search(progress=stop_when_all_are_busy, timeout=20)
     assert status == 0, complaint
 
 
+def test_work_for_a_closed_client_names_the_lost_scheduler(cluster, worker):
+    text = """
+from dancing.parallel.executors import Futures
+futures = Futures(None, client, 0)
+client.close()
+futures.submit(0, None)
+"""
+    assert "Error: lost the Dask scheduler" in ending(program(cluster, text))[2]
+
+
 def test_time_limits_hold_when_the_scheduler_stops_answering(cluster, worker, tmp_path):
     text = """
 print(flush=True)
