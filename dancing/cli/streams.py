@@ -24,7 +24,6 @@ before_writing: list[Callable[[], None]] = []
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # bidi overrides too
 _HARMLESS = b"\t\n" + bytes(range(0x20, 0x7F))
 _OUR_ESCAPE = f"<{os.urandom(6).hex()}>"  # stands for ESC until it is written; no file can know it
-_CLOSED_PIPE = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
 
 
 class ReaderGone(Error):
@@ -64,7 +63,8 @@ def writing() -> Iterator[None]:
         sys.stdout.flush()
     except OSError as error:
         _silence(sys.stdout)
-        if isinstance(error, BrokenPipeError) or error.errno == _CLOSED_PIPE:
+        closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+        if isinstance(error, BrokenPipeError) or closed_on_windows:
             raise ReaderGone from None
         raise Error(f"cannot write to standard output: {error.strerror}") from None
 
