@@ -128,5 +128,5 @@ def test_a_lost_scheduler_is_one_line(cluster, worker):
     assert running.stdout.readline()
     cluster.scheduler.kill()
     status, _, complaint = ending(running)
-    assert (status, complaint.count("\n")) == (1, 1)
-    assert complaint.startswith("dancing: lost the Dask scheduler")
+    lost = "dancing: lost the Dask scheduler"
+    assert (status, complaint) in [(1, f"{lost}\n"), (1, f"{lost}: the client is closed\n")]
