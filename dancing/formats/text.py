@@ -64,6 +64,12 @@ class Block(NamedTuple):
         return Block(self.first + skipped, "".join(self.text.split("\n", skipped)[skipped:]))
 
 
+class Fault(InputError):
+    """An error at a place in some input."""
+
+    line = 0  # if it is the whole input's
+
+
 class Named:
     """Input with a name to give in messages."""
 
@@ -74,7 +80,9 @@ class Named:
         """An error to raise, that names the input and, unless it is None, the line."""
         number = line.number if isinstance(line, Line) else line
         place = self.name if number is None else f"{self.name}, line {number}"
-        return InputError(f"{place}: {message}")
+        fault = Fault(f"{place}: {message}")
+        fault.line = number or 0
+        return fault
 
     def warn(self, line: int | None, doubt: str) -> None:
         warnings.warn(str(self.error(line, doubt)), stacklevel=2)

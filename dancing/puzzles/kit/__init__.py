@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dancing.conflicts import clashing
+from dancing.formats.readings import Reading, Unlike, only_reading
 from dancing.formats.table import Row, plain_number, read_rows, require_rectangle, without_margins
 from dancing.formats.text import (
     Block,
@@ -21,10 +22,10 @@ from dancing.puzzles.kit.sums import add_sum, digit_sets
 from dancing.puzzles.kit.svg import Pictured
 
 __all__ = [
-    "BLACK", "Block", "Cell", "Line", "Named", "Picture", "Pictured", "Row", "Source", "Text",
-    "add_sum", "cell_name", "clashing", "digit_sets", "plain_number", "read_rows", "read_text",
-    "require_rectangle", "require_within", "shown", "stream_text", "whole_number",
-    "without_margins",
+    "BLACK", "Block", "Cell", "Line", "Named", "Picture", "Pictured", "Reading", "Row", "Source",
+    "Text", "Unlike", "add_sum", "cell_name", "clashing", "digit_sets", "only_reading",
+    "plain_number", "read_rows", "read_text", "require_rectangle", "require_within", "shown",
+    "stream_text", "whole_number", "without_margins",
 ]  # fmt: skip
 
 
