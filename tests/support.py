@@ -39,9 +39,9 @@ def forcing_large_groups(rng):
     """A context in which a group may count as large however small it is, and merging may stop."""
     stack = ExitStack()
     for name, values in [
-        ("symmetry.examiner._MOST_FOR_PRUNING", (1, 1, 64)),
-        ("symmetry.examiner._MOST_FOR_CLASSES", (1, 1, 1000)),
-        ("symmetry.examiner._SLOW_FORM", (0, 1e9)),
+        ("symmetry.canoniser._MOST_FOR_PRUNING", (1, 1, 64)),
+        ("symmetry.canoniser._MOST_FOR_CLASSES", (1, 1, 1000)),
+        ("symmetry.canoniser._SLOW_FORM", (0, 1e9)),
         ("methods.symmetric.frontier.MOST_NODES", (2, 5, 1000)),
     ]:
         stack.enter_context(patch(f"dancing.{name}", rng.choice(values)))

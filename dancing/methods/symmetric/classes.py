@@ -19,7 +19,7 @@ from dancing.model.problem import Problem
 from dancing.model.solution import tidy
 from dancing.model.symmetry import Symmetries
 from dancing.runtime import clock
-from dancing.symmetry.examiner import Examiner
+from dancing.symmetry.canoniser import Canoniser
 from dancing.symmetry.groups import Group
 
 _FEW_PENDING = 500  # solutions
@@ -54,7 +54,7 @@ class Classes(Delegating):
         found = []
         if self._inner:
             found = self._inner.advance(turn)
-        elif results := self._crew.ask(Examiner.survey, None, turn.seconds):
+        elif results := self._crew.ask(Canoniser.survey, None, turn.seconds):
             self._begin(*results[0])
         if method := self._inner:
             self.count, self.nodes, self.plan = method.count, method.nodes, method.plan
@@ -177,7 +177,7 @@ class _ByForms(Method):
     def _sift(self, seconds: float) -> list[list[int]]:
         """Have some forms made, and return the solutions whose forms are new."""
         job = self._crew.work(self._next_job, seconds)
-        if not job or job.function is not Examiner.form:  # the frontier left it running
+        if not job or job.function is not Canoniser.form:  # the frontier left it running
             return []
         new = []
         for solution, form in zip(job.arguments, job.results, strict=True):
@@ -191,7 +191,7 @@ class _ByForms(Method):
         stale = bool(self._stale or self._out(stale=True))
         queue = self._stale if stale else self._pending
         solutions = [queue.popleft() for _ in range(min(self._crew.bundle, len(queue)))]
-        return Job(Examiner.form, solutions, stale) if solutions else None
+        return Job(Canoniser.form, solutions, stale) if solutions else None
 
     def _out(self, stale: bool) -> list[list[int]]:
         return [each for job in self._crew.jobs if job.tag is stale for each in job.arguments]

@@ -147,10 +147,10 @@ class Symmetric(Method):
                 break
 
     def _ask(self, crew: Crew, seconds: float) -> None:
-        from dancing.symmetry.examiner import Examiner
+        from dancing.symmetry.canoniser import Canoniser
 
         declared = group_of(self._problem)
-        if results := crew.ask(Examiner.pruned, len(declared) if declared else 1, seconds):
+        if results := crew.ask(Canoniser.pruned, len(declared) if declared else 1, seconds):
             if (tasks := results[0]) is None:
                 self._new_frontier()
                 if self._workers.count > 1:

@@ -12,11 +12,11 @@ from dancing.parallel.processes import Pool
 from dancing.parallel.transport import Transport, require_hope
 from dancing.planning.choice import suits_plain
 from dancing.runtime import clock
-from dancing.symmetry.examiner import Examiner
+from dancing.symmetry.canoniser import Canoniser
 
 _JOB_SECONDS = 0.02
 
-Function = Callable[[Examiner, Any], Any]
+Function = Callable[[Canoniser, Any], Any]
 
 
 class Job(NamedTuple):
@@ -38,8 +38,8 @@ class Crew:
 
     def __init__(self, problem: Problem, size: int, classes: bool) -> None:
         matrix = problem._matrix
-        examiner = Examiner(matrix, root_path(problem), classes, suits_plain(matrix))
-        self._pool: Transport = Pool(examiner, max(size, 1))
+        canoniser = Canoniser(matrix, root_path(problem), classes, suits_plain(matrix))
+        self._pool: Transport = Pool(canoniser, max(size, 1))
         self._tickets = count()
         self._again: list[Job] = []
         self._running: dict[int, Job] = {}  # by ticket

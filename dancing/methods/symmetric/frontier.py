@@ -11,7 +11,7 @@ from dancing.kernels.task import Task, root_path
 from dancing.methods import stored
 from dancing.methods.symmetric.crew import Crew, Job
 from dancing.model.problem import Problem
-from dancing.symmetry.examiner import Examiner, Expansion, Node
+from dancing.symmetry.canoniser import Canoniser, Expansion, Node
 
 MOST_NODES = 50_000
 _PACE = 3e-8  # seconds that a kernel takes for a node
@@ -90,7 +90,7 @@ class Frontier:
         forms = [waiting.pop() for _ in range(min(crew.bundle, len(waiting)))]
         if not waiting:
             del self._waiting[size]
-        return Job(Examiner.expand, [self._nodes[form].path for form in forms], forms)
+        return Job(Canoniser.expand, [self._nodes[form].path for form in forms], forms)
 
     def _replace(self, form: bytes, expansion: Expansion) -> None:
         parent = self._nodes.pop(form)

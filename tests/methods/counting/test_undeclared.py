@@ -15,7 +15,7 @@ from dancing.methods.symmetric import count as counting
 from dancing.methods.symmetric import frontier
 from dancing.puzzles.queens import Queens
 from dancing.search import checkpoint
-from dancing.symmetry import examiner
+from dancing.symmetry import canoniser
 from dancing.symmetry.graphs import Graph, Remainder
 from tests.cli.running import run, start
 from tests.methods.counting.designs import factorisations, latin, pigeons, steiner
@@ -87,7 +87,7 @@ def test_the_refusal_of_a_large_group_points_to_the_call():
 
 def test_a_small_group_prunes_as_a_declared_one_does():
     problem = bare_queens(8)
-    tasks = examiner.Examiner(problem._matrix, as_path([]), False, False).pruned(declared=1)
+    tasks = canoniser.Canoniser(problem._matrix, as_path([]), False, False).pruned(declared=1)
     assert max(task.weight for task in tasks) == 8
     counts = [
         dancing.count(problem.restrict(path[path >= 0], ~path[path < 0])) * weight

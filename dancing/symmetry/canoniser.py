@@ -49,7 +49,7 @@ class Expansion(NamedTuple):
     probe: Probe | None  # of the node's subtree, now and then
 
 
-class Examiner:
+class Canoniser:
     """A request is one of its functions, with a list of arguments to call it on in turn.
 
     Args:
