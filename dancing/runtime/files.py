@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_KEPT_OF_NAME = 56  # characters, so that a draft's name fits in 255 bytes
+_DESCRIPTOR_FOLDERS = Path("/dev"), Path("/dev/fd")  # /dev/stdout may lead to a file that is open
 
 if sys.platform == "win32":
     import msvcrt
@@ -54,12 +59,25 @@ def _still_names(path: Path, file: BinaryIO) -> bool:
         return False
 
 
-def replace(path: Path, data: bytes) -> None:
-    """Write a file, whose lock we hold, so that any crash leaves it either old or new."""
-    draft = Path(f"{path}.dancing-new")
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` if the block ends well, and leaves no trace if not.
+
+    A symbolic link is followed, and the mode is kept. A device or a pipe is written to directly.
+    """
+    if is_stream(path):
+        with path.open("ab") as file:
+            yield file
+        return
+    path = Path(os.path.realpath(path))
+    if path.exists() and not os.access(path, os.W_OK):  # a rename would not ask
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    draft = path.with_name(f"{path.name[:_KEPT_OF_NAME]}.{os.urandom(4).hex()}.dancing-new")
     try:
-        with draft.open("wb") as file:
-            file.write(data)
+        with draft.open("xb") as file:
+            with suppress(OSError):  # there is no old file, or its file system has no modes
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -67,3 +85,17 @@ def replace(path: Path, data: bytes) -> None:
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def is_stream(path: Path) -> bool:
+    """Whether this is something to write into, such as a pipe, rather than a file to replace."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return False
+    return not stat.S_ISREG(mode) or path.parent in _DESCRIPTOR_FOLDERS
+
+
+def replace(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
