@@ -65,7 +65,7 @@ def test_a_seed_gives_the_same_puzzles_however_many_and_on_any_workers(command):
 
 def test_a_seed_gives_the_same_puzzles_on_any_machine():
     assert run("sudoku --generate 1 --seed 1").out == (
-        "........81.46.8..9..921..7.7....25....5..9.41.3........479..........3.6..2....7..\n"
+        "..2...........23.....7..1...6...1...38....75....9...8...61....5..95...4724...7...\n"
     )
     board = run("kakuro --generate 1 -n 3 --seed 1").out
     assert " ".join(board.split()) == r"- 17\ 10\ \16 . . \11 . ."
@@ -155,3 +155,9 @@ def test_a_logic_grid_is_drawn_with_its_clues_in_words(tmp_path):
     assert "●" not in texts(picture)
     assert run("logic --svg", picture, source, terminal=True).out.startswith("1 Dev")
     assert texts(picture).count("●") == 4 * 6
+
+
+def test_other_wishes_with_one_seed_give_unrelated_puzzles():
+    wishes = [{}, {"difficulty": "easy"}, {"difficulty": "medium"}, {"symmetric": True}]
+    puzzles = [puzzle for wish in wishes for puzzle in sudoku.generate(5, seed=5, **wish)]
+    assert len({str(each.decode(dancing.solve(each.problem))) for each in puzzles}) == 20

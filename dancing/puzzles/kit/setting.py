@@ -12,7 +12,7 @@ import random
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -34,7 +34,7 @@ _T = TypeVar("_T")
 class Dice:
     """Random choices, made from `random()` alone, since Python promises only that to repeat."""
 
-    def __init__(self, *keys: int) -> None:
+    def __init__(self, *keys: int | str) -> None:
         self.fraction = random.Random(repr(keys)).random
 
     def below(self, bound: int) -> int:
@@ -172,6 +172,9 @@ def make_puzzles(
     settings = Settings(workers=workers, seed=seed, timeout=timeout)
     seed = random.SystemRandom().getrandbits(64) if seed is None else int(seed)
     setter = kind(difficulty, seed, clock.now() + settings.seconds, **details)
+    # Or else the easy and the hard puzzles of one seed would share their solutions.
+    wishes = [value for value in vars(setter).values() if isinstance(value, str | bool)]
+    setter = replace(setter, seed=Dice(seed, type(setter).__name__, *wishes).below(1 << 53))
     return _different(setter, count, settings.worker_count)
 
 
