@@ -48,6 +48,7 @@ def answer(
     form = BoardForm(problem, decode) if callable(decode) else decode or Form(problem)
     printer = Printer(options, by_default=posed or questions.selects(options, problem))
     outcome = questions.search(options, form, printer)
+    streams.look_out(answering=True)
     outcome.more |= more or {}
     printer.save_sheet()
     outcome.announce(
@@ -99,6 +100,7 @@ def _print_matrix(options: Options, problem: Problem) -> None:
 
 
 def _export(options: Options, problem: Problem, target: str) -> None:
+    streams.look_out(answering=True)
     if target == "-":
         with streams.writing():
             dancing.write(problem, getattr(sys.stdout, "buffer", sys.stdout))

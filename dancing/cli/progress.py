@@ -30,9 +30,9 @@ def found(progress: Progress) -> str:
 
 @contextmanager
 def display(so_far: SoFar = found) -> Iterator[Callable[[Progress], None] | None]:
-    """The callback that draws the progress, or None if standard error is not a terminal."""
+    """The callback that draws the progress and asks the lookouts; None if neither is needed."""
     if not sys.stderr.isatty():
-        yield None
+        yield _look_out if streams.lookouts else None
         return
     line = _Line(so_far)
     streams.before_writing.append(line.erase)
@@ -43,6 +43,10 @@ def display(so_far: SoFar = found) -> Iterator[Callable[[Progress], None] | None
         line.erase()
 
 
+def _look_out(_: Progress) -> None:
+    streams.look_out(answering=False)
+
+
 class _Line:
     def __init__(self, so_far: SoFar) -> None:
         self._so_far = so_far
@@ -50,6 +54,7 @@ class _Line:
         self._due = time.monotonic() + _QUIET_SECONDS
 
     def draw(self, progress: Progress) -> None:
+        _look_out(progress)
         if time.monotonic() < self._due or progress.stats.complete:
             return
         from rich.console import Console

@@ -20,6 +20,8 @@ from dancing.cli import signals
 
 # What must be done before anything is written to the terminal: the progress display's eraser.
 before_writing: list[Callable[[], None]] = []
+# What may call the work off, by raising. Each is told whether an answer is about to go out.
+lookouts: list[Callable[[bool], None]] = []
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # bidi overrides too
 _HARMLESS = b"\t\n" + bytes(range(0x20, 0x7F))
@@ -34,6 +36,11 @@ def write(text: str) -> None:
     """Write part of the answer to standard output, whole and at once."""
     with undisturbed(), writing():
         sys.stdout.write(finished(text))
+
+
+def look_out(*, answering: bool) -> None:
+    for lookout in lookouts:
+        lookout(answering)
 
 
 def trusted(codes: str) -> str:
@@ -56,6 +63,7 @@ def finished(text: str) -> str:
 @contextmanager
 def writing() -> Iterator[None]:
     """A block that writes to standard output."""
+    look_out(answering=True)
     if before_writing and sys.stdout.isatty():
         _make_room()
     try:

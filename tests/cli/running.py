@@ -54,7 +54,8 @@ def _arguments(line, more):
 def run(line, *more, stdin=None, terminal=False, encoding="utf-8"):
     """Run `dancing LINE MORE...` here. Without `stdin`, standard input is an idle terminal."""
     content = stdin.encode() if isinstance(stdin, str) else stdin
-    typed = _Stream(content or b"", terminal=stdin is None)
+    is_file = hasattr(stdin, "fileno")
+    typed = stdin if is_file else _Stream(content or b"", terminal=stdin is None)
     out, err = _Stream(terminal=terminal, encoding=encoding), _Stream(encoding=encoding)
     with mock.patch("sys.stdin", typed), redirect_stdout(out), redirect_stderr(err):
         arguments = _arguments(line, more)

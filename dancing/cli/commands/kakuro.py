@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Annotated
 
 from dancing import InputError
-from dancing.cli import streams
+from dancing.cli import piped, streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.commands.kakuro_create import create_board
@@ -42,8 +42,8 @@ def kakuro(
     r"""Solve a kakuro: digits that differ within each run, and add up to its clue.
 
     A FILE is a grid with clues such as 17\4 (down, then across), "-" for black and "." for
-    white; or KakuroSolverCSP's CSV or pasted form; or a .kak file. With no FILE, a built-in
-    example is solved.
+    white; or KakuroSolverCSP's CSV or pasted form; or a .kak file. With no FILE and no pipe, a
+    built-in example is solved.
     """
     options.need_generate(size=size)
     setting = options.generate or options.unsolved
@@ -57,11 +57,11 @@ def kakuro(
     if setting:
         _set(options, size)
         return
-    if options.file is None:
-        streams.note("This is the built-in example: give a FILE, or - for standard input")
+    if options.file is None and piped.look(wait=True) is not piped.Input.READY:
+        streams.note("This is the built-in example: give a FILE, or pipe one in")
         puzzle = example(propagate=not no_propagation)
     else:
-        puzzle = read(options.file, propagate=not no_propagation)
+        puzzle = read(options.source(), propagate=not no_propagation)
     if verbose:
         streams.note("\n".join(_account(puzzle)))
     reason = clash_reason(options, puzzle.clashing_clues, "clue", explain=puzzle.explain)

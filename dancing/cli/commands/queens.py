@@ -7,7 +7,10 @@ from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.forms import BoardForm
 from dancing.cli.options import Options
+from dancing.cli.piped import with_position
+from dancing.cli.report import counted
 from dancing.cli.spelling import Phrases, weave
+from dancing.formats.text import name_of
 from dancing.model.matrix import Ints
 from dancing.puzzles.queens import Queens, read
 
@@ -29,15 +32,20 @@ def queens(
 ) -> None:
     """Place N queens on an N by N board so that none attacks another.
 
-    A FILE holds queens that are already placed: a line for each row, with `Q` for a queen and `.`
-    for an empty square.
+    A FILE or a pipe holds queens that are already placed: a line for each row, with `Q` for a
+    queen and `.` for an empty square.
     """
+    with_position(options, lambda options: _answer(options, size))
+
+
+def _answer(options: Options, size: int | None) -> None:
     if options.file is None:
         puzzle = Queens(_USUAL_SIZE if size is None else size)
     else:
         puzzle = read(options.file)
         if size not in (None, puzzle.n):
-            raise InputError(f"-n is {size}, but the board in the file has {puzzle.n} rows")
+            board = f"the board in {name_of(options.file)}"
+            raise InputError(f"-n is {size}, but {board} has {counted(puzzle.n, 'row')}")
     answer(options, puzzle.problem, _Rows(puzzle))
 
 
