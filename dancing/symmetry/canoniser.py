@@ -19,6 +19,7 @@ from dancing.kernels.kernel import Probe
 from dancing.kernels.plain import Plain
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
+from dancing.model.symmetry import Symmetries
 from dancing.runtime import clock
 from dancing.symmetry.graphs import Graph, Remainder, orbits_of, overlaps, whole_graph
 from dancing.symmetry.groups import Group
@@ -195,22 +196,18 @@ class Canoniser:
 
     def _listed(self, graph: Graph, most: int) -> Group | None:
         """The automorphisms as they act on the matrix, unless there are more than `most`."""
-        options, items = self._matrix.option_count, self._matrix.item_count
-        numbers = np.concatenate([graph.options, options + graph.items])
-        generators = graph.generators()[:, : len(numbers)]
-        rows = [np.arange(options + items, dtype=np.int32)]
-        known = {rows[0].tobytes()}
-        for row in rows:
-            for generator in generators:
-                product = row.copy()
-                product[numbers] = row[numbers[generator]]
-                if product.tobytes() not in known:
-                    known.add(product.tobytes())
-                    rows.append(product)
-                    if len(rows) > min(most, _MOST_CELLS // len(row)):
-                        return None
-        table = np.array(rows)
-        return Group(table[:, options:] - options, table[:, :options].copy())
+        matrix, size = self._matrix, self._matrix.option_count + self._matrix.item_count
+        numbers = np.concatenate([graph.options, matrix.option_count + graph.items])
+        group = Symmetries.trivial(matrix)
+        for generator in graph.generators():
+            images = np.arange(size, dtype=np.int32)
+            images[numbers] = numbers[generator[: len(numbers)]]
+            options, items = np.split(images, [matrix.option_count])
+            larger = group.joined(items - len(options), options, min(most, _MOST_CELLS // size))
+            if larger is None:
+                return None
+            group = larger
+        return Group(group.items, group.options)
 
 
 def _with_fewest_orbits(eligible: Flags, sizes: Longs, items: Ints, orbits: Longs) -> int:
