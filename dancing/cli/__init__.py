@@ -6,6 +6,8 @@ import os
 import sys
 from typing import NoReturn
 
+from dancing.runtime.limits import require_room_for_numpy, with_limits
+
 __all__ = ["launch", "main"]
 
 
@@ -32,11 +34,16 @@ def main() -> int:
             stream.reconfigure(encoding="utf-8")  # a pipe's code page lacks most characters
     gc.disable()  # imports make many objects and little garbage
     try:
+        require_room_for_numpy()
         from dancing.cli import app
 
         program = app.program_for(sys.argv[1:])
     except KeyboardInterrupt:
         return 130
+    except (ImportError, MemoryError, OSError, SystemError) as error:
+        cause = str(error.__cause__ or error) or "out of memory"
+        print(f"dancing: cannot start: {with_limits(cause)}", file=sys.stderr)
+        return 1
     gc.freeze()
     gc.enable()
     return app.run(program, sys.argv[1:])

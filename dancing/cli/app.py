@@ -14,6 +14,7 @@ from dancing.cli import signals, streams
 from dancing.cli.command import Version
 from dancing.cli.pages import HELP_FLAGS, FrontPage, epilog
 from dancing.cli.report import Status
+from dancing.runtime.limits import with_limits
 
 # The module in commands/ that defines each command. A run imports only the one that it needs.
 COMMANDS = {
@@ -45,6 +46,8 @@ def run(program: Any, arguments: Sequence[str]) -> int:
             status = program.main(arguments, "dancing", standalone_mode=False)
         except (Exception, KeyboardInterrupt) as error:
             status, message = _verdict(error, arguments[0])
+            if message and status == Status.FAILED:
+                message = with_limits(message)
             if message:
                 streams.note(f"dancing: {' '.join(message.splitlines())}")
     return int(status or Status.DONE)

@@ -1,12 +1,14 @@
 """Where machine code is kept: a file for each entry, named by its fingerprint.
 
 A file is a checksum, a line that lists the code's imports, and an object file. Any that is missing
-or damaged is simply compiled again.
+or damaged is simply compiled again. We run what is in it, so we trust no file or folder that
+another user, the administrator aside, could have written.
 """
 
 from __future__ import annotations
 
 import os
+import stat
 import sys
 import time
 import zlib
@@ -14,18 +16,21 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
+from warnings import warn
 
 from dancing.runtime.linker import Code
 
-_FOLDER = "code-1"  # the number is the version of the format
+_FOLDER = "code-2"  # the number is the version of the format
 _UNUSED_SECONDS = 30 * 24 * 3600  # after which a file is removed
 
 
 def read(key: str) -> Code | None:
     for folder in _folders():
         with suppress(OSError):
-            checksum, _, content = (folder / key).read_bytes().partition(b"\n")
-            if checksum == _checksum(key, content):
+            with (folder / key).open("rb") as file:
+                trusted = _is_ours(os.fstat(file.fileno()))
+                checksum, _, content = file.read().partition(b"\n")
+            if trusted and checksum == _checksum(key, content):
                 with suppress(OSError):
                     os.utime(folder / key)  # in use, so not to be pruned
                 imports, _, object_file = content.partition(b"\n")
@@ -58,7 +63,7 @@ def prune() -> None:
 
 
 def writable_folder() -> Path | None:
-    return next(filter(_is_writable, _folders()), None)
+    return next((folder for folder in _folders() if os.access(folder, os.W_OK)), None)
 
 
 @cache
@@ -66,16 +71,25 @@ def _folders() -> list[Path]:
     """Those to look in: the first that we can write to, and any better, such as an image's."""
     folders = []
     for root in _roots():
-        folders.append(root / _FOLDER)
-        if _is_writable(folders[-1]):
-            break
+        folder = root / _FOLDER
+        with suppress(OSError):
+            root.mkdir(0o755, parents=True, exist_ok=True)
+            if trusted := _is_ours(root.stat(), but_for=stat.S_IWGRP):  # as many a umask leaves it
+                folder.mkdir(0o755, exist_ok=True)
+            if not (trusted and _is_ours(folder.stat())):
+                warn(f"not using the cache in {root}: another user can write to it", stacklevel=1)
+                continue
+            folders.append(folder)
+            if os.access(folder, os.W_OK):
+                break
     return folders
 
 
-def _is_writable(folder: Path) -> bool:
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return os.access(folder, os.W_OK | os.X_OK)
+def _is_ours(status: os.stat_result, but_for: int = 0) -> bool:
+    if sys.platform == "win32":  # which has no such modes, and keeps a user's folders private
+        return True
+    shared = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH) & ~but_for
+    return status.st_uid in (0, os.geteuid()) and not shared
 
 
 def _roots() -> Iterator[Path]:
@@ -93,12 +107,7 @@ def _roots() -> Iterator[Path]:
         import tempfile
 
         user = os.getuid() if hasattr(os, "getuid") else None
-        root = Path(tempfile.gettempdir()) / f"dancing-cache-{user}"
-        root.mkdir(mode=0o700, exist_ok=True)
-        status = root.lstat()
-        # We run what is in it, so nobody else may be able to write there.
-        if user is None or (status.st_uid == user and not status.st_mode & 0o022):
-            yield root
+        yield Path(tempfile.gettempdir()) / f"dancing-cache-{user}"
 
 
 def _checksum(key: str, content: bytes) -> bytes:

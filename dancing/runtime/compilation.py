@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 import traceback
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import cache as once
@@ -37,17 +38,17 @@ class Compilation:
         self._codes: dict[str, Code] = {}
         self._report = ""  # the child's traceback
         self._status: int | None = None
-        ours, theirs = Pipe(duplex=False)
         wanted = [
             (each.function.__module__, each.function.__name__, fingerprint(each))
             for each in entries
         ]
-        with theirs:
-            order = json.dumps([theirs.fileno(), wanted])
-            try:
+        try:
+            ours, theirs = Pipe(duplex=False)
+            with theirs:
+                order = json.dumps([theirs.fileno(), wanted])
                 child = start_python(__name__, order, keep=theirs.fileno(), detached=True)
-            except OSError as error:
-                raise Error(f"cannot start the compiler: {error.strerror}") from None
+        except OSError as error:
+            raise Error(f"cannot start the compiler: {error.strerror}") from None
         threading.Thread(target=self._listen, args=[ours, child], daemon=True).start()
 
     def result(self, entry: Entry) -> Code | None:
@@ -85,7 +86,10 @@ def main(order: str) -> NoReturn:
     for name in [name for name in os.environ if name.startswith("NUMBA_")]:
         if name not in SETTINGS:
             del os.environ[name]
-    os.environ["NUMBA_DISABLE_JIT"] = "0"  # which overrides a file of settings too
+    os.environ["NUMBA_DISABLE_INTEL_SVML"] = "1"  # or the code would depend on its being installed
+    sys.modules["yaml"] = None  # type: ignore[assignment]  # so Numba reads no .numba_config.yaml
+    warnings.simplefilter("ignore")  # which it would warn of, and PYTHONWARNINGS make an error
+    os.umask(os.umask(0) | 0o022)  # the cache trusts no file that others may write
     handle, wanted = json.loads(order)
     parent = connection_to_parent(handle)
     for message in _messages(wanted):

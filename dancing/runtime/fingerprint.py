@@ -1,7 +1,7 @@
 """A name for an entry's machine code, which changes with all that the code depends on.
 
 That is the bytecode of the entry and of what it calls, the constants that they read, the types of
-its parameters, our compiler and the processor. Paths, dates and comments play no part.
+its parameters, our compiler, Numba and the processor. Paths, dates and comments play no part.
 """
 
 from __future__ import annotations
@@ -10,9 +10,11 @@ import hashlib
 import os
 import sys
 from collections.abc import Callable, Iterator
+from enum import Enum, EnumType
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, EllipsisType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -22,7 +24,10 @@ from dancing.runtime.arrays import parameters
 from dancing.runtime.entry import Entry, helpers
 
 SETTINGS = ("NUMBA_BOUNDSCHECK", "NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")  # no others are heeded
-_COMPILER = ("compiler.py", "instructions.py", "lanes.py", "wrapper.py")
+_COMPILER = ("compiler", "instructions", "lanes", "wrapper")
+_SPELT_IN_FULL = (  # by `repr`
+    int | float | complex | str | bytes | slice | EllipsisType | Enum | np.generic | np.dtype
+)
 
 
 @cache
@@ -35,15 +40,28 @@ def fingerprint(entry: Entry) -> str:
 
 @cache
 def _toolchain() -> str:
-    sources = b"".join(Path(__file__).with_name(name).read_bytes() for name in _COMPILER)
+    specs: list[Any] = [find_spec(f"{__package__}.{name}") for name in _COMPILER]
+    compiler = [[*_facts(spec.loader.get_code(spec.name), {})] for spec in specs]
     versions = sys.implementation.cache_tag, object.__basicsize__, np.__version__.split(".")[0]
     settings = [os.environ.get(name) for name in SETTINGS]
-    return repr((_digest(sources), versions, settings, linker.target()))
+    facts = compiler, _numba_version(), versions, settings, linker.target()
+    return _digest(repr(facts).encode())
+
+
+def _numba_version() -> str:
+    """A hash of the file that holds it: to ask Numba, or for its metadata, takes too long."""
+    try:
+        spec: Any = find_spec("numba")
+        return _digest(spec.loader.get_data(str(Path(spec.origin).with_name("_version.py"))))
+    except (AttributeError, OSError, TypeError):  # it is missing, which the compiler will report
+        return ""
 
 
 @cache
 def _digest_of(function: Callable[..., Any]) -> str:
-    facts = [*_facts(function.__code__, function.__globals__), _describe(function.__defaults__)]
+    enclosed = tuple(cell.cell_contents for cell in function.__closure__ or ())
+    facts = [*_facts(function.__code__, function.__globals__)]
+    facts += map(_describe, [function.__defaults__, enclosed])
     return _digest(repr(facts).encode())
 
 
@@ -78,7 +96,9 @@ def _describe(value: Any) -> object:
         return getattr(value, "_fields", ()), [*map(_describe, value)]
     if isinstance(value, frozenset):
         return sorted(map(repr, value))
-    if isinstance(value, int | float | complex | str | bytes | np.generic | np.dtype):
+    if isinstance(value, EnumType):
+        return repr(value.__members__)
+    if isinstance(value, _SPELT_IN_FULL):
         return type(value).__name__, repr(value)
     if callable(value) and value in helpers:
         return _digest_of(value)

@@ -30,10 +30,8 @@ _lanes = _LanesType("Lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:
-    """Declare a function by one that takes its arguments' types, and gives the code to emit."""
-    declared: Callable[..., Any] = extending.intrinsic(typer)
-    return declared
+# Declares a function by one that takes its arguments' types, and gives the code to emit.
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
 
 
 def _instruction(result: Any, *operands: Any) -> Callable[[Any], Callable[..., Any]]:

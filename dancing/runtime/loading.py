@@ -6,16 +6,18 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
-from pathlib import Path
+from pkgutil import iter_modules
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
+from warnings import warn
 
 from dancing.model.errors import Error
 from dancing.runtime.clock import off_the_clock
-from dancing.runtime.entry import Entry
+from dancing.runtime.entry import Entry, Linked
+from dancing.runtime.limits import with_limits
 
 if TYPE_CHECKING:
     from dancing.runtime.compilation import Compilation
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 _POLLING_SECONDS = 0.01
 
 _ready: set[str] = set()
+_failed: set[str] = set()
 _compilations: dict[Entry, Compilation] = {}  # by each entry that is awaited
 _lock = threading.RLock()
 
@@ -30,23 +33,31 @@ _lock = threading.RLock()
 def ready(*modules: str, within: float = 0.0) -> bool:
     """Whether the entries of these modules, and of those that they import, can be called at once.
 
-    A package stands for all the modules in it. This waits for `within` seconds at most. It sets a
-    compiler to work on what is missing, one for each name, and raises `Error` if that has failed.
+    A package stands for all the modules in it. This sets a compiler to work on what is missing, one
+    for each name, and waits for `within` seconds at most. If the code cannot be had, one who would
+    wait gets an `Error`. One who would not has other means, and gets False after one warning.
     """
     if _ready.issuperset(modules):
         return True
+    if not within and _failed.intersection(modules):
+        return False
     deadline = time.monotonic() + within
     with off_the_clock():
         while True:
-            _ready.update(
-                [name for name in modules if name not in _ready and _load(_entries(name))]
-            )
+            try:
+                _ready.update(name for name in modules if name in _ready or _load(_entries(name)))
+            except Error as error:
+                if within:
+                    raise
+                if not _failed:
+                    warn(f"{with_limits(str(error))}; the search goes on, slowly", stacklevel=1)
+                _failed.update({*modules} - _ready)
             if _ready.issuperset(modules) or time.monotonic() >= deadline:
                 return _ready.issuperset(modules)
             time.sleep(_POLLING_SECONDS)
 
 
-def await_entry(entry: Entry) -> Callable[[tuple[Any, ...]], Any]:
+def await_entry(entry: Entry) -> Linked:
     with off_the_clock():
         # Its neighbours will be wanted too, and starting a compiler takes longer than most do.
         scope = entry.function.__globals__
@@ -56,29 +67,27 @@ def await_entry(entry: Entry) -> Callable[[tuple[Any, ...]], Any]:
     return entry.linked
 
 
-def compiled_modules(package: str) -> list[str]:
-    """The modules in a package that define entries, found without importing the others."""
-    names = []
-    for folder in getattr(import_module(package), "__path__", ()):
-        for file in sorted(Path(folder).rglob("*.py")):
-            if b"\n@entry" in file.read_bytes():
-                parts = file.relative_to(folder).with_suffix("").parts
-                names.append(".".join([package, *parts]).removesuffix(".__init__"))
-    return names
-
-
 def compile_all(compilers: int) -> None:
     """Fill the cache with every entry that we have, running so many compilers at most."""
-    waiting = compiled_modules("dancing")
+    waiting = [*_compiled_modules("dancing", import_module("dancing").__path__)]
     while waiting:
-        if busy := [name for name in waiting[:compilers] if not ready(name)]:
-            time.sleep(_POLLING_SECONDS)
-        waiting[:compilers] = busy
+        waiting[:compilers] = [
+            name for name in waiting[:compilers] if not ready(name, within=_POLLING_SECONDS)
+        ]
+
+
+def _compiled_modules(package: str, folders: Iterable[str]) -> Iterator[str]:
+    """The modules in a package that declare entries, found without importing any."""
+    for finder, name, _ in iter_modules(folders, f"{package}."):
+        spec: Any = finder.find_spec(name, None)
+        if {f"{__package__}.jit", "entry"}.issubset(spec.loader.get_code(name).co_names):
+            yield name
+        yield from _compiled_modules(name, spec.submodule_search_locations or ())
 
 
 @cache
 def _entries(name: str) -> list[Entry]:
-    names = [name, *compiled_modules(name)]
+    names = [name, *_compiled_modules(name, getattr(import_module(name), "__path__", ()))]
     entries: dict[Entry, None] = {}
     ours = f"{name.partition('.')[0]}."
     for each in names:

@@ -1,14 +1,18 @@
 """The cache and the compiler's child, tried on a tiny compiled module."""
 
 import os
-import platform
+import shutil
 import signal
 import sys
 import time
+from enum import Enum
+from types import FunctionType
 
 import pytest
 
 from dancing.runtime import cache
+from dancing.runtime.entry import Entry
+from dancing.runtime.fingerprint import fingerprint
 from tests.search.samples import ROOT, children, is_gone, python, wait_until
 
 TINY = """
@@ -34,8 +38,6 @@ while "dancing.runtime.compilation" in sys.orig_argv[2] and os.path.exists("hold
 """
 USE = "import sys, tiny; print(tiny.double(21), tiny.negate(1), 'numba' in sys.modules)"
 POLL = "from dancing.runtime.loading import ready; print(ready('tiny'))"
-ON_X86_LINUX = (sys.platform, platform.machine()) == ("linux", "x86_64")
-HEAVY = "llvmlite.binding" if ON_X86_LINUX else "numba"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and permissions")
 
 
@@ -92,6 +94,59 @@ def test_only_what_an_edit_changes_is_compiled_again(installation):
     assert new.name.startswith("double-")
 
 
+@pytest.mark.parametrize(
+    "values",
+    [
+        [slice(1, 2), slice(1, 3), slice(None), None, ...],  # constants, in later Pythons
+        [Enum("Side", {"LEFT": 1}), Enum("Side", {"LEFT": 2})],
+        [*Enum("Side", "LEFT RIGHT")],
+        [0, 0.0, -0.0, False],
+    ],
+)
+def test_constants_that_differ_have_different_fingerprints(values):
+    def with_constant(value):
+        return FunctionType((lambda: 7).__code__.replace(co_consts=(value,)), {})
+
+    def with_closure(value):
+        return lambda: value
+
+    for make in with_constant, with_closure:
+        assert len({fingerprint(Entry(make(value), None)) for value in values}) == len(values)
+
+
+def test_a_file_of_numbas_settings_does_not_shape_the_code(installation):
+    pytest.importorskip("yaml")
+    installation.run()
+    before = {file: file.read_bytes() for file in installation.files()}
+    shutil.rmtree(installation.folder / "cache")
+    (installation.folder / ".numba_config.yaml").write_text("opt: '0'\ndebuginfo: 1\n")
+    installation.run(PYTHONWARNINGS="error::UserWarning")
+    assert {file: file.read_bytes() for file in installation.files()} == before
+
+
+@posix_only
+def test_code_that_another_user_could_have_written_is_not_run(installation):
+    def is_read():
+        code = "import tiny; from dancing.runtime import cache, fingerprint as f\n"
+        code += "print(bool(cache.read(f.fingerprint(tiny.double))))"
+        elsewhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(installation.folder / "home"))
+        answer, said = installation.start(code, **elsewhere).communicate()
+        return {"True\n": True, "False\n": False}[answer], "another user can write" in said
+
+    installation.start(f"import os; os.umask(0); {USE}").communicate()
+    assert is_read() == (True, False)
+    [file] = installation.folder.glob("cache/*/double-*")
+    for path, bit in (file, 0o020), (file.parent, 0o020), (file.parents[1], 0o002):
+        mode = path.stat().st_mode
+        path.chmod(mode | bit)
+        assert is_read() == (False, path != file)
+        path.chmod(mode)
+        if os.geteuid() == 0:
+            os.chown(path, 12345, -1)
+            assert is_read() == (False, path != file)
+            os.chown(path, 0, -1)
+
+
 def test_the_compiler_outlives_a_short_run_and_holds_none_of_its_pipes(installation):
     installation.hold.touch()
     assert installation.start(POLL).communicate()[0] == "False\n"
@@ -135,7 +190,7 @@ def test_code_that_cannot_be_compiled_is_an_error_that_says_why(installation):
 def test_after_dancing_compile_a_search_needs_no_compiler():
     folder, _ = python("-m", "dancing", "compile", cwd=ROOT).communicate()
     assert folder == f"{cache.writable_folder()}\n"
-    code = f"import sys, dancing.cli as c; sys.exit(c.main() or {HEAVY!r} in sys.modules)"
+    code = "import sys, dancing.cli as c; sys.exit(c.main() or 'numba' in sys.modules)"
     search = python("-c", code, "queens", "-n", "10", "--kernel", "bitset")
     answer, said = search.communicate()
     assert ("724" in answer, "compiling" in said, search.returncode) == (True, False, 0)
