@@ -1,5 +1,6 @@
 """Doing what the common options ask with a problem."""
 
+import os
 import sys
 import time
 from collections.abc import Iterable
@@ -9,10 +10,12 @@ import dancing
 from dancing import Problem, Stats
 from dancing.cli import questions, streams
 from dancing.cli.forms import BoardForm, Decode, Form, Screen
+from dancing.cli.listings import Shape
 from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome, Reason
-from dancing.cli.printer import Printer
-from dancing.cli.report import matrix_size
+from dancing.cli.printer import Printer, note_kept
+from dancing.cli.report import Status, matrix_size
+from dancing.runtime.files import head
 
 _OWN_SOLVER_OPTIONS = "file count limit timeout solutions statistics json svg"
 
@@ -25,6 +28,7 @@ def answer(
     posed: bool = False,
     reason: Reason = lambda: None,
     more: dict[str, Any] | None = None,
+    shape: Shape | None = None,
 ) -> None:
     """Show, export, estimate or search a problem, and report.
 
@@ -34,6 +38,7 @@ def answer(
             said to be unique or not.
         reason: Why there is no solution, in the puzzle's own terms.
         more: Further fields for the summary.
+        shape: Knows this puzzle's solutions in an old --output, if they could be something else.
     """
     if options.best and problem._matrix.costs is None:
         raise dancing.InputError("--best needs a problem with costs")
@@ -46,11 +51,18 @@ def answer(
         questions.estimate(options, problem)
         return
     form = BoardForm(problem, decode) if callable(decode) else decode or Form(problem)
-    printer = Printer(options, by_default=posed or questions.selects(options, problem))
+    selecting = questions.selects(options, problem)
+    printer = Printer(options, posed or selecting, shape)
+    output = printer.destination(form)
+    if output and selecting:  # it is opened only after the search
+        output.require_replaceable()
+    old = output.path.stat() if output and not options.checkpoint and head(output.path) else None
     outcome = questions.search(options, form, printer)
     streams.look_out(answering=True)
     outcome.more |= more or {}
-    printer.save_sheet()
+    if output and old and os.path.samestat(old, output.path.stat()):
+        note_kept(str(output))
+    printer.save_sheet(interrupted=outcome.status == Status.INTERRUPTED)
     outcome.announce(
         options, problem, printer.printing, posed, lambda: reason() or dancing.explain(problem)
     )
@@ -84,7 +96,7 @@ def answer_with(
             complete = True
     seconds = time.perf_counter() - began
     outcome.stats = Stats(solutions=found, complete=complete, seconds=seconds, kernel=method)
-    printer.save_sheet()
+    printer.save_sheet(interrupted=outcome.status == Status.INTERRUPTED)
     outcome.announce(options, None, printer.printing, True, reason)
 
 

@@ -1,12 +1,9 @@
 """The options that every command shares, and which of them go together."""
 
 import math
-import os
 import re
 import sys
 from dataclasses import dataclass, fields
-from itertools import combinations
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -193,45 +190,7 @@ class Options:
         return "export", "svg", "output", "checkpoint"
 
     def _check_files(self) -> None:
-        """Find out before the search that each output can be written, and harms no other file."""
-        names = [name for name in self._outputs() if self._given(name)]
-        targets = {_FLAGS[name]: getattr(self, name) for name in names}
-        for flag, target in targets.items():
-            if target != "-":
-                _require_writable(flag, target)
-                if _holds_input(target, self.file):
-                    raise InputError(f"{flag} {target} would overwrite the input")
-            elif flag != "--export":
-                raise InputError(f"{flag} needs the name of a file, not -")
-        for first, second in combinations(targets, 2):
-            if _same_file(targets[first], targets[second]):
-                raise InputError(f"{first} and {second} name the same file")
+        if names := [name for name in self._outputs() if self._given(name)]:
+            from dancing.cli import targets
 
-
-def _require_writable(flag: str, target: str) -> None:
-    path = Path(target)
-    try:
-        if path.is_dir():
-            raise InputError(f"{flag} needs the name of a file, but {shown(target)} is a folder")
-        if not path.parent.is_dir():
-            raise InputError(f"{flag} {target}: there is no folder {path.parent}")
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"{flag} {target}: no permission to write")
-    except OSError as error:
-        raise InputError(f"{flag} {shown(target)}: {error.strerror}") from None
-
-
-def _holds_input(target: str, file: str | None) -> bool:
-    if file not in (None, "-"):
-        return _same_file(target, file)
-    try:
-        return Path(target).is_file() and os.path.samestat(Path(target).stat(), os.fstat(0))
-    except OSError:
-        return False
-
-
-def _same_file(first: str, second: str) -> bool:
-    try:
-        return Path(first).samefile(second)
-    except OSError:
-        return os.path.realpath(first) == os.path.realpath(second)
+            targets.check({_FLAGS[name]: getattr(self, name) for name in names}, self.file)

@@ -83,7 +83,7 @@ class _Watch:
 
     def over(self, run: Callable[[Options], None]) -> None:
         checkpoint, output = self._options.checkpoint, self._options.output
-        fresh = Path(checkpoint) if checkpoint and not Path(checkpoint).exists() else None
+        fresh = [Path(file) for file in (checkpoint, output) if file and not Path(file).exists()]
         if output and is_stream(Path(output)):  # what goes there cannot be taken back
             self._look(answering=True)
         streams.lookouts.append(self._look)
@@ -95,8 +95,8 @@ class _Watch:
                     self._look(answering=True)
                 raise
         except _PositionCame:
-            if fresh:
-                fresh.unlink(missing_ok=True)
+            for file in fresh:
+                file.unlink(missing_ok=True)
             raise
         finally:
             streams.lookouts.remove(self._look)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,12 @@ import numpy as np
 from dancing import Error, Solution
 from dancing.cli import streams
 from dancing.cli.forms import Form, Screen, json_line
+from dancing.cli.listings import Shape, is_listing
 from dancing.cli.options import Options
 from dancing.model.matrix import Ints
 from dancing.puzzles.kit import Picture
 from dancing.puzzles.kit.svg import sheet
+from dancing.runtime import files
 from dancing.search.output import Destination, Output
 
 _BATCH_ROWS = 256
@@ -25,8 +28,9 @@ _SHEET_CELLS = 600_000  # viewers balk at more; it is room for 10,000 pentomino 
 class Printer:
     """Takes solutions, and prints and draws them as the options ask."""
 
-    def __init__(self, options: Options, by_default: bool) -> None:
+    def __init__(self, options: Options, by_default: bool, shape: Shape | None = None) -> None:
         self._options = options
+        self._is_listing = partial(is_listing, also=shape)
         self.printing = options.solutions or (by_default and not (options.count or options.output))
         self.listing = bool(self.printing or options.svg or options.output)
         self._begun = False
@@ -70,23 +74,25 @@ class Printer:
         """Where --output writes solutions: as they would go down a pipe."""
         if (file := self._options.output) is None:
             return None
-        if self._options.json:
-            return Destination(Path(file), "json", lambda batch, _: form.as_json(batch).encode())
+
+        def json(batch: Ints, earlier: int) -> bytes:
+            return form.as_json(batch).encode()
 
         def text(batch: Ints, earlier: int) -> bytes:
             parted = _parted(streams.escaped(form.as_text(batch)), earlier > 0)
             return parted.encode(errors="backslashreplace")
 
-        return Destination(Path(file), "text", text)
+        style, render = ("json", json) if self._options.json else ("text", text)
+        return Destination(Path(file), style, render, self._is_listing)
 
-    def save_sheet(self) -> None:
+    def save_sheet(self, *, interrupted: bool = False) -> None:
         """Write the file that --svg asks for."""
         if (file := self._options.svg) is None:
             return
         if not self._pictures:
             streams.note(f"dancing: {file} was not written, since there is nothing to draw")
             return
-        save_picture(file, sheet(self._pictures))
+        save_picture(file, sheet(self._pictures), whole=not interrupted)
         if self._left_out:
             streams.note(f"dancing: {file} has room for only the first {len(self._pictures)}")
 
@@ -99,11 +105,19 @@ class Printer:
             self._cells += 1 + sum(len(row) for layer in picture.layers for row in layer)
 
 
-def save_picture(file: str, drawing: str) -> None:
+def save_picture(file: str, drawing: str, *, whole: bool = True) -> None:
+    """Write a picture. One that is not `whole` takes the place of no other."""
     try:
-        Path(file).write_text(drawing, encoding="utf-8")
+        if whole or not files.head(Path(file)):
+            files.replace(Path(file), drawing.encode())
+        else:
+            note_kept(file)
     except OSError as error:
         raise Error(f"{file}: cannot write the picture: {error.strerror}") from None
+
+
+def note_kept(file: str) -> None:
+    streams.note(f"dancing: {file} is left as it was")
 
 
 def _batches(solutions: Iterable[Solution]) -> Iterator[Ints]:

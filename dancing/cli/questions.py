@@ -95,7 +95,8 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
     elif best:
         others = f" ({counted(len(best), 'solution')}, up to {costs[-1]})" * (len(best) > 1)
         outcome.headline = f"cheapest cost {costs[0]}{others}"
-    printer.take_all(form, best)
+    if best or not stop:
+        printer.take_all(form, best)
 
 
 def _sample(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:

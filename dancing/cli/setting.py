@@ -10,7 +10,7 @@ import dancing
 from dancing.cli import streams
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import save_picture
-from dancing.cli.report import counted
+from dancing.cli.report import Status, counted
 from dancing.cli.setter_options import SetterOptions
 from dancing.puzzles.kit.sheets import pages
 from dancing.runtime import clock
@@ -41,7 +41,7 @@ def set_puzzles(options: SetterOptions, kind: Kind, puzzles: Iterable[Any]) -> N
     deadline = options.timeout and clock.now() + options.timeout
     drawing = options.svg is not None or options.answers is not None
     drawn: list[_Judged] = []
-    outcome, done = Outcome(), 0
+    outcome, done, whole = Outcome(), 0, False
     try:
         with outcome.noting_stops():
             for puzzle in puzzles:
@@ -59,8 +59,9 @@ def set_puzzles(options: SetterOptions, kind: Kind, puzzles: Iterable[Any]) -> N
                         streams.write(f"\n{text}\n" if done > 1 and "\n" in text else f"{text}\n")
                     elif draw and judged.verdict in _FAULTS.values():
                         streams.note(f"{kind.name} {done}: {judged.verdict}")
+        whole = outcome.status != Status.INTERRUPTED
     finally:
-        _save_sheets(options, kind.name, drawn)
+        _save_sheets(options, kind.name, drawn, whole)
     if drawing and done > _MOST_DRAWN:
         streams.note(f"dancing: a sheet has room for only the first {_MOST_DRAWN}")
     if options.json:
@@ -76,7 +77,7 @@ def _judged(kind: Kind, puzzle: Any, timeout: float | None) -> _Judged:
     return _Judged(puzzle, _FAULTS.get(count) or kind.difficulty(puzzle), solution)
 
 
-def _save_sheets(options: SetterOptions, name: str, drawn: list[_Judged]) -> None:
+def _save_sheets(options: SetterOptions, name: str, drawn: list[_Judged], whole: bool) -> None:
     puzzles, answers = [], []
     for k, (puzzle, verdict, solution) in enumerate(drawn, 1):
         puzzles.append((f"{name} {k} · {verdict}", puzzle.picture()))
@@ -84,6 +85,6 @@ def _save_sheets(options: SetterOptions, name: str, drawn: list[_Judged]) -> Non
             caption = "one solution of several" if verdict == _FAULTS[2] else "solution"
             answers.append((f"{name} {k} · {caption}", solution.picture()))
     if options.svg is not None and puzzles:
-        save_picture(options.svg, pages(puzzles, _PUZZLE_SCALE))
+        save_picture(options.svg, pages(puzzles, _PUZZLE_SCALE), whole=whole)
     if options.answers is not None and answers:
-        save_picture(options.answers, pages(answers, _ANSWER_SCALE))
+        save_picture(options.answers, pages(answers, _ANSWER_SCALE), whole=whole)

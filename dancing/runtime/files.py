@@ -73,6 +73,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     if path.exists() and not os.access(path, os.W_OK):  # a rename would not ask
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     draft = path.with_name(f"{path.name[:_KEPT_OF_NAME]}.{os.urandom(4).hex()}.dancing-new")
+    owner = os.getpid()
     try:
         with draft.open("xb") as file:
             with suppress(OSError):  # there is no old file, or its file system has no modes
@@ -82,8 +83,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(path)
     except BaseException:
-        with suppress(OSError):
-            draft.unlink()
+        if os.getpid() == owner:  # not a copy of the block, ending with a forked process
+            with suppress(OSError):
+                draft.unlink()
         raise
 
 
@@ -94,6 +96,22 @@ def is_stream(path: Path) -> bool:
     except FileNotFoundError:
         return False
     return not stat.S_ISREG(mode) or path.parent in _DESCRIPTOR_FOLDERS
+
+
+def head(path: Path, size: int = 1) -> bytes:
+    """The first bytes of what replacing `path` would destroy."""
+    if is_stream(path) or not path.exists():
+        return b""
+    with path.open("rb") as file:
+        return file.read(size)
+
+
+def remove_drafts(path: Path) -> None:
+    """Remove what killed processes left of new versions of a file, whose lock we hold."""
+    with suppress(OSError):
+        for file in path.parent.glob("*.dancing-new"):
+            if file.stem.rpartition(".")[0] == path.name:
+                file.unlink()
 
 
 def replace(path: Path, data: bytes) -> None:

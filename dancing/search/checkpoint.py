@@ -31,6 +31,12 @@ class Snapshot(NamedTuple):
     kernel: str
     output: Any  # the mark of the output file, if there is one
 
+    @property
+    def finished(self) -> bool:
+        """Whether a listing has nothing more to give."""
+        searched = "done" in self.methods or self.methods.get("tree", {}).get("tasks") == []
+        return searched and not self.answer["held"]
+
 
 def fingerprint(problem: Problem, ruled_out: bool = False) -> str:
     """A hash of all that gives option numbers their meaning. Names and labels are no part of it.

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import io
 import os
-import stat
+import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from dancing.model.errors import Error, InputError
+from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Ints
+from dancing.runtime import files
+from dancing.search import dependents
+from dancing.search.dependents import Mark
+
+HEAD_BYTES = 1 << 21  # of an old file, by which to judge it: more than the largest board
+
+
+def is_json_listing(head: bytes) -> bool:
+    return head.startswith(b'{"options": [')
 
 
 def _json_lines(batch: Ints, _: int) -> bytes:
@@ -27,10 +37,25 @@ class Destination:
     path: Path
     style: str = "options"
     render: Callable[[Ints, int], bytes] = _json_lines  # given the number of solutions before it
+    is_listing: Callable[[bytes], bool] = is_json_listing  # given the head of an old file
 
     @staticmethod
     def of(file: str | os.PathLike[str]) -> Destination:
         return file if isinstance(file, Destination) else Destination(Path(file))
+
+    def require_replaceable(self) -> None:
+        if not (head := files.head(self.path, HEAD_BYTES)):
+            return
+        if saved := dependents.dependent(Path(os.path.realpath(self.path))):
+            raise InputError(
+                f"{self.path} belongs to the unfinished checkpoint {saved}: "
+                "resume that, or delete it, or choose another output"
+            )
+        if not self.is_listing(head):
+            raise InputError(
+                f"the output would overwrite {self.path}, which is not a listing of solutions "
+                "like these: give the name of a new file"
+            )
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -38,32 +63,45 @@ class Destination:
     __str__ = __fspath__
 
 
-class Mark(NamedTuple):
-    """How much of an output file a checkpoint vouches for."""
-
-    style: str
-    length: int = 0
-    crc32: int = 0
-
-
 class Output:
-    """An output file, cut back to `mark`. Writes are not buffered, so readers see them at once."""
+    """An output file, cut back to `mark`. Writes are not buffered, so readers see them at once.
 
-    def __init__(self, destination: Destination, mark: Mark | None = None) -> None:
+    An older listing stays until this one is closed, unless a `checkpoint` is to vouch for the file.
+    """
+
+    def __init__(
+        self, destination: Destination, mark: Mark | None = None, checkpoint: Path | None = None
+    ) -> None:
         self._path = path = destination.path
         self._render = destination.render
-        self.mark = mark = mark or Mark(destination.style)
-        if mark.length:
-            self._require_written()
+        self._closing, self._earlier_error = ExitStack(), sys.exception()
+        real = Path(os.path.realpath(path))
+        self.mark = mark = (mark or Mark(destination.style))._replace(name=real.name)
         with self._failing_as(InputError):
-            self._file = path.open("r+b" if mark.length else "wb", buffering=0)
-            self._regular = stat.S_ISREG(os.fstat(self._file.fileno()).st_mode)
-            if self._regular:
-                self._file.truncate(self._file.seek(mark.length))
+            self._regular = bool(mark.length) or not files.is_stream(path)
+            if not mark.length:
+                destination.require_replaceable()
+            elif not mark.is_in(path):
+                raise InputError(
+                    f"{path}: does not hold the solutions that the checkpoint says were written"
+                )
+            if checkpoint and self._regular:
+                dependents.put_signpost(real, checkpoint)
+                self._closing.callback(dependents.clear_signpost, real)
+            self._file = self._open(in_place=bool(checkpoint) or not files.head(path))
+
+    def _open(self, in_place: bool) -> io.FileIO:
+        if not in_place:
+            draft = self._closing.enter_context(files.replacing(self._path))
+            return io.FileIO(draft.fileno(), "w", closefd=False)
+        file = self._closing.enter_context(io.FileIO(self._path, "a"))
+        if self._regular:
+            file.truncate(self.mark.length)
+        return file
 
     def write(self, batch: Ints, before: int) -> None:
         text = self._render(batch, before)
-        style, length, crc32 = self.mark
+        style, length, crc32, name = self.mark
         with self._failing_as(Error):
             try:
                 unwritten = memoryview(text)
@@ -73,7 +111,7 @@ class Output:
                 if self._regular:  # leave no half of a solution
                     self._file.truncate(self._file.seek(length))
                 raise
-        self.mark = Mark(style, length + len(text), zlib.crc32(text, crc32))
+        self.mark = Mark(style, length + len(text), zlib.crc32(text, crc32), name)
 
     def sync(self) -> None:
         """Make sure that all up to the mark would outlast a loss of power."""
@@ -82,18 +120,13 @@ class Output:
                 os.fsync(self._file.fileno())
 
     def close(self) -> None:
-        self._file.close()
-
-    def _require_written(self) -> None:
-        left, crc32 = self.mark.length, 0
-        if self._path.is_file():
-            with self._failing_as(InputError), self._path.open("rb") as file:
-                while chunk := file.read(min(left, 1 << 20)):
-                    left, crc32 = left - len(chunk), zlib.crc32(chunk, crc32)
-        if left or crc32 != self.mark.crc32:
-            raise InputError(
-                f"{self._path}: does not hold the solutions that the checkpoint says were written"
-            )
+        """Put the file in its place, unless it is a fault or an interrupt that ends the search."""
+        error = sys.exception()
+        with self._failing_as(Error):
+            if error is self._earlier_error or isinstance(error, Incomplete | GeneratorExit | None):
+                self._closing.close()
+            else:
+                self._closing.__exit__(type(error), error, error.__traceback__)
 
     @contextmanager
     def _failing_as(self, kind: type[Error]) -> Iterator[None]:

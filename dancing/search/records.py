@@ -15,7 +15,8 @@ from dancing.model.matrix import Ints
 from dancing.model.stats import Stats
 from dancing.runtime import clock, files, signals
 from dancing.search import checkpoint
-from dancing.search.output import Destination, Mark, Output
+from dancing.search.dependents import Mark
+from dancing.search.output import Destination, Output
 from dancing.search.portfolio import Portfolio
 from dancing.search.questions import Question
 from dancing.search.settings import Settings
@@ -51,7 +52,8 @@ class Records:
             with self._naming_the_checkpoint(), stored.trusting_nothing():
                 methods.restore(saved.methods)
         if self._destination:
-            self._output = self._files.enter_context(closing(Output(self._destination, mark)))
+            path = None if self._checkpoint is None else self._path
+            self._output = self._files.enter_context(closing(Output(self._destination, mark, path)))
         finished = saved and methods.done and not self._question.held  # and so never changes
         if self._checkpoint is not None and not finished:
             self._began = self._due = clock.now()
@@ -104,6 +106,7 @@ class Records:
         if self._path.exists() and not self._path.is_file():
             raise InputError("a checkpoint must be an ordinary file")
         self._files.enter_context(files.locked(Path(f"{self._path}.dancing-lock")))
+        files.remove_drafts(self._path)
         with suppress(FileNotFoundError), self._path.open("rb") as opened:
             data = opened.read(len(checkpoint.MAGIC))
             saved = checkpoint.decode(data + opened.read() if data == checkpoint.MAGIC else data)

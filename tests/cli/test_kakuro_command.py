@@ -95,11 +95,19 @@ def test_corrections_are_judged_anew(tmp_path):
 
 
 def test_a_file_is_replaced_only_with_consent(tmp_path):
-    (old := tmp_path / "old.csv").write_text("precious")
+    (old := tmp_path / "old.csv").write_text(FIVES)
     create(old, f"3 3\n{UNIQUE}save\n\nsave {tmp_path}/no/such.csv\nsave {tmp_path}/other.csv\n")
-    assert (old.read_text(), (tmp_path / "other.csv").read_text()) == ("precious", UNIQUE_CSV)
+    assert (old.read_text(), (tmp_path / "other.csv").read_text()) == (FIVES, UNIQUE_CSV)
     create(old, f"3 3\n{UNIQUE}save\ny\n")
     assert old.read_text() == UNIQUE_CSV
+
+
+def test_a_file_of_another_kind_is_not_replaced_even_with_consent(tmp_path):
+    (notes := tmp_path / "notes.csv").write_text("precious")
+    typed = f"3 3\n{UNIQUE}save {notes}\ny\n"
+    assert "not a kakuro" in create(notes, typed).refusal
+    assert "not a kakuro" in create(tmp_path / "new.csv", typed).err
+    assert notes.read_text() == "precious"
 
 
 @pytest.mark.parametrize(("ending", "status"), [("", 2), ("quit\n", 0)])

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import dancing
 from dancing import InputError
-from dancing.cli import forms, streams
-from dancing.puzzles.kakuro import Kakuro
+from dancing.cli import forms, streams, targets
+from dancing.puzzles.kakuro import Kakuro, read
 from dancing.puzzles.kakuro.draft import Draft
 from dancing.puzzles.kakuro.drawing import as_csv
 from dancing.puzzles.kit import cell_name, shown
+from dancing.runtime.files import head, replace
 
 _PATIENCE = 10  # seconds to spend on finding out whether the solution is unique
 _LONGEST_LINE = 1 << 16
@@ -26,9 +27,8 @@ or as the numbers of the CSV form: 0 white, -1 black, 1704 for 17\4. At any time
 
 def create_board(target: str) -> None:
     """Ask for a board on standard error, read it from standard input, and save it."""
-    if target == "-" or Path(target).is_dir() or not Path(target).parent.is_dir():
-        raise InputError(f"--create needs a file in a folder that exists, not {shown(target)}")
-    if Path(target).exists():
+    _check(target)
+    if head(Path(target)):
         streams.note(f"{target} exists; you will be asked before it is replaced.")
     dialogue = _Dialogue(target)
     try:
@@ -38,6 +38,15 @@ def create_board(target: str) -> None:
     finally:
         if dialogue.draft and dialogue.draft.rows and not dialogue.saved:
             streams.note(f"The rows that were not saved:\n{dialogue.draft}")
+
+
+def _check(target: str) -> None:
+    targets.check({"--create": target}, None)
+    try:
+        if head(Path(target)):
+            read(target)
+    except (OSError, InputError):
+        raise InputError(f"--create would overwrite {target}, which is not a kakuro") from None
 
 
 class _Dialogue:
@@ -86,14 +95,13 @@ class _Dialogue:
     def _save(self, draft: Draft, target: str) -> None:
         content = as_csv(Kakuro(draft.rows).rows)
         try:
-            try:
-                file = Path(target).open("x", encoding="ascii")  # noqa: SIM115
-            except FileExistsError:
-                if _ask(f"{target} exists. Replace it? [y/N] ").lower() not in ("y", "yes"):
-                    return
-                file = Path(target).open("w", encoding="ascii")  # noqa: SIM115
-            with file:
-                file.write(content)
+            _check(target)
+            question = f"{target} exists. Replace it? [y/N] "
+            if head(Path(target)) and _ask(question).lower() not in ("y", "yes"):
+                return
+            replace(Path(target), content.encode())
+        except InputError:
+            raise
         except (OSError, ValueError) as error:
             raise InputError(f"{target}: {getattr(error, 'strerror', error)}") from None
         self.saved = True

@@ -1,5 +1,7 @@
 """`dancing logic`."""
 
+import re
+from functools import partial
 from typing import Annotated
 
 from dancing import InputError
@@ -8,7 +10,7 @@ from dancing.cli.command import command, own
 from dancing.cli.conflict import clash_reason
 from dancing.cli.setter_options import SetterOptions, sides
 from dancing.puzzles.kit import shown
-from dancing.puzzles.logic import read
+from dancing.puzzles.logic import Logic, read
 
 _ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
 
@@ -59,7 +61,14 @@ def logic(
     if algorithm == "brute":
         answer_with(options, puzzle._attempts(), method="brute", reason=reason)
     else:
-        answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason)
+        shape = partial(_is_table, puzzle)
+        answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason, shape=shape)
+
+
+def _is_table(puzzle: Logic, lines: list[str]) -> bool:
+    """Whether these lines have the shape of one of the puzzle's solutions."""
+    widths = [len(re.findall(r'"(?:[^"]|"")*+"|\S+', line)) for line in lines]
+    return widths == [len(puzzle.lines)] * len(puzzle.lines[0])
 
 
 def _set(options: SetterOptions, size: str | None) -> None:
