@@ -17,6 +17,7 @@ from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome, Reason
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, conclude, counted
+from dancing.cli.spelling import spell_names
 
 Rule = TypeVar("Rule")
 
@@ -60,7 +61,8 @@ def _account(problem: Problem, items: Sequence[Any] | None, outcome: Outcome) ->
     doubt = f" (perhaps not least: {outcome.stop})" if outcome.status else ""
     bounds, colored = problem.bounds, _colored(problem)
     lines = [
-        f"  {item}: {_rule(*bounds.get(item, (0, 1)))}{', or in one colour' * (item in colored)}"
+        f"  {spell_names([item])}: {_rule(*bounds.get(item, (0, 1)))}"
+        + ", or in one colour" * (item in colored)
         for item in items
     ]
     return "\n".join([f"No solution: {lead}{doubt}", *lines])

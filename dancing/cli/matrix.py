@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from dancing import Problem
 from dancing.cli.report import counted, matrix_size
-from dancing.cli.spelling import spell_option
+from dancing.cli.spelling import spell_names, spell_option
 
 if TYPE_CHECKING:
     from dancing.cli.drawing import Terminal
@@ -23,16 +23,17 @@ def pages(problem: Problem, terminal: "Terminal | None") -> Iterator[str]:
         yield f"{chosen} chosen beforehand (+), {out} ruled out (-)\n"
     if problem._matrix.has_bounds:
         bounds = [(a, "" if b is None else b, item) for item, (a, b) in problem.bounds.items()]
-        yield f"bounds: {' '.join(f'{a}:{b}|{item}' for a, b, item in bounds if not a == b == 1)}\n"
+        spans = (f"{a}:{b}|{item}" for a, b, item in bounds if not a == b == 1)
+        yield f"bounds: {spell_names(spans)}\n"
 
     signs = dict.fromkeys(problem.included, "+") | dict.fromkeys(problem.excluded, "-")
     digits = len(str(problem.option_count))
     grid = _Grid(problem, terminal)
     fits = grid.fits((terminal.width if terminal else _PIPE_WIDTH) - digits - 1)
     if not fits:
-        yield f"primary: {' '.join(map(str, problem.primary))}\n"
+        yield f"primary: {spell_names(problem.primary)}\n"
         if problem.secondary:
-            yield f"secondary: {' '.join(map(str, problem.secondary))}\n"
+            yield f"secondary: {spell_names(problem.secondary)}\n"
     for first in range(0, problem.option_count, _PAGE):
         lines = [f"{'':{digits}} {line}".rstrip() for line in grid.heading()] if fits else []
         for k in range(first, min(first + _PAGE, problem.option_count)):

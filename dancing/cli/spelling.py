@@ -1,6 +1,7 @@
 """Whole batches of solutions as text. Python code runs once for each option, not each solution."""
 
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -50,6 +51,20 @@ def spell_cost(cost: Cost) -> str:
 def spell_option(problem: Problem, number: int) -> str:
     """An option as a DLX file has it: `a b x:red |7`."""
     items, colors, cost, _ = problem.option(number)
-    words = [f"{item}:{colors[item]}" if item in colors else str(item) for item in items]
-    line = " ".join([*words, f"|{spell_cost(cost)}"] if cost else words)
-    return line.replace("\n", "\\n")  # a name may hold anything
+    words = [f"{item}:{colors[item]}" if item in colors else item for item in items]
+    return spell_names([*words, f"|{spell_cost(cost)}"] if cost else words)
+
+
+def spell_names(names: Iterable[object]) -> str:
+    r"""Names on one line, though they may hold anything.
+
+    >>> print(spell_names(["a\nb", "é\t", 7]))
+    a\nb é\t 7
+    """
+    line = " ".join(map(str, names))
+    return line if line.isprintable() else "".join(map(_spell_character, line))
+
+
+def _spell_character(character: str) -> str:
+    hidden = unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+    return ascii(character)[1:-1] if hidden else character

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from decimal import Decimal
-from functools import partial, reduce
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
@@ -15,11 +14,10 @@ import numpy as np
 
 from dancing.formats import notes
 from dancing.formats.options import Options, read_cost, with_repeats
-from dancing.formats.sizes import count_words, require_room
 from dancing.formats.text import Block, Text, shown
-from dancing.formats.tokens import HUGE, Lexicon, Tokens
+from dancing.formats.tokens import HUGE, Lexicon, Tokens, count_words
 from dancing.model import limits
-from dancing.model.costs import ARITHMETIC, checked_cost
+from dancing.model.costs import EXACTLY, checked_cost
 from dancing.model.errors import InputError
 from dancing.model.matrix import Flags, Ints, Longs
 from dancing.model.problem import Problem
@@ -28,24 +26,23 @@ _KNUTH_BOUNDS = re.compile(
     r"(?=[0-9])(?:(?P<lower>[0-9]{1,30}):)?(?P<upper>[0-9]{0,30})\|(?P<name>.*)"
 )
 _COVER_BOUNDS = re.compile(r"(?P<name>.*)\[(?P<lower>[0-9]{1,30}):(?P<upper>[0-9]{0,30})\]")
-_COVER_MARKS = re.compile(r"(?<!\S)//|(?<!\S)\\[ \t]*$|\[[0-9]+:[0-9]*\](?!\S)", re.MULTILINE)
+_COVER_MARKS = re.compile(
+    r"^(?![ \t]*\|).*?((?<!\S)//|(?<!\S)\\[ \t]*$|\[[0-9]+:[0-9]*\](?!\S))", re.MULTILINE
+)
 
 
 def read_dlx(text: Text) -> Problem:
-    return _Reader(text).read(text.blocks)
+    return _Reader(text).read(text.blocks())
 
 
 def read_cover(text: Text) -> Problem:
-    return _Reader(text).read(partial(_without_cover_marks, text))
+    return _Reader(text).read(_without_cover_marks(text))
 
 
 def has_cover_marks(text: Text) -> bool:
     """Whether anything outside Knuth's comments belongs to the dialect of aaw/cover."""
-    if not _may_have_marks(text.string):
-        return False
-    blocks = (block for block in text.blocks() if _may_have_marks(block.text))
-    lines = (line.text.lstrip() for block in blocks for line in block.lines())
-    return any(_COVER_MARKS.search(line) for line in lines if not line.startswith("|"))
+    blocks = text.blocks() if _may_have_marks(text.string) else ()
+    return any(_may_have_marks(block) and _COVER_MARKS.search(block) for _, block in blocks)
 
 
 def _may_have_marks(string: str) -> bool:
@@ -88,14 +85,11 @@ class _Reader:
         self._priced = False
         self._included: list[int] = []
 
-    def read(self, all_blocks: Callable[[], Iterator[Block]]) -> Problem:
-        rest = self._read_head(blocks := all_blocks())
+    def read(self, blocks: Iterator[Block]) -> Problem:
+        rest = self._read_head(blocks)
         self._items = Lexicon(self._numbers)
         self._helpers = Lexicon({name: k for k, name in enumerate(self._notes.helpers)})
-        self._read_options(rest)  # first, since another format soon shows itself
-        options = (block.after(rest.first - 1) for block in all_blocks())
-        require_room(self._text, options, "|", lambda part: count_words(part) - part.count("|"))
-        for block in blocks:
+        for block in chain([rest], blocks):
             self._read_options(block)
         with self._text.at(None):
             return self._build()
@@ -141,9 +135,8 @@ class _Reader:
         lines = tokens.lines()
         is_option = np.bincount(lines) > 0  # by line
         costs, faulty = np.zeros(len(is_option), np.int64), np.zeros_like(is_option)
-        bad_note = None
         if "|" in block.text:
-            kept, bad_note = self._read_comments(block, tokens, lines, is_option)
+            kept = self._read_comments(block, tokens, lines, is_option)
             tokens, lines = (tokens, lines) if kept.all() else (tokens[kept], lines[kept])
         all_tokens, all_lines = tokens, lines
         counts = self._options.option_count + is_option.cumsum()  # by line: the options so far
@@ -159,22 +152,15 @@ class _Reader:
 
         items, colors, wrong = self._entries(tokens)
         lengths = np.bincount(lines, minlength=len(is_option))
-        entry_counts = self._options.entry_count + lengths.cumsum()
         faulty[lines[wrong]] = faulty[with_repeats(lines, items + 1, lengths.max(initial=0))] = True
-        faulty |= (counts > limits.OPTIONS) | (entry_counts > limits.ENTRIES)
         for line in np.flatnonzero(faulty)[:1].tolist():
             with self._text.at(block.first + line):
                 self._name_fault(all_tokens[all_lines == line].strings())
-                limits.require_within(counts[line], limits.OPTIONS, "options")
-                limits.require_within(entry_counts[line], limits.ENTRIES, "entries")
-        if bad_note:
-            raise bad_note
-        self._options.extend(lengths[is_option], items, colors, costs[is_option])
+        with self._text.at(None):
+            self._options.extend(lengths[is_option], items, colors, costs[is_option])
 
-    def _read_comments(
-        self, block: Block, tokens: Tokens, lines: Longs, is_option: Flags
-    ) -> tuple[Flags, InputError | None]:
-        """Strike comments from `is_option`. Return which tokens stay, as far as any bad note."""
+    def _read_comments(self, block: Block, tokens: Tokens, lines: Longs, is_option: Flags) -> Flags:
+        """Strike comments from `is_option`, and return which tokens stay."""
         firsts = np.flatnonzero(np.diff(lines, prepend=-1))
         comments = firsts[tokens.codes[tokens.starts[firsts]] == ord("|")]
         is_option[lines[comments]] = False
@@ -183,16 +169,13 @@ class _Reader:
         texts = block.text.split("\n") if len(noted) else []
         counts, held = self._options.option_count + is_option.cumsum(), 0
         for line in lines[noted].tolist():
-            try:
+            with self._text.at(block.first + line):
                 option = self._notes.take(texts[line].strip(), int(counts[line]) + held, True)
-            except InputError as error:
-                is_option[line:] = False
-                return kept & (lines < line), self._text.error(block.first + line, str(error))
             if option is not None:
                 end = np.searchsorted(lines, line, "right")
                 kept[end - len(option.split()) : end] = is_option[line] = True
                 held += 1
-        return kept, None
+        return kept
 
     def _costs(self, tokens: Tokens, lines: Longs, options: Longs) -> Longs:
         """By line, whose option is in `options`: its cost if that is whole, or `HUGE` if wrong."""
@@ -246,10 +229,7 @@ class _Reader:
                 raise InputError(f"item {shown(name)} appears twice")
 
     def _build(self) -> Problem:
-        item_count, colored = len(self._numbers), bool(self._color_numbers)
-        matrix = self._options.matrix(
-            item_count, self._bounds, colored=colored, priced=self._priced
-        )
+        matrix = self._options.matrix(len(self._numbers), self._bounds, self._priced)
         names = _restored(self._numbers, self._notes.items)
         colors = _restored(self._color_numbers, self._notes.colors)
         labels: Any = self._notes.labels
@@ -270,12 +250,14 @@ def _name_and_bounds(token: str) -> tuple[str, tuple[int, int] | None]:
 
 
 def _total_cost(tokens: list[str]) -> int | Decimal:
-    costs = []
+    total = Decimal()
     for token in tokens:
         if (cost := read_cost(token[1:])) is None:
             raise InputError(f"expected a cost such as |7 or |12.5, but found {shown(token)}")
-        costs.append(cost)
-    return costs[0] if len(costs) == 1 else checked_cost(reduce(ARITHMETIC.add, costs, Decimal()))
+        if len(tokens) == 1:
+            return cost
+        total = EXACTLY.add(total, cost)
+    return checked_cost(total)
 
 
 def _restored(tokens: dict[str, int], originals: dict[str, Hashable]) -> tuple[Hashable, ...]:

@@ -8,7 +8,6 @@ import re
 import string
 import sys
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, count, islice
 from pathlib import Path
 
@@ -18,7 +17,8 @@ from dancing.formats.notes import VERSIONS, note, storable
 from dancing.formats.text import Source, name_of
 from dancing.model.errors import InputError
 from dancing.model.limits import UNBOUNDED
-from dancing.model.problem import Problem
+from dancing.model.problem import Problem, require_problem
+from dancing.runtime.files import replacing
 
 # Printable ASCII, without the marks that mean something in either dialect.
 _SAFE = r"(?:(?![:|\\]|//)[!-~])"
@@ -38,32 +38,22 @@ def write(problem: Problem, target: Source) -> None:
     a
     b
     """
-    if not isinstance(problem, Problem):
-        raise InputError(f"expected a Problem to write, not {type(problem).__name__}")
+    require_problem(problem)
     lines = (line + "\n" for line in _lines(problem))
-    if target == "-":
-        sys.stdout.writelines(lines)
-    elif isinstance(target, str | os.PathLike):
+    file = sys.stdout if isinstance(target, str) and target == "-" else target
+    if isinstance(file, str | os.PathLike):
         try:
-            _save(lines, Path(target))
+            with replacing(Path(file)) as draft:
+                draft.writelines(map(str.encode, lines))
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error
-            raise InputError(f"{name_of(target)}: cannot be written ({reason})") from None
-    elif isinstance(target, io.RawIOBase | io.BufferedIOBase) or "b" in getattr(target, "mode", ""):
-        target.writelines(line.encode() for line in lines)
+            raise InputError(f"{name_of(file)}: cannot be written ({reason})") from None
+    elif not hasattr(file, "writelines") or getattr(file, "closed", False):
+        raise InputError(f"expected a path or an open file, not {type(file).__name__}")
+    elif isinstance(file, io.RawIOBase | io.BufferedIOBase) or "b" in getattr(file, "mode", ""):
+        file.writelines(map(str.encode, lines))
     else:
-        target.writelines(lines)
-
-
-def _save(lines: Iterable[str], path: Path) -> None:
-    file = path.open("w", encoding="utf-8", newline="\n")
-    try:
-        with file:
-            file.writelines(lines)
-    except BaseException:
-        with suppress(OSError):
-            os.truncate(path, 0)  # part of the file would pass for a smaller problem
-        raise
+        file.writelines(lines)
 
 
 def _lines(problem: Problem) -> Iterator[str]:
@@ -108,9 +98,8 @@ def _option_lines(
         entries = matrix.entries(option)
         tokens = [items[item] + suffixes[color] for item, color in entries]
         tokens += [forcing[option]] if option in forcing else []
-        tokens += (
-            [] if matrix.costs is None else [f"|{problem._unit.spell(int(matrix.costs[option]))}"]
-        )
+        if matrix.costs is not None:
+            tokens.append(f"|{problem._unit.spell(int(matrix.costs[option]))}")
         if problem._labels is not None:
             yield note("label", ascii(storable(problem._labels[option])))
         if option in excluded:

@@ -8,6 +8,7 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dancing.model import limits
 from dancing.model.costs import Unit, checked_cost, in_units
 from dancing.model.matrix import Ints, Longs, Matrix
 
@@ -43,28 +44,23 @@ class Options:
         self._costs.append(np.asarray(costs, np.int64))
         self.option_count += len(starts)
         self.entry_count += len(self._items[-1])
+        limits.require_within(self.option_count, limits.OPTIONS, "options")
+        limits.require_within(self.entry_count, limits.ENTRIES, "entries")
 
-    def matrix(
-        self,
-        item_count: int,
-        bounds: Ints | None = None,
-        *,
-        colored: bool = False,
-        priced: bool = False,
-    ) -> Matrix:
-        starts, items = np.concatenate(self._starts), np.concatenate(self._items)
-        colors = np.concatenate(self._colors) if colored else None
+    def matrix(self, item_count: int, bounds: Ints | None = None, priced: bool = False) -> Matrix:
+        starts, items, colors = map(np.concatenate, (self._starts, self._items, self._colors))
         costs = None
         if priced:
             costs, places = in_units(np.concatenate(self._costs), self.decimals)
             self.unit = Unit(places)
-        return Matrix.of(item_count, starts, items, bounds=bounds, colors=colors, costs=costs)
+        given = colors if colors.any() else None
+        return Matrix.of(item_count, starts, items, bounds=bounds, colors=given, costs=costs)
 
 
 def read_cost(token: str) -> int | Decimal | None:
     """The cost that a token spells, or None if it is no number."""
     token = token.replace("\N{MINUS SIGN}", "-")
-    return checked_cost(Decimal(token)) if len(token) < 60 and _NUMBER.fullmatch(token) else None
+    return checked_cost(Decimal(token)) if len(token) < 400 and _NUMBER.fullmatch(token) else None
 
 
 def with_repeats(owners: Longs, items: Ints | Longs, longest: int) -> Longs:

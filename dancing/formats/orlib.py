@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from dancing.formats.options import Options, read_cost, with_repeats
-from dancing.formats.sizes import count_words
 from dancing.formats.text import Text, shown, whole_number
 from dancing.formats.tokens import HUGE, Tokens
 from dancing.model import limits
@@ -26,17 +25,13 @@ def read_orlib(text: Text) -> Problem:
     """Items are named by their numbers in the file, which start from 1."""
     cursor = _Cursor(text)
     try:
-        item_count, option_count = cursor.take(2, "the numbers of items and options")
+        item_count, option_count = map(cursor.number, ["the numbers of items and options"] * 2)
         if min(item_count, option_count) < 0:
             raise InputError("the numbers of items and options cannot be negative")
         limits.require_within(item_count, limits.ITEMS, "items")
         limits.require_within(option_count, limits.OPTIONS, "options")
-        if len(text.string) > 2 * limits.ENTRIES:
-            entries = count_words(text.string) - 2 * option_count - 2
-            limits.require_within(entries, limits.ENTRIES, "entries")
         options, finished = _sound_options(text, item_count, option_count)
         if not finished:
-            cursor.skip(2 * options.option_count + options.entry_count)
             raise InputError(_fault(cursor, options, item_count, option_count))
         matrix = options.matrix(item_count, priced=True)
     except InputError as error:
@@ -63,9 +58,7 @@ def _sound_options(text: Text, item_count: int, option_count: int) -> tuple[Opti
         _read_decimals(costs, words, options)
         owners = np.repeat(np.arange(len(lengths)), lengths)
         items = numbers[np.arange(len(owners)) + 2 * owners + start + 2] - 1
-        faulty = (abs(costs) > limits.COST) | (
-            options.entry_count + lengths.cumsum() > limits.ENTRIES
-        )
+        faulty = abs(costs) > limits.COST
         faulty[owners[(items < 0) | (items >= item_count)]] = True
         faulty[with_repeats(owners, items.clip(0, item_count), lengths.max(initial=0))] = True
         sound = faulty.argmax() if faulty.any() else len(faulty)
@@ -102,37 +95,29 @@ class _Cursor:
         self.line: int | None = None
         self._tokens = ((number, token) for number, line in text.lines() for token in line.split())
 
-    def skip(self, amount: int) -> None:
-        for self.line, _ in islice(self._tokens, amount):  # noqa: B020
-            pass
+    def word(self, what: str, skipping: int = 0) -> str:
+        for self.line, token in islice(self._tokens, skipping + 1):  # noqa: B020
+            if (skipping := skipping - 1) < 0:
+                return token
+        raise InputError(f"expected {what}, but the file ends")
 
-    def skip_cost(self) -> None:
-        for self.line, token in islice(self._tokens, 1):  # noqa: B020
-            if read_cost(token) is None:
-                raise InputError(f"expected a cost, but found {shown(token)}")
-
-    def take(self, amount: int, what: str) -> list[int]:
-        numbers = []
-        for self.line, token in islice(self._tokens, amount):  # noqa: B020
-            if (number := whole_number(token)) is None:
-                raise InputError(f"expected a whole number, but found {shown(token)}")
-            numbers.append(number)
-        if len(numbers) < amount:
-            raise InputError(f"expected {what}, but the file ends")
-        return numbers
+    def number(self, what: str) -> int:
+        if (number := whole_number(token := self.word(what))) is None:
+            raise InputError(f"expected a whole number, but found {shown(token)}")
+        return number
 
 
 def _fault(cursor: _Cursor, options: Options, item_count: int, option_count: int) -> str:
     """What is wrong with that which follows the sound options."""
+    option = f"option {options.option_count + 1} of {option_count}"
+    cost = cursor.word(option, skipping=2 * options.option_count + options.entry_count)
     if options.option_count == option_count:
-        cursor.take(1, "")
         return f"expected the end of the file after {option_count:,} options"
-    cursor.skip_cost()
-    (length,) = cursor.take(1, f"option {options.option_count + 1} of {option_count}")
-    if not 0 <= length <= item_count:
+    if read_cost(cost) is None:
+        return f"expected a cost, but found {shown(cost)}"
+    if not 0 <= (length := cursor.number(option)) <= item_count:
         return f"expected an option's length, 0 to {item_count}, but found {length}"
-    limits.require_within(options.entry_count + length, limits.ENTRIES, "entries")
-    items = cursor.take(length, "more items in the last option")
+    items = [cursor.number("more items in the last option") for _ in range(length)]
     for item in items:
         if not 1 <= item <= item_count:
             return f"expected an item from 1 to {item_count}, but found {item}"

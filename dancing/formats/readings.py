@@ -9,7 +9,7 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from dancing.formats.text import Fault, Named
+from dancing.formats.text import Named
 from dancing.model.errors import InputError
 
 _T = TypeVar("_T")
@@ -45,14 +45,8 @@ def only_reading(
         if not any(same(result, other) for _, other in fitting):
             fitting.append((reading, result))
     if not fitting:
-        raise max(errors, key=_reach) from None
+        raise max(errors, key=lambda e: -1 if isinstance(e, Unlike) else e._line) from None
     if len(fitting) > 1:
         ways = " or ".join(f"as {reading.meaning} ({reading.choice})" for reading, _ in fitting)
         raise source.error(None, f"this can be read {ways}")
     return fitting[0][1]
-
-
-def _reach(error: InputError) -> int:
-    if isinstance(error, Unlike):
-        return -1
-    return error.line if isinstance(error, Fault) else 0

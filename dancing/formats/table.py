@@ -1,12 +1,11 @@
-"""Tables as spreadsheets and typists save them: any separator, quotes, margins and a title."""
+"""Tables as spreadsheets and typists save them: any separator, quotes and margins."""
 
 from __future__ import annotations
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from dancing.formats.text import Line, Named
@@ -14,74 +13,59 @@ from dancing.formats.text import Line, Named
 SPACES = " "  # as a separator: any run of spaces and tabs
 
 _SAMPLE = 200  # lines that decide the separator
-_QUOTED = re.compile(r'"[^"]*"')
-_WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
-_SEPARATOR_HINT = re.compile(r'"?sep=.?"?', re.IGNORECASE)  # a first line that Excel understands
+_SEPARATOR_HINT = re.compile(r'"?sep=.?"?\s*', re.IGNORECASE)  # a first line for Excel
 _EXPONENT = re.compile(r"[-+]?[0-9](\.[0-9]{1,20})?e\+0?[0-9]", re.IGNORECASE)  # as NumPy saves
 _PADDED_NUMBER = re.compile(r"([-+]?[0-9]+)[.,]0+")
 
 
 class Row(NamedTuple):
-    number: int  # of its line
+    number: int  # of its first line
     cells: list[str]  # unquoted, with no spaces around them
 
 
 def read_rows(text: Named, lines: Iterable[Line], *, keep_empty: bool = False) -> list[Row]:
     """Split lines into cells. Rows of only empty cells are dropped, unless `keep_empty`."""
-    kept = list(without_hints(lines))
-    return list(stream_rows(text, kept, find_separator(kept), keep_empty=keep_empty))
+    lines = list(lines)
+    rows = split_rows(text, lines, _separator(lines[:_SAMPLE]))
+    return [row for row in rows if keep_empty or any(row.cells)]
 
 
-def stream_rows(
-    text: Named, lines: Iterable[Line], separator: str, *, keep_empty: bool = False
-) -> Iterator[Row]:
-    rows = (Row(line.number, split_cells(text, line, separator)) for line in lines)
-    return (row for row in rows if keep_empty or any(row.cells))
+def split_rows(text: Named, lines: Iterable[Line], separator: str) -> Iterator[Row]:
+    """The rows as they are needed. One with a line break in quotes takes several lines."""
+    taken: list[int] = []  # the lines of the next row
+
+    def feed() -> Iterator[str]:
+        for number, line in lines:
+            if taken or not _SEPARATOR_HINT.fullmatch(line):
+                taken.append(number)
+                yield (line.replace("\t", " ").strip() if separator == SPACES else line) + "\n"
+        if taken:
+            raise text.error(taken[0], "a quote is opened and never closed")
+
+    try:
+        for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True):
+            yield Row(taken[0], list(map(str.strip, cells)))
+            taken.clear()
+    except csv.Error as error:
+        raise text.error(taken[0], f"expected a row of a table ({error})") from None
 
 
-def without_hints(lines: Iterable[Line]) -> Iterator[Line]:
-    return (line for line in lines if not _SEPARATOR_HINT.fullmatch(line.text))
+def _separator(lines: list[Line]) -> str:
+    """The semicolon, tab or comma that most rows hold; or else `SPACES`.
 
+    Tabs count as spaces where most rows have spaces between cells too, and not just in a label.
 
-def find_separator(lines: Iterable[Line]) -> str:
-    """The semicolon, comma or tab that most of the first lines hold; or else `SPACES`.
-
-    Tabs count as spaces where spaces separate cells too.
-
-    >>> find_separator([Line(1, "Week 1, draft"), Line(2, "a;b"), Line(3, "1,0;0,0")])
+    >>> _separator([Line(1, "Week 1, draft"), Line(2, "a;b"), Line(3, "1,0;0,0")])
     ';'
     """
-    sample = [_QUOTED.sub("q", line.text) for line in islice(lines, _SAMPLE) if line.text]
-    holders = {mark: sum(mark in text for text in sample) for mark in ";\t,"}
+    kept = "\n".join(line for _, line in lines if not _SEPARATOR_HINT.fullmatch(line))
+    rows = [row for row in re.sub('"[^"]*"', "q", kept).split("\n") if row]
+    holders = {mark: sum(mark in row for row in rows) for mark in ";\t,"}
     mark = max(holders, key=holders.__getitem__)
-    if mark == "\t":
-        spaced = sum(any(" " in cell.strip() for cell in text.split("\t")) for text in sample)
-        if 2 * spaced > len(sample):
-            return SPACES
-    return mark if holders[mark] and 2 * holders[mark] >= len(sample) else SPACES
-
-
-def split_cells(text: Named, line: Line, separator: str) -> list[str]:
-    """The cells of one line. A line has lost its trailing tabs, and so the empty cells there."""
-    if '"' not in line.text:
-        if separator == SPACES:
-            return line.text.split()
-        return [cell.strip() for cell in line.text.split(separator)]
-    if separator == SPACES:
-        return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line.text)]
-    if line.text.count('"') % 2:
-        raise text.error(line, "a quote is opened and never closed")
-    try:
-        cells = next(csv.reader([line.text], delimiter=separator, skipinitialspace=True))
-    except csv.Error as error:
-        raise text.error(line, f"expected a row of a table ({error})") from None
-    return [cell.strip() for cell in cells]
-
-
-def without_title(rows: Sequence[Row], is_data: Callable[[Row], bool]) -> list[Row]:
-    """The rows from the first that `is_data`. Be generous there, or a typo will pass as a title."""
-    first = next((k for k, row in enumerate(rows) if is_data(row)), len(rows))
-    return list(rows[first:])
+    spaced = sum(any(" " in cell.strip() for cell in row.split("\t")[1:]) for row in rows)
+    if mark == "\t" and 2 * spaced > len(rows):
+        return SPACES
+    return mark if holders[mark] and 2 * holders[mark] >= len(rows) else SPACES
 
 
 def without_margins(rows: Sequence[Row]) -> list[Row]:

@@ -6,16 +6,14 @@ import codecs
 import io
 import os
 import re
-import stat
 import sys
 import unicodedata
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain, count
 from pathlib import Path
-from typing import IO, Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias, TypeGuard
 
 from dancing.model import limits
 from dancing.model.errors import InputError
@@ -25,13 +23,20 @@ Source: TypeAlias = str | os.PathLike[str] | IO[Any]  # "-" is standard input
 _CHUNK = 1 << 18
 _FIRST_BLOCK, _BLOCK = 1 << 13, 1 << 17
 _LONGEST_STREAMED_LINE = 1 << 24
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]  # the last takes any bytes
 _CONTROLS = [chr(code) for code in [*range(9), *range(14, 32), 127]]
 _SPOILT = "\N{REPLACEMENT CHARACTER}"
+_MARKED = dict.fromkeys(_CONTROLS, _SPOILT)
 _PLAIN = {
     **dict.fromkeys(map(chr, [0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]), " "),
     **dict.fromkeys("\ufeff\u200b\u2060", ""),
 }
+_GARBLED = re.compile(  # what other code pages look like as Windows-1252
+    r"""[^\0-~à-ïñ-üßÿœ€¡£§©ª«®°²µ·º»½¿™…\xd7\u2013\u2014\u2018\u2019“”]  # not West European
+    | [^\0-~]{3} | \b(?![àéè]\b)[à-ÿ]+\b  # a word in another script
+    | [a-z][¡£©®°»¿“”][a-z] | £[^\W\d] | [ìùÿ][a-z] | ñ(?![aeiouáéíóú]) | õ(?!e) | œ(?![iu])""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 
 
@@ -64,12 +69,6 @@ class Block(NamedTuple):
         return Block(self.first + skipped, "".join(self.text.split("\n", skipped)[skipped:]))
 
 
-class Fault(InputError):
-    """An error at a place in some input."""
-
-    line = 0  # if it is the whole input's
-
-
 class Named:
     """Input with a name to give in messages."""
 
@@ -80,8 +79,8 @@ class Named:
         """An error to raise, that names the input and, unless it is None, the line."""
         number = line.number if isinstance(line, Line) else line
         place = self.name if number is None else f"{self.name}, line {number}"
-        fault = Fault(f"{place}: {message}")
-        fault.line = number or 0
+        fault = InputError(f"{place}: {message}")
+        fault._line = number or 0
         return fault
 
     def warn(self, line: int | None, doubt: str) -> None:
@@ -103,21 +102,29 @@ class Text(Named):
     [Line(number=1, text='a b'), Line(number=3, text=' c')]
     """
 
-    def __init__(self, name: str, string: str) -> None:
-        self.name, self.string = name, string
+    def __init__(self, name: str, string: str, in_code_page: bool = False) -> None:
+        self.name, self.string, self.in_code_page = name, string, in_code_page
 
     @staticmethod
-    def from_string(string: str, name: str = "the text") -> Text:
-        _require_small(len(string), name)
-        text = Text(name, _cleaned(string))
-        for start in range(0, len(text.string), _BLOCK):
-            piece = text.string[start : start + _BLOCK]
-            if found := [control for control in _CONTROLS if control in piece]:
-                place = start + min(map(piece.index, found))
-                code, line = ord(text.string[place]), 1 + text.string.count("\n", 0, place)
+    def from_string(content: str | bytes, name: str = "the text") -> Text:
+        if content[:4] == b"PK\x03\x04" or content[:2] == b"\x1f\x8b":
+            fault = "this file is zipped: unpack it, or save a spreadsheet as CSV"
+            raise Named(name).error(None, f"expected text, but {fault}")
+        text = Text(name, *_decoded(content))
+        for first, block in text.blocks():
+            if found := [control for control in _CONTROLS if control in block]:
+                place = min(map(block.index, found))
+                code, line = ord(block[place]), first + block.count("\n", 0, place)
                 hint = "" if code else " (UTF-16 needs a byte order mark, and must be whole)"
                 raise text.error(line, f"expected text, but found the byte {code:#04x}{hint}")
         return text
+
+    def require_legible(self, names: Iterable[object]) -> None:
+        """Refuse these names from the text if they show it to be in another code page."""
+        for name in filter(_GARBLED.search, map(str, names)) if self.in_code_page else ():
+            fault = f"this is not UTF-8, and as Windows-1252 it has the name {shown(name)}"
+            others = "Windows-1250, Windows-1251 or another encoding"
+            raise self.error(None, f"{fault}: if it is in {others}, save it as UTF-8")
 
     def blocks(self) -> Iterator[Block]:
         """The text in pieces that fit a cache. They start small, for a look at the first lines."""
@@ -146,17 +153,17 @@ class Stream(Named):
     def blocks(self) -> Iterator[Block]:
         """The lines, as soon as they have been received.
 
-        A byte that is not text becomes U+FFFD, and so spoils only its own line. But an input is
+        A control character becomes U+FFFD, and so spoils only its own line. But an input is
         refused if that would spoil most of its first lines.
         """
         first = 1
         with _opened(self.source) as file:
             for piece in self._pieces(_chunks(file)):
-                block = Block(first, _with_faults_marked(piece))
+                block = Block(first, _replaced(_decoded(piece)[0], _MARKED))
                 if first == 1:
                     spoilt = [_SPOILT in line.text for line in block.every_line()]
                     if 2 * sum(spoilt) > len(spoilt):
-                        decode(piece, self.name)  # raises, and names the cause
+                        Text.from_string(piece, self.name)  # raises, and names the cause
                 yield block
                 first += block.text.count("\n")
 
@@ -184,17 +191,7 @@ def read_text(source: Source, *, limit: int | None = None, unzip: bool = False) 
     content, name = read_content(source, limit), name_of(source)
     if unzip and content[:2] == b"\x1f\x8b" and isinstance(content, bytes):
         content = _unzipped(content, name, limit or limits.FILE_BYTES)
-    return decode(content, name)
-
-
-def decode(content: bytes | str, name: str) -> Text:
-    if content[:4] == b"PK\x03\x04" or content[:2] == b"\x1f\x8b":
-        fault = "expected text, but this file is zipped: unpack it, or save a spreadsheet as CSV"
-        raise Named(name).error(None, fault)
-    if (string := _decoded(content)) is None:
-        fault = "expected text in UTF-8, UTF-16 or Windows-1252, but found binary data"
-        raise Named(name).error(None, fault)
-    return Text.from_string(string, name)
+    return Text.from_string(content, name)
 
 
 def stream_text(source: Source) -> Stream:
@@ -204,20 +201,21 @@ def stream_text(source: Source) -> Stream:
 
 def read_content(source: Source, limit: int | None = None) -> bytes | str:
     """All of a source, not decoded unless it was opened as text."""
-    name = name_of(source)
+    limit, chunks, size = limit or limits.FILE_BYTES, [], 0
     with _opened(source) as file:
-        _require_small(expected := _size(file), name, limit)
-        chunks, size = [], 0
-        for chunk in _chunks(file, max(expected, _CHUNK)):
-            size += len(chunk)
-            _require_small(size, name, limit)
+        stated = Path(source).stat().st_size if _is_path(source) else 0
+        for chunk in _chunks(file, stated if _CHUNK < stated <= limit else _CHUNK):
+            if max(stated, size := size + len(chunk)) > limit:
+                raise Named(name_of(source)).error(
+                    None, f"larger than the limit of {limit:,} bytes"
+                )
             chunks.append(chunk)
     return "".join(chunks) if chunks and isinstance(chunks[0], str) else b"".join(chunks)
 
 
 def name_of(source: Source) -> str:
     """What messages call a source."""
-    if source == "-" or source is sys.stdin:
+    if source is sys.stdin or (isinstance(source, str) and source == "-"):
         return "standard input"
     name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     if not isinstance(name, str | os.PathLike):
@@ -241,15 +239,15 @@ def _opened(source: Source) -> Iterator[IO[Any]]:
     """Open a source, and turn whatever goes wrong in reading it into an InputError."""
     named = Named(name_of(source))
     try:
-        if source == "-":
-            if sys.stdin is None:
-                raise named.error(None, "it is closed")
-            yield getattr(sys.stdin, "buffer", sys.stdin)
-        elif isinstance(source, str | os.PathLike):
+        if _is_path(source):
             if Path(source).is_dir():
                 raise named.error(None, "expected a file, but this is a folder")
             with Path(source).open("rb") as file:
                 yield file
+        elif isinstance(source, str):
+            if sys.stdin is None:
+                raise named.error(None, "it is closed")
+            yield getattr(sys.stdin, "buffer", sys.stdin)
         elif hasattr(source, "read"):
             yield source
         else:
@@ -263,24 +261,14 @@ def _opened(source: Source) -> Iterator[IO[Any]]:
         raise named.error(None, f"cannot be read ({reason})") from None
 
 
+def _is_path(source: Source) -> TypeGuard[str | os.PathLike[str]]:
+    return isinstance(source, str | os.PathLike) and source != "-"
+
+
 def _chunks(file: IO[Any], size: int = _CHUNK) -> Iterator[Any]:
     # read1 returns what a pipe holds now, without waiting for a whole chunk.
-    read = partial(getattr(file, "read1", file.read), size)
-    while chunk := read():
+    while chunk := getattr(file, "read1", file.read)(size):
         yield chunk
-
-
-def _size(file: IO[Any]) -> int:
-    try:
-        status = os.fstat(file.fileno())
-    except (AttributeError, io.UnsupportedOperation):
-        return 0
-    return status.st_size if stat.S_ISREG(status.st_mode) else 0
-
-
-def _require_small(size: int, name: str, limit: int | None = None) -> None:
-    if size > (limit := limit or limits.FILE_BYTES):
-        raise Named(name).error(None, f"larger than the limit of {limit:,} bytes")
 
 
 def _unzipped(packed: bytes, name: str, limit: int) -> bytes:
@@ -296,16 +284,17 @@ def _unzipped(packed: bytes, name: str, limit: int) -> bytes:
     return content
 
 
-def _decoded(content: bytes | str) -> str | None:
+def _decoded(content: bytes | str) -> tuple[str, bool]:
+    """Clean text, and whether it was in a code page rather than in Unicode."""
     if isinstance(content, str):
-        return content
+        return _cleaned(content), False
     from charset_normalizer import from_bytes
 
     # Judging no sample, it takes what decodes. Names and grids look like no language.
-    matches = from_bytes(
+    match = from_bytes(
         content, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    )
-    return str(matches[0]) if matches else None
+    )[0]
+    return _cleaned(str(match)), not match.encoding.startswith("utf")
 
 
 def _divisible(chunks: Iterator[Any]) -> Iterator[Any]:
@@ -319,13 +308,6 @@ def _divisible(chunks: Iterator[Any]) -> Iterator[Any]:
         head += more
     marked, chunks = identify_sig_or_bom(head)[0], chain([head], chunks)
     return codecs.iterdecode(chunks, marked) if marked in ("utf_16", "utf_32") else chunks
-
-
-def _with_faults_marked(block: Any) -> str:
-    if (string := _decoded(block)) is None:
-        lines = block.splitlines(keepends=True)
-        string = "".join(_decoded(line) or line.decode("ascii", "replace") for line in lines)
-    return _replaced(_cleaned(string), dict.fromkeys(_CONTROLS, _SPOILT))
 
 
 def _cleaned(string: str) -> str:

@@ -17,6 +17,12 @@ _LOW_BYTES = np.array([256**count - 1 for count in range(9)], dtype=np.uint64)
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
+def count_words(string: str) -> int:
+    """`len(string.split())`, where spaces are ASCII, without making the words."""
+    inside = np.frombuffer(f" {string}".encode(errors="replace"), np.uint8) > ord(" ")
+    return int(np.count_nonzero(inside[1:] > inside[:-1]))
+
+
 class Tokens:
     """Token k is `codes[starts[k]:ends[k]]`, of the text's bytes in UTF-8."""
 

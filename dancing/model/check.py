@@ -18,7 +18,8 @@ def check(problem: Problem, solution: Solution | Iterable[int]) -> list[str]:
     ([], ["item 'b' is covered 0 times, not 1"])
     """
     require_problem(problem)
-    numbers = list(solution.options if isinstance(solution, Solution) else solution)
+    given = solution.options if isinstance(solution, Solution) else solution
+    numbers = list(problem._each_checked(given))
     chosen = set(numbers)
     bounds = problem.bounds
     faults = ["an option is chosen twice"] if len(chosen) < len(numbers) else []

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import operator
 import reprlib
-import warnings
 from collections.abc import Mapping
-from decimal import MIN_EMIN, Context, Decimal
-from typing import NamedTuple
+from decimal import MAX_PREC, MIN_EMIN, Context, Decimal
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,11 +19,10 @@ from dancing.model.matrix import Longs
 
 Cost = int | float | Decimal
 
-ARITHMETIC = Context(prec=60, Emin=MIN_EMIN)  # the caller's own context may round sooner
+EXACTLY = Context(prec=MAX_PREC, Emin=MIN_EMIN)  # the caller's own context may round
 
-_SURE_PLACES = 6  # these are kept however great the costs are
-_DIGITS = 11  # of the greatest cost; with more, prices would not fit in 64 bits
 _MOST_PLACES = 300
+_MOST_UNITS = limits.COST * limits.OPTIONS  # in the sum of all the costs' sizes
 
 
 class Unit(NamedTuple):
@@ -40,7 +39,7 @@ class Unit(NamedTuple):
         if not self.places:
             return units
         exact = Decimal(self.spell(units))
-        return float(exact) if self.floating else exact
+        return float(exact) if self.floating and Decimal(str(float(exact))) == exact else exact
 
     def spell(self, units: int) -> str:
         """A cost for files, messages and JSON: exact, with no exponent and no needless zero."""
@@ -51,25 +50,39 @@ class Unit(NamedTuple):
 
 
 def checked_cost(cost: object) -> int | Decimal:
-    """A float stands for its first 15 digits, so that 0.1 + 0.2 is 0.3."""
     exact: int | Decimal
     if isinstance(cost, Decimal):
         exact = cost
-    elif isinstance(cost, np.float32 | np.float16):
-        exact = Decimal(str(cost))
     elif isinstance(cost, float | np.floating):
-        exact = Decimal(f"{cost:.15g}")
+        exact = _meant_by(cost)
     elif isinstance(cost, numbers.Integral) or not isinstance(cost, numbers.Rational):
         try:
             exact = operator.index(cost)  # type: ignore[arg-type]
         except TypeError:
             raise InputError(f"a cost must be a number, not {reprlib.repr(cost)}") from None
     else:
-        exact = ARITHMETIC.divide(int(cost.numerator), int(cost.denominator))
+        exact = Context(_MOST_PLACES).divide(int(cost.numerator), int(cost.denominator))
+        if exact != cost:
+            raise InputError(f"the cost {cost} has no exact decimal: round it, or scale the costs")
     if isinstance(exact, Decimal) and not exact.is_finite():
         raise InputError(f"a cost must be finite, not {'NaN' if exact.is_nan() else 'infinity'}")
     limits.require_cost(exact)
     return int(exact) if exact == int(exact) else exact
+
+
+def _meant_by(cost: float | np.floating[Any]) -> Decimal:
+    """The decimal that a float prints as, less the noise of binary arithmetic past 15 digits.
+
+    >>> _meant_by(0.1 + 0.2), _meant_by(1 / 3), _meant_by(99999999999.00002)
+    (Decimal('0.3'), Decimal('0.3333333333333333'), Decimal('99999999999.00002'))
+    """
+    printed, short = Decimal(str(cost)), f"{cost:.12g}"
+    noisy = short == f"{cost:.15g}" and printed.is_finite() and _places(printed) > 6
+    return Decimal(short) if noisy else printed
+
+
+def _places(cost: Decimal) -> int:
+    return -int(EXACTLY.normalize(cost).as_tuple().exponent)
 
 
 def in_units(whole: ArrayLike, decimals: Mapping[int, Decimal]) -> tuple[Longs, int]:
@@ -80,17 +93,18 @@ def in_units(whole: ArrayLike, decimals: Mapping[int, Decimal]) -> tuple[Longs, 
     costs = np.array(whole, np.int64)
     if not decimals:
         return costs, 0
-    different = set(decimals.values())
-    greatest = max(Decimal(int(abs(costs).max())), *map(Decimal.copy_abs, different))
-    room = min(max(_SURE_PLACES, _DIGITS - 1 - greatest.adjusted()), _MOST_PLACES)
-    needed = max(-int(ARITHMETIC.normalize(cost).as_tuple().exponent) for cost in different)
-    if needed > room:
-        warnings.warn(f"costs are rounded to {room} decimal places", stacklevel=4)
-    places = min(needed, room)
-    units = {cost: round(ARITHMETIC.scaleb(cost, places)) for cost in different}
+    finest = max(different := set(decimals.values()), key=_places)
+    places = _places(finest)
+    total = float(abs(costs).sum()) + sum(abs(float(cost)) for cost in decimals.values())
+    room = int(math.log10(_MOST_UNITS / max(total, _MOST_UNITS / 10**_MOST_PLACES)))
+    if places > room:
+        option = next(option for option, cost in decimals.items() if cost == finest)
+        raise InputError(
+            f"option {option}: the cost {finest} has {places:,} decimal places, but these costs "
+            f"can be added up exactly with only {room}: round them to the digits that matter"
+        )
+    units = {cost: int(EXACTLY.scaleb(cost, places)) for cost in different}
     if costs.any():
         costs *= 10**places
     costs[list(decimals)] = [units[cost] for cost in decimals.values()]
-    if abs(costs).sum(dtype=np.float64) > limits.COST * limits.OPTIONS:
-        raise InputError(f"the costs are too great to add up exactly with {places} decimal places")
     return costs, places

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import operator
-import warnings
+import reprlib
 from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, MappingView, Set
 from decimal import Decimal
-from numbers import Real
+from enum import EnumType
 from typing import Any
 
 import numpy as np
 
 from dancing.model import limits
+from dancing.model.arguments import listed
 from dancing.model.costs import Cost, Unit, checked_cost, in_units
 from dancing.model.errors import InputError
 from dancing.model.matrix import Matrix
@@ -21,6 +22,8 @@ from dancing.model.matrix import Matrix
 Names = tuple[Any, ...]
 Times = int | tuple[int, int | None]
 Fields = tuple[Names, Names, Matrix, Names, Names | None, Unit]  # of a `Problem`, in order
+
+_SEVERAL = range, Iterator, MappingView, EnumType  # hashable, but never meant as one item
 
 
 class Draft:
@@ -36,7 +39,6 @@ class Draft:
         self._priced = False
         self._floating = True  # while all of those were given as floats
         self._labels: dict[int, Any] = {}
-        self._warned = False
 
     def primary(self, *items: Hashable, times: Times = 1) -> None:
         """Declare items that are covered `times` times: exactly, `(a, b)`, or `(a, None)`."""
@@ -56,10 +58,8 @@ class Draft:
     ) -> int:
         """Add an option and return its number. Items in `colors` need not be in `items` too."""
         number = len(self._costs)
-        if hasattr(items, "values"):
-            self._warn_of_values(items, stacklevel=3)
         try:
-            entries = self._entries(items, colors or {})
+            entries = self._entries(items, colors)
             price = 0 if cost is None else checked_cost(cost)
             limits.require_within(number + 1, limits.OPTIONS, "options")
             limits.require_within(len(self._items) + len(entries), limits.ENTRIES, "entries")
@@ -77,20 +77,6 @@ class Draft:
         if label is not None:
             self._labels[number] = label
         return number
-
-    def _warn_of_values(self, option: object, stacklevel: int) -> None:
-        """Say once that a mapping gives only its keys, if its values seem to mean something."""
-        if self._warned or not isinstance(option, Mapping):
-            return
-        for item, value in option.items():
-            if not (value is None or (isinstance(value, Real) and value == 1)):
-                self._warned = True
-                warnings.warn(
-                    f"option {len(self._costs)}: the {value!r} given for {item!r} is no weight or "
-                    "colour, and is ignored: an option covers each key of a mapping once",
-                    stacklevel=stacklevel,
-                )
-                return
 
     def _fields(self) -> Fields:
         names = list(self._numbers)
@@ -117,6 +103,13 @@ class Draft:
 
     def _declare(self, items: tuple[Hashable, ...], bounds: tuple[int, int] | None) -> None:
         limits.require_within(len(self._bounds) + len(items), limits.ITEMS, "items")
+        for kind in set(map(type, items)):
+            if issubclass(kind, _SEVERAL) or (issubclass(kind, Iterable) and not kind.__hash__):
+                found = reprlib.repr(next(item for item in items if type(item) is kind))
+                raise InputError(
+                    f"{found} is several items: declare them with a star, as in *range(3) or "
+                    "*names, or make it a tuple if it names one"
+                )
         for item, times in _tally(items).items():
             if times > 1 or item in self._numbers:
                 raise InputError(f"item {item!r} is declared twice")
@@ -124,14 +117,18 @@ class Draft:
             self._numbers[item] = len(self._bounds)
             self._bounds.append(bounds)
 
-    def _entries(self, items: Iterable[Hashable], colors: Mapping[Any, Hashable]) -> dict[int, int]:
+    def _entries(
+        self, items: Iterable[Hashable], colors: Mapping[Any, Hashable] | None
+    ) -> dict[int, int]:
         """Map the numbers of an option's items to those of their colours."""
+        names = listed(items, "items", self._numbers)
+        if colors is not None and not hasattr(colors, "items"):
+            raise InputError(f"colors must map items to colours, not {reprlib.repr(colors)}")
         try:
-            names = list(items)
             entries = {self._numbers[name]: 0 for name in names}
             if len(entries) < len(names):
                 raise InputError(f"item {_tally(names).most_common(1)[0][0]!r} appears twice")
-            for name, color in colors.items():
+            for name, color in () if colors is None else colors.items():
                 if self._bounds[self._numbers[name]]:
                     raise InputError(f"item {name!r} is primary, so it cannot have a colour")
                 fresh = len(self._color_numbers) + 1
@@ -153,23 +150,26 @@ def fields_from_options(
             f"expected the items of each option, not a {type(options).__name__}: "
             "for a table of 0s and 1s, use Problem.from_matrix"
         )
-    draft = Draft()
-    draft.primary(*(() if primary is None else primary))
-    draft.secondary(*(() if secondary is None else secondary))
+    if not isinstance(options, Iterable):
+        raise InputError(f"expected a list of options, not {reprlib.repr(options)}")
     labelled = options.items() if isinstance(options, Mapping) else ((None, o) for o in options)
+    draft = Draft()
+    draft.primary(*(() if primary is None else listed(primary, "primary items")))
+    draft.secondary(*(() if secondary is None else listed(secondary, "secondary items")))
     for number, (label, option) in enumerate(labelled):
         try:
-            items = list(option)
+            items = listed(option, "items", draft._numbers)
             new = [item for item in items if item not in draft._numbers]
+        except InputError as error:
+            raise InputError(f"option {number}: {error}") from None
         except TypeError as error:
-            raise InputError(
-                f"option {number}: expected an iterable of hashable items ({error})"
-            ) from None
-        if hasattr(option, "values"):
-            draft._warn_of_values(option, stacklevel=4)
+            raise InputError(f"option {number}: items must be hashable ({error})") from None
         if new and primary is None:
             draft.primary(*dict.fromkeys(new))
         draft.option(items, label=label)
+    for given in primary, secondary:
+        if isinstance(given, str):  # only now is it known whether that names an item
+            listed(given, "items", draft._numbers)
     return draft._fields()
 
 
@@ -180,9 +180,10 @@ def _tally(items: Iterable[Hashable]) -> Counter[Hashable]:
         raise InputError(f"items must be hashable ({error})") from None
 
 
-def _checked_bounds(times: Times) -> tuple[int, int]:
+def _checked_bounds(times: Any) -> tuple[int, int]:
     try:
-        lower, upper = times if isinstance(times, Iterable) else (times, times)
+        paired = isinstance(times, Iterable) and not isinstance(times, Set | Mapping)
+        lower, upper = times if paired else (times, times)
         lower, upper = operator.index(lower), None if upper is None else operator.index(upper)
     except (TypeError, ValueError):
         wanted = "a whole number or a pair of them, the second of which may be None"

@@ -7,3 +7,5 @@ class Error(Exception):
 
 class InputError(Error, ValueError):
     """A problem, puzzle, file or argument is wrong. The message names the place and the cause."""
+
+    _line = 0  # of a file, if the fault is in one

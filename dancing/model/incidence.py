@@ -7,12 +7,13 @@ import operator
 import reprlib
 from array import array
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from dancing.model import limits
+from dancing.model.arguments import listed
 from dancing.model.costs import Unit
 from dancing.model.draft import Fields
 from dancing.model.errors import InputError
@@ -46,7 +47,7 @@ def fields_from_entries(
             row, column = map(operator.index, pair)
         except (TypeError, ValueError):
             row = column = -1
-        if row < 0 or column < 0:
+        if row < 0 or column < 0 or isinstance(pair, set | frozenset | dict):
             found = reprlib.repr(pair)
             raise InputError(f"entry {number}: expected a row and a column from 0 up, not {found}")
         if row >= limits.OPTIONS or column >= limits.ITEMS or number >= limits.ENTRIES:
@@ -69,7 +70,7 @@ def _fields_from_frame(frame: Any, secondary: Iterable[Hashable]) -> Fields:
         raise _bad_cell(row, column, frame.iat[row, column], place)
     ones = _dense_ones(frame.to_numpy(bool))
     columns, optional = {name: k for k, name in enumerate(names)}, []
-    for name in _iterable(secondary, "secondary"):
+    for name in listed(secondary, "secondary items", columns):
         if isinstance(name, bool | np.bool_) or not isinstance(name, Hashable):
             raise InputError(f"secondary columns are given by name, not as {name!r}")
         if name not in columns and not isinstance(name, numbers.Integral):
@@ -149,7 +150,7 @@ def _assemble(ones: Ones, optional: list[int]) -> Fields:
 
 
 def _columns(secondary: Iterable[Any]) -> list[int]:
-    columns = list(_iterable(secondary, "secondary"))
+    columns = listed(secondary, "secondary items")
     for column in columns:
         # A mask of booleans would otherwise be read as columns 0 and 1.
         if isinstance(column, bool) or not isinstance(column, numbers.Integral) or column < 0:
@@ -158,7 +159,7 @@ def _columns(secondary: Iterable[Any]) -> list[int]:
 
 
 def _iterable(value: Any, name: str) -> Iterable[Any]:
-    if not isinstance(value, Iterable) or isinstance(value, dict):
+    if not isinstance(value, Iterable) or isinstance(value, Mapping):
         raise InputError(f"{name} must be a sequence, not {reprlib.repr(value)}")
     return value
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from dancing.model.arguments import listed
 from dancing.model.costs import Cost, Unit
 from dancing.model.errors import InputError
 from dancing.model.limits import UNBOUNDED
@@ -188,18 +188,15 @@ class Problem:
         return str(number) if unlabelled else f"{number} ({label!r})"
 
     def _each_checked(self, numbers: Iterable[int]) -> Iterable[int]:
-        if not isinstance(numbers, Iterable):
-            raise InputError(f"expected a list of option numbers, not {numbers!r}")
-        return map(self._checked, numbers)
+        return map(self._checked, listed(numbers, "option numbers"))
 
     def _checked(self, number: int) -> int:
-        try:
-            number = operator.index(number)
-        except TypeError:
-            raise InputError(f"options are given by number, not as {number!r}") from None
+        # A mask of booleans would otherwise be read as options 0 and 1.
+        if isinstance(number, bool) or not isinstance(number, int | np.integer):
+            raise InputError(f"options are given by number, not as {number!r}")
         if not 0 <= number < self.option_count:
             raise InputError(f"there is no option {number}: the problem has {self.option_count:,}")
-        return number
+        return int(number)
 
     def _require_compatible(self, options: Iterable[int]) -> None:
         matrix = self._matrix

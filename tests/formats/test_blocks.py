@@ -46,7 +46,7 @@ def test_the_first_fault_is_the_one_named(length, last, fault):
     names = [f"n{k}" for k in range(length)]
     sound = " ".join(names)
     with pytest.raises(dancing.InputError, match=f"line 53: item '{last}' .*{fault}"):
-        options_in(["|@dancing 1", sound, *[sound] * 50, f"{sound} {last}", "|@odd", "n1 |x"])
+        options_in(["|@dancing 1", sound, *[sound] * 50, f"{sound} {last}", "n1 |x"])
 
 
 def test_a_statement_of_cover_may_span_blocks():

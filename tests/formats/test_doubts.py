@@ -1,4 +1,4 @@
-"""Input that is easily misread gives the right problem, or a word that names the doubt."""
+"""Input that is easily misread gives the right problem, or a refusal that names the doubt."""
 
 import io
 import tracemalloc
@@ -7,8 +7,6 @@ import pytest
 
 import dancing
 from dancing import Problem
-from dancing.formats import text
-from dancing.formats.options import Options
 from dancing.model import limits
 from tests.cli.running import run
 from tests.formats.test_read import ROWS, options, read, rows
@@ -71,13 +69,18 @@ def test_names_in_dlx_may_look_like_rows(content, items):
         ("[[1,0],[0,1", "cut short"),
         ("[[0,null,null],[0,1,1]]", "found 'null'"),
         ("[[0,1],[2,3]]", "found '2'"),
-        ("[[0,1],[1,0,1],[1,1]]", "the input: expected 2 cells, but found 3"),
+        ("[[0,1],[1,0,1],[1,1]]", "expected 2 cells, but found 3"),
         ("1001\n011\n0110", "line 2: expected 4 cells, but found 3"),
-        ("cost,a,b\n5,1,0\n7,0,1", "found '5'; if this column holds labels, name it id"),
+        ("cost,a,b\n5,1,0\n7,0,1", "found '5'; if it is a label, name its column id"),
         ("who,a,b\nann,x,\nbob,,x", "line 2: .* write 1 for each mark, and 0 for each blank"),
         ("name,a,b,cost\np,1,0,5\nq,0,1,7", "a table has only 0s and 1s"),
         ("a,b,c\na,b\nc", "DLX has spaces between its items"),
         ("# Two items\na b\na b", "a comment begins with"),
+        ("2,3 2,4", "--format dlx reads items alone"),
+        ("id,a\n0,1\n1,0", "'id' can be read as labels .* or as an item"),
+        ("who,a,b,c\nann,1\nbob,1,0,1\ncy,0,1,0", "line 2: expected 4 cells"),
+        ("who,a,b\nann,x,-\nbob,1,0\ncy,0,1", "line 1: expected a title"),
+        ("5,2\n1,0\n0,1", "the size is given as 5 by 2"),
         ("X..X\n.XX.", "write 1 for each mark"),
     ],
 )
@@ -92,28 +95,70 @@ def test_a_zipped_file_is_called_so(content):
         dancing.read(io.BytesIO(content))
 
 
-def test_a_lone_line_is_items_with_a_warning():
-    with pytest.warns(UserWarning, match="no options; --format dlx"):
-        assert read("2,3 2,4").primary == ("2,3", "2,4")
+def test_format_confirms_a_lone_line():
     assert read("a,b", format="dlx").primary == ("a,b",)
 
 
-def test_a_first_row_that_may_be_a_header():
-    table = "0,1\n1,0\n1,0\n"
-    doubted = run("solve", stdin=table)
-    assert doubted.out == "2 solutions\n"
-    assert "may be a header" in doubted.err and "--no-header" in doubted.err
-    assert run("solve --no-header", stdin=table) == (0, "2 solutions\n", "")
-    assert run("solve --header", stdin=table)[1:] == (
-        "0 solutions\n",
-        "No solution: no option covers item '1'\n",
-    )
-    assert "only a matrix" in run("solve --header --format dlx", stdin=table).refusal
+@pytest.mark.parametrize(
+    ("table", "with_header", "without"),
+    [
+        ("0,1\n1,0\n0,1", 1, 2),
+        ("0,1\n0,1\n0,1", 0, 0),
+        ("0;1\nTrue;False\nFalse;True", 1, 2),
+        ("0\t1\n1.0\t0.0\n0.0\t1.0", 1, 2),
+        ("Plan for May\n0,1,\n1,0,\n0,1,", 1, 2),
+        ("who,0,1\nann,1,0\nbob,0,1", 1, 2),
+        ("   a  b\n0  1  0\n1  1  1", 1, 1),
+    ],
+)
+def test_a_first_row_that_may_be_a_header(table, with_header, without):
+    refusal = run("solve", stdin=table).refusal
+    assert "(--header" in refusal and "(--no-header" in refusal
+    counts = [dancing.count(read(table, header=header)) for header in (True, False)]
+    assert counts == [with_header, without]
 
 
-def test_ids_that_may_be_bits():
-    with pytest.warns(UserWarning, match="'id' is taken as an item"):
-        assert read("id,a\n0,1\n1,0").primary == ("id", "a")
+def test_only_a_matrix_has_a_header():
+    assert "only a matrix" in run("solve --header --format dlx", stdin="1").refusal
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", "Пн Вт"),
+        ("cp1251", "Б Г"),
+        ("koi8_r", "Анна Иван"),
+        ("cp1253", "Δευτέρα Τρίτη"),
+        ("cp1250", "Łódź Kraków"),
+        ("cp1250", "Piątek Sobota"),
+        ("cp1250", "Pondělí Pátek"),
+        ("cp1250", "Győr Pécs"),
+        ("cp1254", "Çarşamba Cuma"),
+        ("cp850", "café thé"),
+        ("mac_roman", "Müller Zoë"),
+        ("shift_jis", "月曜 火曜"),
+        ("gbk", "周一 周二"),
+    ],
+)
+def test_names_in_another_code_page_are_refused(encoding, names):
+    for content in f"{names}\n{names}", f"{names.replace(' ', ',')}\n1,0\n0,1":
+        with pytest.raises(dancing.InputError, match="as Windows-1252 it has the name .* UTF-8"):
+            read(content.encode(encoding))
+        assert read(content).primary == tuple(names.split())
+    assert read(f"| {names}\na b\na b".encode(encoding)).primary == ("a", "b")
+
+
+def test_west_european_names_read_as_windows_1252():
+    names = "café é Hélène Größe Señor João ações Søren Åsa Zoë cœur où lunedì créée €5 20°C Ærø"
+    assert read(f"{names}\n{names}".encode("cp1252")).primary == tuple(names.split())
+
+
+@pytest.mark.parametrize("flags", ["-p", "-s", "--why"])
+@pytest.mark.parametrize(("mark", "spelt"), [("\n", r"\n"), ("\t", r"\t"), ("\u2028", r"\u2028")])
+def test_a_control_character_in_a_name_is_spelt_out(flags, mark, spelt):
+    table = f'"a{mark}b",c\n{int(flags == "-s")},1\n'
+    printed = run(f"solve {flags}", stdin=table).out
+    assert f"a{spelt}b" in printed and f"a{mark}b" not in printed
 
 
 def test_an_accent_is_one_however_it_is_spelt():
@@ -145,35 +190,17 @@ def test_items_that_are_only_stated_cost_little(flags):
         ("ENTRIES", lambda n: f"2 {n}\n" + "5 1 2\n" * n),
     ],
 )
-def test_a_limit_is_exact_and_comes_before_the_options_are_read(limit, content, monkeypatch):
+def test_a_limit_is_exact(limit, content, monkeypatch):
     monkeypatch.setattr(limits, limit, 50)
     assert read(content(50)).option_count
-    kept = []
-    monkeypatch.setattr(text, "_FIRST_BLOCK", 1)
-    monkeypatch.setattr(Options, "extend", lambda _, lengths, *__, **___: kept.extend(lengths))
     with pytest.raises(dancing.InputError, match=f"too many {limit.lower()}: 51"):
         dancing.read(io.StringIO(content(51)))
-    assert len(kept) < 5
 
 
 def test_a_frame_is_no_list_of_options():
     frame = pytest.importorskip("pandas").DataFrame({"mon": [1, 0], "tue": [0, 1]})
     with pytest.raises(dancing.InputError, match="from_matrix"):
         Problem.from_options(frame)
-
-
-def test_the_values_of_a_mapping_are_no_weights():
-    builder = dancing.Builder()
-    builder.primary("Mon", "hours")
-    builder.option({"Mon": True, "hours": None})
-    with pytest.warns(UserWarning, match="option 1: the 8 given for 'hours' is no weight") as seen:
-        builder.option({"Mon": 1, "hours": 8})
-        builder.option({"hours": 4})
-    assert [warning.filename for warning in seen] == [__file__]
-    assert builder.build().option(1).items == ("Mon", "hours")
-    with pytest.warns(UserWarning, match="the 0 given for 'b'") as seen:
-        Problem.from_options([{"a": 1, "b": 0}])
-    assert seen[0].filename == __file__
 
 
 def test_none_are_secondary():

@@ -2,7 +2,6 @@
 
 import io
 from itertools import product
-from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -10,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dancing
-from dancing.formats import sizes
 from dancing.formats.detect import FORMATS
 from dancing.formats.text import stream_text
+from dancing.formats.tokens import count_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -69,10 +68,9 @@ def test_any_input_gives_a_problem_or_an_error(format, header, data):
         assert len(set(option.items)) == len(option.items)
 
 
-@given(st.text("ab é\t\n"), st.integers(1, 9))
-def test_words_are_counted_as_split_does(string, piece):
-    with patch.object(sizes, "_PIECE", piece):
-        assert sizes.count_words(string) == len(string.split())
+@given(st.text("ab é\t\n"))
+def test_words_are_counted_as_split_does(string):
+    assert count_words(string) == len(string.split())
 
 
 @given(inputs)

@@ -101,7 +101,7 @@ def test_a_table_may_state_its_size(size):
 
 def test_a_doubt_is_named_and_format_settles_it():
     content = "a b 0 1\na b\n0 1"
-    with pytest.raises(dancing.InputError, match="both as matrix and as dlx"):
+    with pytest.raises(dancing.InputError, match=r"as matrix \(--format matrix.* or as dlx"):
         read(content)
     assert rows(read(content, format="dlx")) == [(0, 1), (2, 3)]
     assert rows(read(content, format="matrix")) == [(1,)]
@@ -144,19 +144,21 @@ def test_an_option_without_a_primary_item_keeps_its_number():
         ("3 1\n5 2 1 2\n6 1 3", "line 3: expected the end of the file"),
         ("3 1\nfive 2 1 2", "line 2: expected a cost"),
         ("1,0,0\n0,2,0\n0,0,1", "line 2: expected 0 or 1 in row 2, column 2, but found '2'"),
-        ("1,NaN\n0,1\n1,0", "line 1: expected 0 or 1 in row 1, column 2"),
+        ("1,NaN\n0,1\n1,0", "line 1: expected 0s and 1s, or names above them, not '1 NaN'"),
         ("1,0,0\n0,,1\n0,0,1", "line 2: expected 0 or 1 in row 2, column 2, but found an empty"),
         ("a,b,c\n,0,1\n1,1,0\n1,0,1", "line 2: expected 0 or 1 in row 1, column 1, but found an"),
+        (",0,1\n1,1,0\n1,0,1", "line 1: expected 0 or 1 in row 1, column 1, but found an empty"),
         ("1 0 0\n0 1\n0 0 1", "line 2: expected 3 cells, but found 2"),
-        ("a,b,c\n1,0,\n0,1,", "line 1: 3 names, but the rows have 2 cells"),
+        ("a,b,c\n1,0,\n0,1,", "line 1: expected a title, or a header just above rows of 2"),
         ("3 100000000000\n1 1 1", "line 1: too many options"),
         ("3,4\n1,0,0,1\n0,1,1,0", "line 1: the size is given as 3 by 4, but the matrix is 2 by 4"),
         ("a,a\n1,0", "line 1: item 'a' is declared twice"),
-        (npy(np.eye(3))[:-1], "do not make the 3 by 3 matrix"),
-        (npy(np.eye(3))[:20], "header"),
-        (npy(np.eye(3)).replace(b"(3, 3), }" + b" " * 11, b"(100000000000, 3), }"), "too many"),
-        (npy(np.ones(3)), "expected a matrix of numbers"),
-        (npy(np.array([[None]])), "expected a matrix of numbers"),
+        (npy(np.eye(3))[:-1], "cut short"),
+        (npy(np.eye(3)) * 2, "expected one matrix"),
+        (npy(np.eye(3))[:20], "damaged"),
+        (npy(np.eye(3)).replace(b"(3, 3), }" + b" " * 11, b"(100000000000, 3), }"), "damaged"),
+        (npy(np.ones(3)), "2 dimensions"),
+        (npy(np.array([[None]])), "holds objects"),
         (npy(np.array([[1, 2]])), "column"),
         (pickle.dumps([[1]]), "expected text"),
     ],

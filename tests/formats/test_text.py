@@ -54,7 +54,7 @@ def test_lines_keep_their_numbers_across_chunks(opener):
 
 
 def test_a_bad_byte_spoils_only_its_own_line_of_a_stream():
-    lines = stream_text(io.BytesIO(b"a\x00\nb\nc\n\x81d\ne\n")).lines()
+    lines = stream_text(io.BytesIO(b"a\x00\nb\nc\n\x01d\ne\n")).lines()
     assert [line.text for line in lines] == ["a\ufffd", "b", "c", "\ufffdd", "e"]
 
 
@@ -82,6 +82,19 @@ def test_too_large_an_input_is_refused(tmp_path, monkeypatch):
     for source in tmp_path / "big", io.BytesIO(b"a" * 11):
         with pytest.raises(InputError, match="limit of 10 bytes"):
             read_text(source)
+
+
+def test_a_cell_in_quotes_may_span_lines():
+    text = Text.from_string('"a\nb\nc",d\n1,"2 ""x"""\n3,"4\n5')
+    with pytest.raises(InputError, match="line 5: a quote is opened and never closed"):
+        read_rows(text, text.lines())
+    rows = read_rows(text, list(text.lines())[:4])
+    assert rows == [(1, ["a\nb\nc", "d"]), (4, ["1", '2 "x"'])]
+
+
+def test_labels_before_tabs_may_hold_spaces():
+    text = Text.from_string("New York\t1\nLe Mans\t2")
+    assert read_rows(text, text.lines()) == [(1, ["New York", "1"]), (2, ["Le Mans", "2"])]
 
 
 @pytest.mark.parametrize(

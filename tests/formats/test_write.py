@@ -75,6 +75,14 @@ def test_names_that_are_no_literals_stay_distinct():
     assert (len(set(problem.primary)), dancing.count(problem)) == (3, 1)
 
 
+@pytest.mark.parametrize(
+    "options", [[], [[]], [["0", "1"], ["1", "0"]], [["1", "1,0"]], [["a,b"]], [["#", "x[1"]]]
+)
+def test_what_looks_like_another_format_reads_back(options):
+    problem = dancing.Problem.from_options(options)
+    assert everything(reread(written(problem))) == everything(problem)
+
+
 def test_more_colours_than_characters():
     builder = dancing.Builder()
     builder.primary("a")
@@ -90,9 +98,10 @@ def test_no_part_of_a_problem_is_left_to_pass_for_the_whole(tmp_path):
             raise KeyboardInterrupt
 
     problem = dancing.Problem.from_options({"first": "a", Unspeakable(): "a"})
+    (tmp_path / "a.dlx").write_text("old")
     with pytest.raises(KeyboardInterrupt):
         dancing.write(problem, tmp_path / "a.dlx")
-    assert (tmp_path / "a.dlx").read_text() == ""
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 def test_paths_and_binary_files(tmp_path):

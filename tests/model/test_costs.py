@@ -46,6 +46,9 @@ def written(problem):
         ((Decimal("0.1"), 0.2), Decimal("0.3")),
         ((Decimal("99999999999.000001"), -1), Decimal("99999999998.000001")),
         ((1e-20, 3e-20), 4e-20),
+        ((2**0.5,), 2**0.5),
+        ((123456789.1234567,), 123456789.1234567),
+        ((99999999999.5, 1e-6), Decimal("99999999999.500001")),  # which no float can hold
         ((7.0, Decimal("1.00"), 2), 10),
     ],
 )
@@ -55,11 +58,26 @@ def test_costs_add_up_exactly_in_the_type_given(costs, total):
         assert (best.cost, type(best.cost)) == (total, type(total))
 
 
-def test_digits_past_the_precision_are_rounded_with_a_warning():
-    with pytest.warns(match="rounded to 10 decimal places"):
-        assert priced(2**0.5).option(0).cost == 1.4142135624
-    with pytest.warns(match="rounded"):
-        assert priced(Decimal("1e-999999999")).option(0).cost == 0
+def test_a_small_cost_counts_beside_a_great_one():
+    result = run("solve", stdin="a\na |0.0000004\na |0.0000001\na |1000000")
+    assert result == (0, "cost 0.0000001\n1: a |0.0000001\n", "cheapest cost 0.0000001\n")
+
+
+@given(st.lists(st.tuples(st.integers(-999, 999), st.integers(-25, 8)), min_size=1, max_size=5))
+def test_costs_of_any_sizes_are_exact_or_refused(pairs):
+    tokens = [f"{digits}e{power}" for digits, power in pairs]
+    exact = list(map(Fraction, tokens))
+    try:
+        problem = read("a\n" + "".join(f"a |{token}\n" for token in tokens))
+    except dancing.InputError as error:
+        assert "decimal places" in str(error)
+        assert sum(map(abs, exact)) * Fraction(10) ** -min(power for _, power in pairs) > 10**18
+    else:
+        assert [best.cost for best in dancing.cheapest(problem, 2)] == sorted(exact)[:2]
+
+
+def test_the_smallest_costs_are_written_and_read_back():
+    assert read(written(priced(1e-200))).option(0).cost == Decimal("1e-200")
 
 
 @pytest.mark.parametrize(
@@ -69,6 +87,9 @@ def test_digits_past_the_precision_are_rounded_with_a_warning():
         (Decimal("sNaN"), "not NaN"),
         (-np.inf, "not infinity"),
         (1e300, "beyond the limit"),
+        (Decimal("1e-999999999"), "999,999,999 decimal places"),
+        (Decimal("1." + "0" * 70 + "1"), "71 decimal places, but .* only 18"),
+        (Fraction(1, 3), "1/3 has no exact decimal"),
         ("1.5", "must be a number"),
     ],
 )
@@ -78,7 +99,9 @@ def test_what_is_no_cost_is_refused(cost, message):
 
 
 def test_costs_that_could_overflow_are_refused():
-    with pytest.raises(dancing.InputError, match="too great to add up exactly"):
+    with pytest.raises(
+        dancing.InputError, match="option 0: the cost 0.000001 .* exactly with only 5"
+    ):
         priced(1e-6, *[10**11] * 30)
 
 
@@ -94,6 +117,7 @@ def test_files_keep_every_digit(costs):
     ("text", "message"),
     [
         ("a\na |1.5\na |NaN", "line 3: .*not NaN"),
+        ("a\na |1 |1e-70", "option 0: .* 70 decimal places"),
         ("a\na |-inf", "line 2: .*not infinity"),
         ("a\na |12,5", r"line 2: expected a cost such as \|7 or \|12.5"),
         ("2 2\n1.5 1 1\nnan 1 2", "line 3: .*not NaN"),

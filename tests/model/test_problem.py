@@ -75,13 +75,13 @@ def test_a_stopped_search_is_not_taken_for_one_without_solutions():
         (lambda b: b.option("az", label="L"), r"option 0 \('L'\): item 'z' was never declared"),
         (lambda b: b.secondary("a"), "item 'a' is declared twice"),
         (lambda b: b.primary("b", "b"), "item 'b' is declared twice"),
-        (lambda b: b.primary([]), "must be hashable"),
+        (lambda b: b.primary((1, [])), "must be hashable"),
         (lambda b: b.primary("b", times=(2, 1)), "bounds 2:1 are not in order"),
         (lambda b: b.primary("b", times=1.5), "times must be a whole number"),
         (lambda b: b.option("a", colors={"a": 1}), "item 'a' is primary"),
         (lambda b: b.option("a", cost="5"), "a cost must be a number"),
         (lambda b: b.option("a", cost=10**12), "beyond the limit"),
-        (lambda b: b.option(7), "expected an iterable"),
+        (lambda b: b.option(7), "expected a list of items"),
     ],
 )
 def test_a_mistake_is_named_and_leaves_the_builder_as_it_was(mistake, message):
