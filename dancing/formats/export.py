@@ -51,7 +51,7 @@ def write(problem: Problem, target: Source) -> None:
     elif not hasattr(file, "writelines") or getattr(file, "closed", False):
         raise InputError(f"expected a path or an open file, not {type(file).__name__}")
     elif isinstance(file, io.RawIOBase | io.BufferedIOBase) or "b" in getattr(file, "mode", ""):
-        file.writelines(map(str.encode, lines))
+        file.writelines(line.encode() for line in lines)
     else:
         file.writelines(lines)
 

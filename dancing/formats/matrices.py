@@ -13,6 +13,7 @@ from dancing.formats.table import SPACES, Row, require_rectangle
 from dancing.formats.text import Text, shown
 from dancing.formats.tokens import count_words
 from dancing.model import limits
+from dancing.model.errors import InputError
 from dancing.model.problem import Problem
 
 _HEAD = 30  # rows that settle the layout of a table
@@ -69,7 +70,9 @@ class _Table:
             and len(title) in (count, self.width)
             and not (_is_pair(title) and str(count) in title)
         ):
-            raise Unlike(self.text.error(number, "expected a title, but this is as wide as a row"))
+            fault = f"expected 0s and 1s, or names above them, not {shown(' '.join(title))}"
+            error = self.text.error(number, f"{fault}; --header takes any names")
+            raise InputError(error)  # with no line, to give way to any fault of it as a header
         problem = self._problem([] if sure else self.above, tuple(range(count)), self.body)
         if _is_pair(title):  # or a file that was cut short would pass
             size = [str(problem.option_count), str(count)]
@@ -89,14 +92,13 @@ class _Table:
         elif len(cells) != self.width:
             above.append(body.pop(0))
             del labels[0]
-        number, (corner, *names) = header = above.pop()
+        number, (corner, *names) = above.pop()
         bits = None not in map(bit, labels)
         are_ids = bool(names and _LABELS.fullmatch(corner)) and len(set(labels)) == len(labels)
         if not (names and (are_ids or _are_labels(labels) or (not corner and (sure or not bits)))):
             names.insert(0, corner)
         if not body or not (sure or self._are_names(names, are_ids)):
-            fault = f"expected 0s and 1s, or names above them, not {shown(' '.join(header.cells))}"
-            raise Unlike(self.text.error(number, f"{fault}; --header takes any names"))
+            raise Unlike(self.text.error(number, "expected a header with rows below it"))
         if are_ids and corner and bits:
             doubt = f"the column {shown(corner)} can be read as labels (leave its name empty)"
             raise self.text.error(number, f"{doubt} or as an item (give it another)")

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
-from typing import IO, Any, NamedTuple, TypeAlias, TypeGuard
+from typing import IO, Any, NamedTuple, TypeAlias, TypeGuard, cast
 
 from dancing.model import limits
 from dancing.model.errors import InputError
@@ -249,7 +249,7 @@ def _opened(source: Source) -> Iterator[IO[Any]]:
                 raise named.error(None, "it is closed")
             yield getattr(sys.stdin, "buffer", sys.stdin)
         elif hasattr(source, "read"):
-            yield source
+            yield cast(IO[Any], source)
         else:
             raise InputError(f"expected a path or an open file, not {type(source).__name__}")
     except InputError:

@@ -104,7 +104,9 @@ class Draft:
     def _declare(self, items: tuple[Hashable, ...], bounds: tuple[int, int] | None) -> None:
         limits.require_within(len(self._bounds) + len(items), limits.ITEMS, "items")
         for kind in set(map(type, items)):
-            if issubclass(kind, _SEVERAL) or (issubclass(kind, Iterable) and not kind.__hash__):
+            if issubclass(kind, _SEVERAL) or (
+                issubclass(kind, Iterable) and not issubclass(kind, Hashable)
+            ):
                 found = reprlib.repr(next(item for item in items if type(item) is kind))
                 raise InputError(
                     f"{found} is several items: declare them with a star, as in *range(3) or "

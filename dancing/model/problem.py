@@ -50,6 +50,7 @@ class Problem:
     excluded: tuple[int, ...] = field(default=(), kw_only=True)
     _symmetries: Symmetries | None = field(default=None, kw_only=True)  # read through `group_of`
     _all_symmetries: bool = field(default=False, kw_only=True)
+    _unlisted: str | None = field(default=None, kw_only=True)  # why `distinct` is refused
 
     @staticmethod
     def from_options(

@@ -142,7 +142,7 @@ def test_only_a_matrix_has_a_header():
 )
 def test_names_in_another_code_page_are_refused(encoding, names):
     for content in f"{names}\n{names}", f"{names.replace(' ', ',')}\n1,0\n0,1":
-        with pytest.raises(dancing.InputError, match="as Windows-1252 it has the name .* UTF-8"):
+        with pytest.raises(dancing.InputError, match=r"as Windows-1252 it has the name .* UTF-8"):
             read(content.encode(encoding))
         assert read(content).primary == tuple(names.split())
     assert read(f"| {names}\na b\na b".encode(encoding)).primary == ("a", "b")

@@ -100,7 +100,7 @@ def test_what_is_no_cost_is_refused(cost, message):
 
 def test_costs_that_could_overflow_are_refused():
     with pytest.raises(
-        dancing.InputError, match="option 0: the cost 0.000001 .* exactly with only 5"
+        dancing.InputError, match=r"option 0: the cost 0.000001 .* exactly with only 5"
     ):
         priced(1e-6, *[10**11] * 30)
 
