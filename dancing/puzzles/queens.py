@@ -15,7 +15,7 @@ import operator
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import dancing
 from dancing.puzzles.kit import (
@@ -23,9 +23,11 @@ from dancing.puzzles.kit import (
     Line,
     Picture,
     Pictured,
+    Reading,
     Source,
     Text,
     cell_name,
+    only_reading,
     read_text,
     require_within,
     shown,
@@ -149,22 +151,23 @@ def read(source: Source) -> Queens:
     Each line is a row of a square board, with `Q` for a queen and `.` for an empty square.
     Squares may have spaces or commas between them, and `#` begins a comment.
     """
-    text = read_text(source)
+    text = read_text(source, limit=32 * LONGEST_SIDE**2)
     if not any(mark in text.string for mark in _BLANKS + ",;"):  # only tabs can show empty squares
         text = Text(text.name, text.string.replace("\t", ","))
-    rows: list[tuple[Line, str]] = []
-    for line in text.lines():
-        if marks := _marks(text, line):
-            rows.append((line, marks))
-        if max(len(rows), len(marks)) > LONGEST_SIDE:
-            raise text.error(line, f"the board is larger than the limit of {LONGEST_SIDE:,} a side")
+    lines = list(text.lines())
+    ways = [Reading("a board with blank squares", "type . in each", partial(_read, text, lines))]
+    if "." in _IGNORED.sub("", text.string):  # then a spreadsheet's empty cells may lie around it
+        bare = [Line(number, line.strip(',;"')) for number, line in lines]
+        ways.append(Reading("one with margins", "delete them", partial(_read, text, bare)))
+    return only_reading(text, ways, lambda a, b: (a.n, a.placed) == (b.n, b.placed))
+
+
+def _read(text: Text, lines: list[Line]) -> Queens:
+    rows = [(line, marks) for line in lines if (marks := _marks(text, line))]
     if not rows:
         raise text.error(None, "expected a board, with Q for a queen and . for an empty square")
-    if len(rows) != len(rows[0][1]):  # a spreadsheet may have saved empty cells around the board
-        bare = [(line, _marks(text, line._replace(text=line.text.strip(",;")))) for line, _ in rows]
-        bare = [(line, marks) for line, marks in bare if marks]
-        if any("." in line.text for line, _ in bare) and len(bare) == len(bare[0][1]):
-            rows = bare
+    if max(len(rows), len(rows[0][1])) > LONGEST_SIDE:
+        raise text.error(None, f"the board is larger than the limit of {LONGEST_SIDE:,} a side")
     n = len(rows[0][1])
     for line, marks in rows:
         if len(marks) != n:

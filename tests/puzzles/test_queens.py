@@ -98,3 +98,8 @@ def test_bad_positions_are_explained(text, message):
 def test_a_spreadsheets_margins_are_no_squares(content):
     puzzle = queens.read(io.StringIO(content))
     assert (puzzle.n, puzzle.placed) == (2, ((0, 1),))
+
+
+def test_empty_cells_that_may_be_squares_or_margins_are_a_doubt():
+    with pytest.raises(dancing.InputError, match=r"blank squares .* or as one with margins"):
+        queens.read(io.StringIO(",,\n,.,Q\n,.,.\n"))

@@ -10,9 +10,11 @@ from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.commands.kakuro_create import create_board
 from dancing.cli.conflict import clash_reason
+from dancing.cli.options import Options
+from dancing.cli.outcome import Reason
 from dancing.cli.report import counted, matrix_size
 from dancing.cli.setter_options import SetterOptions, sides
-from dancing.puzzles.kakuro import Kakuro, Stage, example, read
+from dancing.puzzles.kakuro import Kakuro, Stage, example, read_each
 from dancing.puzzles.kit import cell_name
 
 
@@ -59,13 +61,24 @@ def kakuro(
         return
     if options.file is None and piped.look(wait=True) is not piped.Input.READY:
         streams.note("This is the built-in example: give a FILE, or pipe one in")
-        puzzle = example(propagate=not no_propagation)
+        puzzles = [example(propagate=not no_propagation)]
     else:
-        puzzle = read(options.source(), propagate=not no_propagation)
+        puzzles = list(read_each(options.source(), propagate=not no_propagation))
+    if len(puzzles) > 1:
+        from dancing.cli.several import answer_each
+
+        if verbose:
+            raise InputError("-v explains one board, but the file has more")
+        answer_each(options, puzzles, _reason)
+        return
+    (puzzle,) = puzzles
     if verbose:
         streams.note("\n".join(_account(puzzle)))
-    reason = clash_reason(options, puzzle.clashing_clues, "clue", explain=puzzle.explain)
-    answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason)
+    answer(options, puzzle.problem, puzzle.decode, posed=True, reason=_reason(options, puzzle))
+
+
+def _reason(options: Options, puzzle: Kakuro) -> Reason:
+    return clash_reason(options, puzzle.clashing_clues, "clue", explain=puzzle.explain)
 
 
 def _set(options: SetterOptions, size: str | None) -> None:
@@ -78,7 +91,7 @@ def _set(options: SetterOptions, size: str | None) -> None:
             options, kind, generate(options.generate, sides(size or "10"), **options.wishes)
         )
     else:
-        set_puzzles(options, kind, [read(options.source())])
+        set_puzzles(options, kind, read_each(options.source()))
 
 
 def _account(puzzle: Kakuro) -> Iterator[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import dancing
 from dancing import InputError
 from dancing.cli import forms, streams, targets
-from dancing.puzzles.kakuro import Kakuro, read
+from dancing.puzzles.kakuro import Kakuro, read_each
 from dancing.puzzles.kakuro.draft import Draft
 from dancing.puzzles.kakuro.drawing import as_csv
 from dancing.puzzles.kit import cell_name, shown
@@ -44,7 +44,7 @@ def _check(target: str) -> None:
     targets.check({"--create": target}, None)
     try:
         if head(Path(target)):
-            read(target)
+            read_each(target)
     except (OSError, InputError):
         raise InputError(f"--create would overwrite {target}, which is not a kakuro") from None
 

@@ -8,9 +8,11 @@ from dancing import InputError
 from dancing.cli.answer import answer, answer_with
 from dancing.cli.command import command, own
 from dancing.cli.conflict import clash_reason
+from dancing.cli.options import Options
+from dancing.cli.outcome import Reason
 from dancing.cli.setter_options import SetterOptions, sides
 from dancing.puzzles.kit import shown
-from dancing.puzzles.logic import Logic, read
+from dancing.puzzles.logic import Logic, read_each
 
 _ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
 
@@ -56,13 +58,24 @@ def logic(
     if options.generate or options.unsolved:
         _set(options, size)
         return
-    puzzle = read(options.source())
-    reason = clash_reason(options, puzzle.clashing_clues, "clue", lambda c: f"line {c.line}: {c}")
+    puzzle, *more = read_each(options.source())
+    if more:
+        from dancing.cli.several import answer_each
+
+        if algorithm == "brute":
+            raise InputError("--alg=brute does not go with a file of many puzzles")
+        answer_each(options, [puzzle, *more], _reason)
+        return
+    reason = _reason(options, puzzle)
     if algorithm == "brute":
         answer_with(options, puzzle._attempts(), method="brute", reason=reason)
     else:
         shape = partial(_is_table, puzzle)
         answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason, shape=shape)
+
+
+def _reason(options: Options, puzzle: Logic) -> Reason:
+    return clash_reason(options, puzzle.clashing_clues, "clue", lambda c: f"line {c.line}: {c}")
 
 
 def _is_table(puzzle: Logic, lines: list[str]) -> bool:
@@ -79,4 +92,4 @@ def _set(options: SetterOptions, size: str | None) -> None:
     if options.generate:
         set_puzzles(options, kind, generate(options.generate, sides(size or "5"), **options.wishes))
     else:
-        set_puzzles(options, kind, [read(options.source())])
+        set_puzzles(options, kind, read_each(options.source()))

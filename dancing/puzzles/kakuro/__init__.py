@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 
 from dancing.puzzles.kakuro.board import Clue
 from dancing.puzzles.kakuro.puzzle import Board, Kakuro, Stage
-from dancing.puzzles.kakuro.reading import example, read
+from dancing.puzzles.kakuro.reading import example, read, read_each
 
-__all__ = ["Board", "Clue", "Kakuro", "Stage", "example", "generate", "read"]
+__all__ = ["Board", "Clue", "Kakuro", "Stage", "example", "generate", "read", "read_each"]
 
 if TYPE_CHECKING:
     from dancing.puzzles.kakuro.setting import generate

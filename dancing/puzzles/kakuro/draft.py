@@ -6,7 +6,7 @@ from dancing import InputError
 from dancing.puzzles.kakuro.board import Clue, Square, find_runs, stray_clues
 from dancing.puzzles.kakuro.consistency import impossibility
 from dancing.puzzles.kakuro.drawing import as_picture, as_text
-from dancing.puzzles.kakuro.reading import notation_of, parse_row
+from dancing.puzzles.kakuro.notations import notation_of, parse_row
 from dancing.puzzles.kit import Picture, Pictured
 
 LONGEST_SIDE = 100

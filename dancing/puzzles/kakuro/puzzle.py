@@ -63,6 +63,8 @@ class Kakuro(Pictured):
     Without `propagate`, the whole board is left to the search.
     """
 
+    line: int | None = None  # where it begins, if it was read from a file
+
     def __init__(self, rows: Iterable[Iterable[Square]], *, propagate: bool = True) -> None:
         self.rows = _checked(rows)
         self._propagate = propagate

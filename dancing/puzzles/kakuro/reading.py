@@ -1,17 +1,23 @@
-"""The ways in which kakuro boards are written, told apart by their content."""
+"""Finding the boards in a file, among its titles, comments and margins."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import dropwhile, islice, pairwise
-from typing import NamedTuple
+from itertools import chain, dropwhile, islice, pairwise
 
-from dancing import InputError
 from dancing.puzzles import kit
-from dancing.puzzles.kakuro.board import Clue, Square, find_runs, stray_clues, white_cells
+from dancing.puzzles.kakuro.board import Clue, Run, Square, find_runs, stray_clues, white_cells
+from dancing.puzzles.kakuro.notations import (
+    BACKSLASH,
+    CSV,
+    PASTED,
+    Notation,
+    is_cell,
+    notation_of,
+    parse_row,
+)
 from dancing.puzzles.kakuro.puzzle import MOST_CELLS, Kakuro
-from dancing.puzzles.kit import Line, Row, Source, Text, read_text, shown, whole_number
+from dancing.puzzles.kit import Line, Reading, Row, Source, Text, Unlike, read_text, whole_number
 
 MOST_CHARACTERS = 32 * MOST_CELLS
 
@@ -29,120 +35,94 @@ _EXAMPLE = r"""
 _TOKEN = re.compile(r'[^\s,;"]+')
 _WORD = re.compile(r"[^\W\d_]{2}")
 _PASTED_ROW = re.compile(r"\s*+(?:([0-9]{1,9})\s*:)?\s*+(?:\(([0-9]{1,9})\))?\s*+\[(.*)\],?")
-_BACKSLASH_CLUE = re.compile(r"([0-9]{0,3})\\([0-9]{0,3})")
 _COMMA_CLUE = re.compile(r'"(?=,?[0-9])([0-9]*,[0-9]*)"|(?<![^\s;])([0-9]*,[0-9]*)(?![^\s;])')
 # A sum across with none down, and then a white cell: no comma that parts cells stands so.
 _COMMA_RUN = re.compile(r'(?<![^\s;"]),[1-9][0-9]?(?:[ \t;]++|"[ \t;,]++"?)[0-9._]')
-_KAK_CLUE = re.compile(r"(?:C([0-9]{1,3}))?(?:F([0-9]{1,3}))?", re.IGNORECASE)
-_DIGITS = {str(digit): digit for digit in range(10)}
-
-
-class Notation(NamedTuple):
-    square: Callable[[str], Square | None]  # None for a token that is no cell
-    expected: str
-
-
-def _csv_square(token: str) -> Square | None:
-    number = whole_number(token)
-    if number is None or not -1 <= number <= 9999:
-        return None
-    return Clue(*divmod(max(number, 0), 100)) if number else 0
-
-
-def _pasted_square(token: str) -> Square | None:
-    number = whole_number(token)
-    if number in (-1, 0):
-        return Clue() if number else 0
-    if number is None or not 0 < number < 100_000 or number % 10:
-        return None
-    return Clue(down=number // 10 % 100, across=number // 1000)
-
-
-def _backslash_square(token: str) -> Square | None:
-    if token in ("-", "#"):
-        return Clue()
-    if token == "." or set(token) == {"_"}:
-        return 0
-    return _clue(_BACKSLASH_CLUE, token) if "\\" in token else _DIGITS.get(token)
-
-
-def _kak_square(token: str) -> Square | None:
-    if token in ("*", "?"):
-        return Clue() if token == "*" else 0
-    return _clue(_KAK_CLUE, token) if token[:1].isalpha() else _DIGITS.get(token)
-
-
-def _clue(pattern: re.Pattern[str], token: str) -> Clue | None:
-    match = pattern.fullmatch(token)
-    return Clue(int(match[1] or 0), int(match[2] or 0)) if match else None
-
-
-CSV = Notation(_csv_square, "0, -1, or 100 times the sum down plus the sum across")
-PASTED = Notation(_pasted_square, "0, -1, or 1000 times the sum across plus 10 times the sum down")
-BACKSLASH = Notation(
-    _backslash_square, "a clue such as 17\\4, - for black, . for white, or a digit"
-)
-KAK = Notation(_kak_square, "a clue such as C17F4, * for black, ? for white, or a digit")
 
 
 def read(source: Source, *, propagate: bool = True) -> Kakuro:
     """Read a board from a path, an open file, or "-" for standard input."""
-    return parse(read_text(source, limit=4 * MOST_CHARACTERS), propagate=propagate)
+    text = read_text(source, limit=4 * MOST_CHARACTERS)
+    first, *more = _boards(text, propagate)
+    if more:
+        raise text.error(more[0].line, "a second board begins: read_each reads several")
+    return first
+
+
+def read_each(source: Source, *, propagate: bool = True) -> Iterator[Kakuro]:
+    """Each board of a file that has blank lines between them."""
+    return iter(_boards(read_text(source, limit=4 * MOST_CHARACTERS), propagate))
 
 
 def example(*, propagate: bool = True) -> Kakuro:
     """A small board with one solution, which propagation alone does not find."""
-    return parse(Text.from_string(_EXAMPLE), propagate=propagate)
+    return _boards(Text.from_string(_EXAMPLE), propagate)[0]
 
 
-def parse(text: Text, *, propagate: bool = True) -> Kakuro:
+def _boards(text: Text, propagate: bool) -> list[Kakuro]:
     if len(text.string) > MOST_CHARACTERS:
         raise text.error(None, f"longer than the limit of {MOST_CHARACTERS:,} characters")
-    separators = sum(map(text.string.count, ",;\t"))
-    tokens = sum(1 for _ in islice(_TOKEN.finditer(text.string), 3 * MOST_CELLS))
-    if max(separators, tokens) > 2 * MOST_CELLS:  # with room for comments and margins
+    paragraphs = _paragraphs([line for line in text.lines() if _TOKEN.search(line.text)])
+
+    def one() -> list[Kakuro]:
+        board, numbers = _board(text, list(chain(*paragraphs)), propagate)
+        white = {r for r, _ in white_cells(board.rows)}
+        starts = {paragraph[0].number for paragraph in paragraphs}
+        if any(numbers[r] in starts for r in set(range(min(white), max(white))) - white):
+            raise Unlike("a row of black cells below a blank line begins another board")
+        return [board]
+
+    def several() -> list[Kakuro]:
+        return [_board(text, paragraph, propagate)[0] for paragraph in paragraphs]
+
+    if len(paragraphs) < 2:
+        return one()
+    return kit.only_reading(
+        text,
+        [
+            Reading("several boards", "begin each with a row of black cells", several),
+            Reading("one board", "take out its blank lines", one),
+        ],
+    )
+
+
+def _paragraphs(lines: list[Line]) -> list[list[Line]]:
+    """The lines but for comments and titles apart, parted where they are more widely spaced."""
+    spacing = min((below.number - above.number for above, below in pairwise(lines)), default=1)
+    paragraphs: list[list[Line]] = []
+    for k, line in enumerate(lines):
+        if not k or line.number - lines[k - 1].number > spacing:
+            paragraphs.append([])
+        if not _is_comment(line):
+            paragraphs[-1].append(line)
+    return [each for each in paragraphs if not all(_is_title(_TOKEN.findall(t)) for _, t in each)]
+
+
+def _board(text: Text, lines: list[Line], propagate: bool) -> tuple[Kakuro, list[int]]:
+    """A board, and the number of each row's line."""
+    whole = "\n".join(line.text for line in lines)
+    tokens = sum(1 for _ in islice(_TOKEN.finditer(whole), 3 * MOST_CELLS))
+    if max(sum(map(whole.count, ",;\t")), tokens) > 2 * MOST_CELLS:  # with room for margins
         raise text.error(None, f"more cells than the limit of {MOST_CELLS:,}")
-    lines = [line for line in text.lines() if _TOKEN.search(line.text) and not _is_comment(line)]
     notation, rows = _table(text, lines)
     if not rows:
         raise text.error(None, "expected a kakuro board, but found no cells")
     if kit.require_rectangle(text, rows) * len(rows) > MOST_CELLS:
         raise text.error(None, f"more cells than the limit of {MOST_CELLS:,}")
-    board = []
+    squares, numbers = [], [row.number for row in rows]
     for row in rows:
         with text.at(row.number):
-            board.append(parse_row(row.cells, notation))
-    for r, fault in stray_clues(board):
-        raise text.error(rows[r].number, fault)
-    numbers = [row.number for row in rows]
-    _require_whole(text, board, numbers)
-    _doubt_second_board(text, board, numbers)
-    with text.at(None):
-        return Kakuro(board, propagate=propagate)
+            squares.append(parse_row(row.cells, notation))
+    for r, fault in stray_clues(squares):
+        raise text.error(numbers[r], fault)
+    with text.at(numbers[0]):
+        board = Kakuro(squares, propagate=propagate)
+    _require_whole(text, squares, numbers)
+    board.line = numbers[0]
+    return board, numbers
 
 
-def parse_row(tokens: Sequence[str], notation: Notation) -> list[Square]:
-    squares = []
-    for column, token in enumerate(tokens, 1):
-        if (square := notation.square(token)) is None:
-            found = shown(token) if token else "nothing"
-            raise InputError(f"column {column}: expected {notation.expected}, but found {found}")
-        squares.append(square)
-    return squares
-
-
-def notation_of(tokens: Sequence[str]) -> Notation:
-    """The notation that most of the tokens belong to. Whole numbers alone are CSV."""
-    tally = Counter(tokens).items()
-    return max(
-        (CSV, BACKSLASH, KAK),
-        key=lambda notation: sum(
-            times for token, times in tally if notation.square(token) is not None
-        ),
-    )
-
-
-def _require_whole(text: Text, board: list[list[Square]], lines: list[int]) -> None:
+def _require_whole(text: Text, board: list[list[Square]], numbers: list[int]) -> None:
     """Look for signs that the last column or row was lost, which would only give no solution."""
     runs = find_runs(board)
     clued = all(run.total for run in runs)
@@ -154,20 +134,22 @@ def _require_whole(text: Text, board: list[list[Square]], lines: list[int]) -> N
         for run in at_edge:
             if (most := sum(range(9, 0, -1)[: len(run.cells)])) < run.total <= 45:
                 fault = f"{run} meets the edge with room for only {most}: {doubt}"
-                raise text.error(lines[run.cells[-1][0]], fault)
+                raise text.error(numbers[run.cells[-1][0]], fault)
         surplus = 2 * sum(run.total for run in own) - sum(run.total for run in runs)
-        if clued and 3 <= surplus <= 9 * len(at_edge):  # as the digits of one more line would
+        fitting = clued and 3 <= surplus <= 9 * len(at_edge)  # as the digits of one more line would
+        if fitting and not _without_sums(board, at_edge).explain():
             fault = f"the sums {direction} are {surplus} too many, and {at_edge[0]} meets the edge"
-            text.warn(None, f"{fault}: {doubt}")
+            raise text.error(numbers[at_edge[0].cells[-1][0]], f"{fault}: {doubt}")
 
 
-def _doubt_second_board(text: Text, board: list[list[Square]], lines: list[int]) -> None:
-    """One would begin below a blank line, with a row that has no white cell."""
-    white_rows = sorted({r for r, _ in white_cells(board)})
-    for above, below in pairwise(white_rows):
-        if (r := below - 1) > above and lines[r] > lines[r - 1] + 1:
-            text.warn(lines[r], "is this a second board? A file holds one, so it is read as one")
-            return
+def _without_sums(board: list[list[Square]], runs: list[Run]) -> Kakuro:
+    rows = [row.copy() for row in board]
+    for run in runs:
+        r, c = run.cells[0]
+        r, c = (r, c - 1) if run.direction == "across" else (r - 1, c)
+        if isinstance(clue := rows[r][c], Clue):
+            rows[r][c] = clue._replace(**{run.direction: 0})
+    return Kakuro(rows)
 
 
 def _is_comment(line: Line) -> bool:
@@ -175,13 +157,9 @@ def _is_comment(line: Line) -> bool:
     first, *tokens = _TOKEN.findall(line.text)
     if not first.startswith("#"):
         return False
-    marks = [token for token in tokens if _backslash_square(token) == 0 or "\\" in token]
+    marks = [token for token in tokens if BACKSLASH.square(token) == 0 or "\\" in token]
     prose = first == "#" and len(marks) < sum(bool(_WORD.search(token)) for token in tokens)
-    return prose or not any(map(_is_cell, tokens))
-
-
-def _is_cell(token: str) -> bool:
-    return any(notation.square(token) is not None for notation in (CSV, BACKSLASH, KAK))
+    return prose or not any(map(is_cell, tokens))
 
 
 def _table(text: Text, lines: list[Line]) -> tuple[Notation, list[Row]]:
@@ -194,7 +172,7 @@ def _table(text: Text, lines: list[Line]) -> tuple[Notation, list[Row]]:
         lines = [Line(number, _with_backslashes(line)) for number, line in lines]
     rows = kit.read_rows(text, lines)
     rows = [Row(number, list(map(kit.plain_number, cells))) for number, cells in rows]
-    rows = list(dropwhile(_is_title, rows))
+    rows = list(dropwhile(lambda row: _is_title(row.cells), rows))
     size = _size(rows)
     body = kit.without_margins(rows[1:] if size else rows)
     if size and body and size != (len(body), kit.require_rectangle(text, body)):
@@ -221,10 +199,10 @@ def _pasted_row(text: Text, line: Line, index: int) -> Row:
     return Row(line.number, cells)
 
 
-def _is_title(row: Row) -> bool:
+def _is_title(tokens: list[str]) -> bool:
     """Whether a row is words with a few numbers. A first row with a slip in it is not."""
-    cells = [token for token in row.cells if _is_cell(token)]
-    words = [token for token in row.cells if _WORD.search(token)]
+    cells = [token for token in tokens if is_cell(token)]
+    words = [token for token in tokens if _WORD.search(token)]
     return len(words) >= max(len(cells), 1) and not any("\\" in token for token in cells)
 
 

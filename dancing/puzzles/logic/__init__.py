@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import Logic, Table
-from dancing.puzzles.logic.reading import read
+from dancing.puzzles.logic.reading import read, read_each
 
-__all__ = ["Clue", "Logic", "Table", "generate", "read"]
+__all__ = ["Clue", "Logic", "Table", "generate", "read", "read_each"]
 
 if TYPE_CHECKING:
     from dancing.puzzles.logic.setting import generate

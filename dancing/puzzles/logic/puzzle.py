@@ -47,6 +47,8 @@ class Logic(Pictured):
     A solution permutes every line but the first. `str` gives the puzzle as a file holds it.
     """
 
+    line: int | None = None  # where it begins, if it was read from a file
+
     def __init__(self, lines: Iterable[Iterable[str]], clues: Iterable[Clue] = ()) -> None:
         symbols = Symbols()
         for line in lines:

@@ -1,36 +1,92 @@
 """The file format of Grizzly: lines of symbols, `%%`, and a clue on each line."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
 
 from dancing import InputError
-from dancing.puzzles.kit import Source, read_text, require_within, shown
+from dancing.puzzles.kit import (
+    Line,
+    Reading,
+    Source,
+    Text,
+    only_reading,
+    read_text,
+    require_within,
+    shown,
+)
 from dancing.puzzles.logic.clues import Clue
-from dancing.puzzles.logic.puzzle import MOST_CLUES, Logic, Symbols
+from dancing.puzzles.logic.puzzle import MOST_CLUES, MOST_LINES, Logic, Symbols
 
 _WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|“([^“”]*)”(?!\S)|(\S+)')
+_Parted = tuple[Logic, list[Line]]  # a puzzle, and the next one's lines of symbols
 
 
 def read(source: Source) -> Logic:
     """Read a puzzle from a path, an open file, or "-" for standard input."""
     text = read_text(source)
-    lines = [line for line in text.lines() if not line.text.lstrip().startswith("#")]
-    divider = next((k for k, line in enumerate(lines) if line.text.strip() == "%%"), 0)
-    if not divider:
-        raise text.error(None, "expected lines of symbols, a line that holds only %%, and clues")
-    for line in lines[divider + 1 :]:
+    first, *more = _puzzles(text)
+    if more:
+        raise text.error(more[0].line, "a second puzzle begins: read_each reads several")
+    return first
+
+
+def read_each(source: Source) -> Iterator[Logic]:
+    """Each puzzle of a file that has blank lines between them."""
+    return iter(_puzzles(read_text(source)))
+
+
+def _puzzles(text: Text) -> list[Logic]:
+    parts: list[list[Line]] = [[]]  # each but the first begins with a divider
+    for line in text.lines():
         if line.text.strip() == "%%":
-            raise text.error(line, "a second line %%: a file holds only one puzzle")
-    symbols, clues = Symbols(), []
-    for line in lines[:divider]:
-        with text.at(line.number):
-            symbols.add_line(tuple(_words(line.text)))
-    for line in lines[divider + 1 :]:
+            parts.append([line])
+        elif not line.text.lstrip().startswith("#"):
+            parts[-1].append(line)
+    if len(parts) < 2 or not parts[0]:
+        raise text.error(None, "expected lines of symbols, a line that holds only %%, and clues")
+    head, puzzles = parts[0], []
+    for part in parts[1:-1]:
+        if len(part) < 2:
+            raise text.error(part[0], "expected lines of symbols between this %% and the next")
+        puzzle, head = only_reading(text, _partings(text, head, part))
+        puzzles.append(puzzle)
+    return [*puzzles, _puzzle(text, head, parts[-1][1:])]
+
+
+def _partings(text: Text, head: list[Line], part: list[Line]) -> Iterator[Reading[_Parted]]:
+    """Where its clues may end, and the next puzzle's symbols begin: at the widest gaps."""
+
+    def parted(k: int) -> _Parted:
+        _symbols(text, part[k:])
+        return _puzzle(text, head, part[1:k]), part[k:]
+
+    gaps = {k: part[k].number - part[k - 1].number for k in range(1, len(part))[-MOST_LINES:]}
+    widest = max(gaps.values())
+    for k in reversed([k for k in gaps if gaps[k] == widest]):
+        meaning = f"a new puzzle from line {part[k].number}"
+        yield Reading(meaning, "put more blank lines above it", partial(parted, k))
+
+
+def _puzzle(text: Text, head: list[Line], lines: list[Line]) -> Logic:
+    symbols, clues = _symbols(text, head), []
+    for line in lines:
         with text.at(line.number):
             operator, *named = _words(line.text)
             clues.append(Clue(operator, named, line.number))
             symbols.require_known(clues[-1])
             require_within(len(clues), MOST_CLUES, "clues")
-    return Logic(symbols.lines, clues)
+    puzzle = Logic(symbols.lines, clues)
+    puzzle.line = head[0].number
+    return puzzle
+
+
+def _symbols(text: Text, lines: list[Line]) -> Symbols:
+    symbols = Symbols()
+    for line in lines:
+        with text.at(line.number):
+            symbols.add_line(tuple(_words(line.text)))
+    return symbols
 
 
 def _words(line: str) -> list[str]:

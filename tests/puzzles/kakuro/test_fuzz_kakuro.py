@@ -1,7 +1,6 @@
 import io
 from contextlib import suppress
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,14 +13,13 @@ SCRAPS = st.text('0123456789-\\#*?CF_.,;:()[]" \t\n²', max_size=8)
 
 @st.composite
 def damaged_files(draw):
-    content = draw(st.sampled_from([CSV, PASTED, BACKSLASH, COMMAS, KAK]))
+    content = draw(st.sampled_from([CSV, PASTED, BACKSLASH, COMMAS, KAK, f"{CSV}\n{KAK}"]))
     for _ in range(draw(st.integers(1, 3))):
         at = draw(st.integers(0, len(content)))
         content = content[:at] + draw(SCRAPS) + content[at + draw(st.integers(0, 20)) :]
     return content.encode()
 
 
-@pytest.mark.filterwarnings("ignore:.*has the board lost")
 @given(damaged_files() | st.binary(max_size=60) | SCRAPS.map(str.encode))
 def test_any_input_gives_a_board_or_an_input_error(data):
     with suppress(dancing.InputError):

@@ -80,8 +80,13 @@ def test_a_lost_column_or_row_is_named():
         read("- 17\\\n\\16 .\n\\17 .")
     with pytest.raises(dancing.InputError, match=r"line 2: the 17 down at r2c2 .* last row"):
         read("- 17\\ 16\\\n\\16 . .")
-    with pytest.warns(UserWarning, match="3 too many, and the 4 across at r2c2 .* last column"):
-        assert not solve(read("- 4\\\n\\4 .\n\\3 ."))
+    with pytest.raises(dancing.InputError, match=r"3 too many, and the 4 across .* last column"):
+        read("- 4\\\n\\4 .\n\\3 .")
+
+
+def test_a_wrong_sum_away_from_the_edge_is_no_lost_column():
+    wrong = str(kakuro.example()).replace("\\21", "\\29")
+    assert not solve(read(wrong))
 
 
 @needs_field
@@ -142,9 +147,30 @@ def test_field_boards():
             assert boards[0].grid == [[int(t) if t.isdigit() else 0 for t in row] for row in rows]
 
 
-@pytest.mark.filterwarnings("error")
-def test_two_boards_in_a_file_are_doubted_but_double_spacing_is_not():
-    board = "- 3\\ 4\\\n\\3 . .\n\\4 . .\n"
-    with pytest.warns(UserWarning, match="line 5: is this a second board"):
-        kakuro.read(io.StringIO(f"{board}\n{board}"))
-    kakuro.read(io.StringIO(board.replace("\n", "\n\n")))
+FORMS = [CSV, PASTED + "\n", BACKSLASH, COMMAS, KAK]
+
+
+@pytest.mark.parametrize("between", ["\n", ",,,\n", "\n# the next\n", "\nKakuro 2\n\n"])
+@pytest.mark.parametrize("spacing", ["\n", "\n\n"])
+@pytest.mark.parametrize("form", FORMS)
+def test_boards_are_parted_by_blank_lines(form, between, spacing):
+    content = between.join([form, form, CSV]).replace("\n", spacing)
+    assert [board.rows for board in kakuro.read_each(io.StringIO(content))] == [ROWS] * 3
+    with pytest.raises(dancing.InputError, match="a second board begins"):
+        read(content)
+
+
+def test_a_stray_blank_line_parts_nothing():
+    lines = str(kakuro.example()).splitlines()
+    for k in range(len(lines)):
+        assert read("\n".join([*lines[:k], "", *lines[k:]])).rows == kakuro.example().rows
+
+
+def test_a_blank_line_that_may_part_two_boards_is_a_doubt():
+    with pytest.raises(dancing.InputError, match=r"as several boards .* or as one board"):
+        read("\\3 . .\n\\4 . .\n\n\\5 . .\n\\6 . .\n")
+
+
+def test_a_fault_in_a_later_board_is_placed():
+    with pytest.raises(dancing.InputError, match="line 8: column 2"):
+        kakuro.read_each(io.StringIO(CSV + "\n" + CSV.replace("12,0,", "12,x,")))
