@@ -95,5 +95,5 @@ def _record(
 
 def _totals(answered: list[Stats], complete: bool) -> Stats:
     names = "solutions", "nodes", "seconds", "subsearches", "messages"
-    sums = {name: sum(getattr(stats, name) for stats in answered) for name in names}
+    sums: dict[str, Any] = {name: sum(getattr(stats, name) for stats in answered) for name in names}
     return replace(answered[-1] if answered else Stats(), complete=complete, **sums)

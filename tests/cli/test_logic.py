@@ -46,3 +46,7 @@ def test_brute_force_times_out():
 def test_refusals():
     assert "--alg needs one of" in run("logic --alg=magic", stdin="").refusal
     assert "line 4: 'q'" in run("logic", stdin="a b\nx y\n%%\n= a q").refusal
+
+
+def test_symbols_in_another_code_page_are_refused():
+    assert "Windows-1251" in run("logic", stdin="1 2\nПн Вт\n%%\n".encode("cp1251")).refusal

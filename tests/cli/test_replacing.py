@@ -86,7 +86,7 @@ def test_the_same_command_runs_again(line):
     assert Path("new").stat().st_size == size > 0
 
 
-@pytest.mark.parametrize("flag", ["--svg", "--output"])
+@pytest.mark.parametrize("flag", ["--svg", "--export", "--output"])
 def test_a_full_disk_leaves_the_old_file(flag, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left")

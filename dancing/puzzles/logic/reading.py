@@ -86,6 +86,7 @@ def _symbols(text: Text, lines: list[Line]) -> Symbols:
     for line in lines:
         with text.at(line.number):
             symbols.add_line(tuple(_words(line.text)))
+        text.require_legible(symbols.lines[-1])
     return symbols
 
 
