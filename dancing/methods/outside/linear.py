@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 import highspy
@@ -9,10 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dancing.methods.outside.remainder import Remainder
-from dancing.model.matrix import Longs
+from dancing.model.matrix import Flags, Longs
 
+# HiGHS calls costs outside 1e-4 to 1e6 excessive. A variable may miss 0 or 1 by 1e-6, which at the
+# greatest cost is a quarter.
+LEAST_COST, GREATEST_COST = 1e-4, 250_000
 # What the largest weight is scaled to, in turn. No sum of such weights leaves 64 bits.
 _HEAVIEST = (*range(1, 13), 60, 840, 55440, 1 << 24)
+_STEP_SECONDS = 0.25
 
 
 class Rows(NamedTuple):
@@ -29,18 +35,39 @@ class Rows(NamedTuple):
         moved = other._replace(rows=other.rows + len(self.lower))
         return Rows(self.width, *map(np.concatenate, zip(self[1:], moved[1:], strict=True)))
 
-    def are_refuted_by(self, weights: Longs, low: Any, high: Any) -> bool:
-        """Whether the rows' bounds need more weight than variables within theirs can give."""
-        needed = weights.astype(object) @ np.where(weights > 0, self.lower, self.upper)
-        sums = np.zeros(self.width, np.int64)
-        np.add.at(sums, self.columns, weights[self.rows] * self.signs)
-        return int(needed) > int(np.where(sums > 0, sums * high, sums * low).sum())
+    def sums(self, terms: NDArray[Any]) -> Longs:
+        """By row, from an amount for each term."""
+        return np.bincount(self.rows, terms, len(self.lower)).astype(np.int64)
+
+    def extremes(self) -> tuple[Longs, Longs]:
+        """By row: the least and the most that its terms can add up to."""
+        return -self.sums(self.signs < 0), self.sums(self.signs > 0)
+
+    def tightened(self) -> Rows:
+        """With bounds that the sums can reach, or miss by one."""
+        least, most = self.extremes()
+        lower = np.clip(self.lower, least, most + 1)
+        return self._replace(lower=lower, upper=np.clip(self.upper, least - 1, most))
+
+    def allow(self, values: Flags) -> bool:
+        sums = self.sums(self.signs * values[self.columns])
+        return bool(((self.lower <= sums) & (sums <= self.upper)).all())
+
+    def bound(self, costs: Longs | int, prices: Longs, low: Any, high: Any) -> tuple[int, Longs]:
+        """What any prices prove of variables from `low` to `high`: a bound, and reduced costs.
+
+        Where nothing costs anything, a bound above 0 proves that there is no solution.
+        """
+        reduced_costs = np.zeros(self.width, np.int64) + costs
+        np.subtract.at(reduced_costs, self.columns, prices[self.rows] * self.signs)
+        fixed = prices @ np.where(prices > 0, self.lower, self.upper)
+        return int(fixed + reduced_costs @ np.where(reduced_costs > 0, low, high)), reduced_costs
 
 
 def item_rows(remainder: Remainder) -> Rows:
     """A row for each item, which leaves out its uses with a colour."""
     terms = remainder.items, remainder.owners, np.ones_like(remainder.items)
-    return Rows(remainder.size, remainder.lower, remainder.upper, *terms)
+    return Rows(remainder.size, remainder.lower, remainder.upper, *terms).tightened()
 
 
 def all_rows(remainder: Remainder) -> Rows:
@@ -68,7 +95,7 @@ def all_rows(remainder: Remainder) -> Rows:
         np.append(remainder.painters, size + pairs % (1 << 32)),
         np.repeat([1, -1], [len(row_of), len(pairs)]),
     )
-    return rows.plus(needs)
+    return rows.plus(needs).tightened()
 
 
 def row_against(remainder: Remainder, width: int, solution: Any) -> Rows:
@@ -76,7 +103,7 @@ def row_against(remainder: Remainder, width: int, solution: Any) -> Rows:
     signs = remainder.signs_against(solution)
     options = np.flatnonzero(signs)
     lower, upper = np.array([[-width - 1], [np.count_nonzero(signs > 0) - 1]])
-    return Rows(width, lower, upper, np.zeros_like(options), options, signs[options])
+    return Rows(width, lower, upper, np.zeros_like(options), options, signs[options]).tightened()
 
 
 def model(rows: Rows, *, whole: bool, costs: NDArray[Any] | None = None, **options: Any) -> Any:
@@ -96,10 +123,23 @@ def model(rows: Rows, *, whole: bool, costs: NDArray[Any] | None = None, **optio
 
 
 def add_rows(highs: Any, rows: Rows) -> None:
+    """A bound that cannot bind is left out: HiGHS derives false cuts from large finite ones."""
+    least, most = rows.extremes()
+    lower = np.where(rows.lower > least, rows.lower, -highspy.kHighsInf)
+    upper = np.where(rows.upper < most, rows.upper, highspy.kHighsInf)
     order = np.argsort(rows.rows, kind="stable")
     starts = np.searchsorted(rows.rows[order], np.arange(len(rows.lower)))
     terms = starts.astype(np.int32), rows.columns[order].astype(np.int32), rows.signs[order] * 1.0
-    highs.addRows(len(rows.lower), rows.lower * 1.0, rows.upper * 1.0, len(order), *terms)
+    highs.addRows(len(rows.lower), lower, upper, len(order), *terms)
+
+
+def running(highs: Any) -> Iterator[None]:
+    """Run a model, and yield now and then until that is over."""
+    with ThreadPoolExecutor(1) as thread:
+        run = thread.submit(highs.run)
+        while wait([run], _STEP_SECONDS).not_done:
+            yield
+        run.result()
 
 
 def is_solved(highs: Any) -> bool:
@@ -111,7 +151,7 @@ def refutation(highs: Any, rows: Rows, low: Any = 0, high: Any = 1) -> Longs | N
     if highs.getModelStatus() != highspy.HighsModelStatus.kInfeasible:
         return None
     ray = np.asarray(highs.getDualRay()[2])
-    if not (largest := np.abs(ray).max(initial=0)) > 0:
+    if not 0 < (largest := np.abs(ray).max(initial=0)) < np.inf:
         return None
     roundings = (np.rint(ray * (heaviest / largest)).astype(np.int64) for heaviest in _HEAVIEST)
-    return next((weights for weights in roundings if rows.are_refuted_by(weights, low, high)), None)
+    return next((each for each in roundings if rows.bound(0, each, low, high)[0] > 0), None)

@@ -1,4 +1,8 @@
-"""The cheapest covers by HiGHS, with a bound that allows for its tolerances.
+"""The cheapest covers by HiGHS, whose claim that none is cheaper is put to an exact search.
+
+If that search ends soon, it is the proof. If it finds the claim false, HiGHS is dropped. Otherwise
+the claim stands, less what tolerances could hide, provided that the costs are within the range that
+HiGHS is made for. Where they are not, the exact search goes on alone.
 
 Costs are divided by their greatest common divisor, and further if they are large. In those terms
 the bound is lowered by `_DOUBT`, which is less than one step of small costs. With large or
@@ -9,33 +13,73 @@ next is sought, until the bound passes the cutoff. The k cheapest are found in t
 from __future__ import annotations
 
 import math
+import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from typing import Any
 
 import numpy as np
 
+from dancing.kernels.kernel import UNLIMITED
 from dancing.methods.outside import linear
-from dancing.methods.outside.highs import running
+from dancing.methods.outside.exact import ExactSearch
 from dancing.methods.outside.remainder import Remainder
 from dancing.methods.priced.optimiser import Finding, Standing
-from dancing.model.matrix import Flags, Ints
+from dancing.model.matrix import Ints
 
-_GREATEST_COST = 250_000  # times 1e-6, by which a variable may miss 0 or 1, it is a quarter
-_DOUBT = 0.75  # that quarter, and the half by which HiGHS rounds a whole objective
+_DOUBT = 0.75  # a quarter for variables that miss 0 or 1, and a half for rounding the objective
 _DOUBT_OF_A_VARIABLE = 1e-7  # by which its reduced cost may have the wrong sign
+_LEAST_CHECK = 0.1  # seconds for the exact search, before a claim ends the question
+_CHECKING_SHARE = 0.05  # of the time that HiGHS took, if that is more
 
 
 def work(remainder: Remainder, news: list[Standing]) -> Iterator[Finding]:
     rows = linear.all_rows(remainder)
-    ruled_out: set[bytes] = set()
-    while (cover := (yield from _Round(remainder, rows, news, ruled_out).run())) is not None:
+    check, ruled_out = _Check(remainder, rows, news), set[bytes]()
+    while True:
+        cutoff, began = news[-1].cutoff, time.process_time()
+        run = _Run(remainder, rows, news, ruled_out)
+        cover = yield from run.findings()
+        seconds = time.process_time() - began
+        if cover is None or run.bound > news[-1].cutoff:
+            seconds = max(_CHECKING_SHARE * seconds, _LEAST_CHECK)
+        elif not run.is_trusted and news[-1].cutoff == cutoff < UNLIMITED:
+            seconds = math.inf  # another run would have the same costs
+        elif not run.is_scaled:
+            seconds = 0  # there are more covers to be found
+        if (yield from check.findings(seconds)):
+            yield Finding(bound=news[-1].cutoff + 1 if news[-1].cutoff < UNLIMITED else math.inf)
+        if run.is_contradicted():
+            break
+        yield Finding(bound=run.bound)
+        if cover is None:  # it says that there is no other, and that word is never taken
+            break
         ruled_out.add(cover.tobytes())
         rows = rows.plus(linear.row_against(remainder, rows.width, cover))
-    yield Finding(last=True)  # there is no other cover, by a word that is not taken
+    yield Finding(last=True)
 
 
-class _Round:
+class _Check:
+    """One exact search, which goes on from each run of HiGHS to the next."""
+
+    def __init__(self, remainder: Remainder, rows: linear.Rows, news: list[Standing]) -> None:
+        self._search = ExactSearch(remainder, rows, remainder.costs[remainder.options])
+        self._steps = self._search.steps()
+        self._news, self._paid = news, remainder.paid
+
+    def findings(self, seconds: float) -> Generator[Finding, None, bool]:
+        """Returns whether it has found all the covers within the cutoff."""
+        deadline = time.process_time() + seconds
+        while time.process_time() < deadline:
+            self._search.cutoff = self._news[-1].cutoff - self._paid
+            if (step := next(self._steps, None)) is None:
+                return True
+            nodes, cover = step
+            yield Finding(nodes, () if cover is None else (cover,))
+        return False
+
+
+class _Run:
     """One run of HiGHS, on the covers that are not yet ruled out."""
 
     def __init__(
@@ -43,18 +87,18 @@ class _Round:
     ) -> None:
         self._remainder, self._news, self._ruled_out = remainder, news, ruled_out
         self._width = rows.width
-        whole = remainder.matrix.costs
-        whole = np.zeros(remainder.matrix.option_count, np.int64) if whole is None else whole
-        costs, self._paid = whole[remainder.options], int(whole[remainder.included].sum())
+        costs = remainder.costs[remainder.options]
 
         # Options that are too dear to be of use would only coarsen the scale.
         self._ceiling = news[-1].cutoff + 1
-        floor = self._paid + int(np.minimum(costs, 0).sum())
+        floor = remainder.paid + int(np.minimum(costs, 0).sum())
         useless = np.flatnonzero(costs > max(self._ceiling - floor, 0)).astype(np.int32)
         costs[useless] = 0
         self._unit = int(np.gcd.reduce(costs)) or 1
-        self._scale = max(int(abs(costs).max(initial=0)) / self._unit / _GREATEST_COST, 1)
+        self._scale = max(int(abs(costs).max(initial=0)) / self._unit / linear.GREATEST_COST, 1)
         scaled = costs // self._unit / self._scale
+        self.is_scaled = self._scale > 1
+        self.is_trusted = bool((abs(scaled[costs != 0]) >= linear.LEAST_COST).all())
 
         self._highs = highs = linear.model(rows, whole=True, costs=scaled, mip_rel_gap=0.0)
         highs.changeColsBounds(len(useless), useless, *np.zeros((2, len(useless))))
@@ -66,30 +110,42 @@ class _Round:
         self._nodes = self._reported_nodes = 0
         self._offered: Standing | None = None
 
-    def run(self) -> Generator[Finding, None, Ints | None]:
-        """Returns the optimum, if there is one."""
-        for _ in running(self._highs):
+    @property
+    def bound(self) -> float:
+        """What HiGHS claims so far, in the problem's costs."""
+        bound = self._dual_bound - _DOUBT - _DOUBT_OF_A_VARIABLE * self._width
+        if not (self.is_trusted and math.isfinite(bound)):
+            return -math.inf
+        cost = self._remainder.paid + self._unit * math.ceil(bound * self._scale)
+        return min(cost, self._ceiling)
+
+    def findings(self) -> Generator[Finding, None, Ints | None]:
+        """Returns the best cover; or None if there is none, or it no longer matters."""
+        for _ in linear.running(self._highs):
             yield self._finding()
-        if not linear.is_solved(self._highs):
-            return None
-        info, cover = self._highs.getInfo(), self._cover(self._highs.getSolution().col_value)
-        self._found.append(cover)
-        self._dual_bound = min(info.mip_dual_bound, info.objective_function_value)
+        info, cover = self._highs.getInfo(), None
+        if linear.is_solved(self._highs):
+            self._found.append(cover := self._cover(self._highs.getSolution().col_value))
+            self._dual_bound = min(info.mip_dual_bound, info.objective_function_value)
         self._nodes = max(info.mip_node_count, 1)
         yield self._finding()
         return cover
 
+    def is_contradicted(self) -> bool:
+        """Whether anyone has found a cover below the bound."""
+        return any(self._remainder.costs[cover].sum() < self.bound for cover in self._candidates())
+
     def _finding(self) -> Finding:
-        bound = self._dual_bound - _DOUBT - _DOUBT_OF_A_VARIABLE * self._width
-        if math.isfinite(bound):
-            bound = min(self._paid + self._unit * math.ceil(bound * self._scale), self._ceiling)
-        else:
-            bound = -math.inf
-        # After the bound, which takes for granted the covers that were found before it.
+        # Until it is checked, a bound may not pass the cutoff, which new covers are about to lower.
+        bound = min(self.bound, self._news[-1].cutoff)
         covers = tuple(self._found.popleft() for _ in range(len(self._found)))
         nodes = max(self._nodes - self._reported_nodes, 0)
         self._reported_nodes += nodes
-        return Finding(nodes, covers, bound)
+        return Finding(nodes, covers, -math.inf if covers else bound)
+
+    def _candidates(self) -> Iterator[Ints]:
+        """The known covers that this run may still find, the cheapest first."""
+        return (cover for cover in self._news[-1].covers if cover.tobytes() not in self._ruled_out)
 
     def _cover(self, values: Any) -> Ints:
         return self._remainder.solution(np.asarray(values)[: self._remainder.size] > 0.5)
@@ -101,14 +157,11 @@ class _Round:
 
     def _note_bound(self, event: Any) -> None:
         self._dual_bound, self._nodes = event.data_out.mip_dual_bound, event.data_out.mip_node_count
+        event.data_in.user_interrupt = self.bound > self._news[-1].cutoff
 
     def _offer_cover(self, event: Any) -> None:
-        remainder, standing = self._remainder, self._news[-1]
-        if standing is not self._offered:
-            self._offered = standing
-            for cover in (c for c in standing.covers if c.tobytes() not in self._ruled_out):
-                chosen: Flags = np.isin(remainder.options, cover)
-                values = np.pad(chosen * 1.0, (0, self._width - remainder.size))
-                values[remainder.size + remainder.paints[chosen[remainder.painters]]] = 1
-                event.data_in.setSolution(values)
-                break
+        if self._news[-1] is not self._offered:
+            self._offered = self._news[-1]
+            if (cover := next(self._candidates(), None)) is not None:
+                chosen = np.isin(self._remainder.options, cover)
+                event.data_in.setSolution(self._remainder.variables(chosen) * 1.0)

@@ -18,6 +18,7 @@ class Remainder:
     A *paint* is an item with one of its colours.
 
     Attributes:
+        costs: By option of the matrix; `paid` is what the included ones add up to.
         options: By option: its number in the matrix.
         lower, upper: By item: how many more times it may be covered.
         owners, items: By entry without a colour: its option and its item.
@@ -29,6 +30,9 @@ class Remainder:
         live, spent, self.lower, self.upper = follow(matrix, path)
         self.matrix = matrix
         self.included = path[path >= 0]
+        free = np.zeros(matrix.option_count, np.int64)
+        self.costs = free if matrix.costs is None else matrix.costs
+        self.paid = int(self.costs[self.included].sum())
         self.options = np.flatnonzero(live).astype(np.int32)
         self.size = len(self.options)
         if seed is not None:
@@ -46,6 +50,12 @@ class Remainder:
     def solution(self, chosen: Flags) -> Ints:
         """In the matrix's numbers: these options, with those that were included."""
         return np.sort(np.concatenate([self.included, self.options[chosen]]))
+
+    def variables(self, chosen: Flags) -> Flags:
+        """By option and then by paint: whether these options use it."""
+        used = np.zeros(len(self.painted), np.bool_)
+        used[self.paints[chosen[self.painters]]] = True
+        return np.append(chosen, used)
 
     def signs_against(self, solution: Ints) -> Longs:
         """By option: 1 or -1 if another solution may differ by lacking it or by having it, else 0.

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from dancing.methods.outside import linear
-from dancing.methods.outside.highs import running
 from dancing.methods.outside.proof import Proof
 from dancing.methods.outside.remainder import Remainder, grouped
 from dancing.model.matrix import Longs
@@ -37,7 +36,7 @@ def work(remainder: Remainder, news: list[Any]) -> Iterator[Proof | bool]:
 
 
 def _by_relaxation(highs: Any, rows: linear.Rows) -> Iterator[Proof | bool]:
-    yield from (False for _ in running(highs))
+    yield from (False for _ in linear.running(highs))
     if (weights := linear.refutation(highs, rows)) is not None:
         yield Proof(weights)
 

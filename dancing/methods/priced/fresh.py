@@ -20,7 +20,9 @@ MOST_ROWS = 2000  # the simplex method keeps a dense inverse
 
 _SAVED_BYTES = 256 << 20  # of bases; deeper forks share one, and so start less warm
 _LONGEST_TRY = 50_000  # nodes of the inner kernel, which is never paused
+_MOST_WORK = 50_000_000  # in one try: its nodes times the entries that each may have to visit
 _LONGEST_ADVANCE = 0.01  # seconds, since one node may take a thousand times as long as another
+_LONGEST_PROBE = 0.05  # seconds
 
 
 @dataclass(slots=True)
@@ -78,11 +80,15 @@ class FreshPrices(Priced):
         return Task(as_path(self._steps), tuple(node.fork for node in self._waiting))
 
     def probe(self, path: Ints, seed: int) -> Probe:
+        """A descent that takes long is cut short, and so tells only part of the depth."""
         self.start(path)
         rng, node, depth = random.Random(seed), self._node, 0
+        deadline = clock.now() + _LONGEST_PROBE
         while node and len(options := self.branching().options) and depth < 1000:
             node.states[options[0]] = rng.choice((IN, OUT))
             depth += 1
+            if clock.now() > deadline:
+                break
         return Probe(2.0 ** (depth + 1) - 1, 0, depth + 1)
 
     def _visit(self, node: _Node) -> None:
@@ -116,7 +122,9 @@ class FreshPrices(Priced):
         path = np.where(node.states[settled] == IN, settled, ~settled)
         self._inner.allowance = self._gap(appraisal.bound)
         self._inner.start(path, np.maximum(self._appraiser.reduced_costs, 0) * free)
-        return self._advance_inner(self._gap(appraisal.bound), _LONGEST_TRY).finished
+        entries = int(np.diff(self._matrix.starts) @ free) + self._matrix.item_count
+        budget = min(_LONGEST_TRY, _MOST_WORK // entries + 1)
+        return self._advance_inner(self._gap(appraisal.bound), budget).finished
 
     def _descend(self, node: _Node, appraisal: Appraisal) -> None:
         bases, depth = self._bases, len(self._waiting) + 1

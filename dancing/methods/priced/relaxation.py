@@ -48,22 +48,17 @@ class Relaxation(NamedTuple):
 
         costs = np.zeros(matrix.option_count, np.int64) if matrix.costs is None else matrix.costs
         unit = int(np.gcd.reduce(costs)) or 1
-        sizes, magnitudes = sizes[binding], np.abs(costs // unit)
-        price_limit = (1 << 60) // (2 * len(owners) + len(sizes) + 1)
-        scale = min(
-            _FINEST_SCALE,
-            (1 << 61) // int(magnitudes.sum() + 1),
-            price_limit // int(_PRICE_RANGE * magnitudes.max(initial=1)),
-        )
+        sizes = sizes[binding]
+        scale, price_limit = fixed_point(costs // unit, len(sizes), len(owners))
         return Relaxation(
             starts=np.searchsorted(owners, np.arange(matrix.option_count + 1)).astype(np.int32),
             rows=(np.cumsum(binding, dtype=np.int32) - 1)[matrix.items[kept]],
             owners=owners,
             lower=np.minimum(lower[binding], sizes + 1),
             upper=np.minimum(upper[binding], sizes + 1),
-            costs=costs // unit * max(scale, 1),
+            costs=costs // unit * scale,
             unit=unit,
-            scale=max(scale, 1),
+            scale=scale,
             price_limit=price_limit,
         )
 
@@ -87,6 +82,17 @@ class Relaxation(NamedTuple):
     def cost(self, ticks: int) -> int:
         """The least cost of a cover that has at least `ticks`."""
         return -(-ticks // self.scale) * self.unit
+
+
+def fixed_point(costs: Longs, rows: int, entries: int) -> tuple[int, int]:
+    """The ticks in a cost of 1, and the greatest price, that keep every sum within 62 bits."""
+    price_limit, magnitudes = (1 << 60) // (2 * entries + rows + 1), np.abs(costs)
+    scale = min(
+        _FINEST_SCALE,
+        (1 << 61) // int(magnitudes.sum() + 1),
+        price_limit // _PRICE_RANGE // int(magnitudes.max(initial=1)),
+    )
+    return max(scale, 1), price_limit
 
 
 def states_at(matrix: Matrix, path: Ints) -> States | None:

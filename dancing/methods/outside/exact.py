@@ -1,0 +1,110 @@
+"""Branch and bound on linear programs, in which floating point proves nothing.
+
+HiGHS solves each node's relaxation, and so suggests prices and a branch. The prices are rounded,
+and a node is dropped only for what they prove in whole numbers. A fault of HiGHS can cost time,
+and never an answer.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import highspy
+import numpy as np
+
+from dancing.kernels.kernel import UNLIMITED
+from dancing.methods.outside import linear
+from dancing.methods.outside.remainder import Remainder
+from dancing.methods.priced.relaxation import Floats, fixed_point
+from dancing.model.matrix import Flags, Ints, Longs
+
+_STEP_NODES = 16
+_FIRST_PIVOTS = 500  # at one node; a pause follows, and then twice as many
+_INTEGRALITY = 1e-6  # by which a value may miss 0 or 1, and not be branched on first
+
+
+class ExactSearch:
+    """Finds every solution of `rows` whose options' `costs` are within the cutoff.
+
+    Attributes:
+        cutoff: It may be lowered between steps.
+    """
+
+    def __init__(self, remainder: Remainder, rows: linear.Rows, costs: Longs) -> None:
+        self.cutoff = UNLIMITED
+        self._remainder, self._rows = remainder, rows
+        self._unit = int(np.gcd.reduce(costs)) or 1
+        units = np.pad(costs // self._unit, (0, rows.width - len(costs)))
+        self._scale, self._price_limit = fixed_point(units, len(rows.lower), len(rows.rows))
+        self._costs = units * self._scale  # in ticks
+        divisor = max(int(abs(units).max(initial=0)) / linear.GREATEST_COST, 1)
+        self._ticks = divisor * self._scale  # in a cost of 1 in the relaxation
+        self._highs = linear.model(rows, whole=False, costs=units / divisor, presolve="off")
+        self._columns = np.arange(rows.width, dtype=np.int32)
+        self._seen: set[bytes] = set()
+
+    def steps(self) -> Iterator[tuple[int, Ints | None]]:
+        """Yields the nodes since the last step, and any new solution."""
+        size, width = self._remainder.size, self._rows.width
+        waiting, nodes = [(np.zeros(width, np.bool_), np.ones(width, np.bool_))], 0
+        while waiting:
+            low, high = waiting.pop()
+            nodes += 1
+            if (low == high)[:size].all():
+                values = low * 1.0
+            else:
+                yield from ((0, None) for _ in self._relax(low, high))
+                if linear.refutation(self._highs, self._rows, low, high) is not None:
+                    continue
+                values = np.nan_to_num(np.resize(self._highs.getSolution().col_value, width))
+            solution = self._if_new_solution(values[:size] > 0.5)
+            if solution is not None or nodes >= _STEP_NODES:
+                yield nodes, solution
+                nodes = 0
+            if not (low == high)[:size].all():
+                waiting += self._children(values, low, high)
+
+    def _relax(self, low: Flags, high: Flags) -> Iterator[None]:
+        highs, pivots = self._highs, _FIRST_PIVOTS
+        highs.changeColsBounds(len(low), self._columns, low * 1.0, high * 1.0)
+        while True:
+            highs.setOptionValue("simplex_iteration_limit", pivots)
+            highs.run()
+            if highs.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
+                return
+            pivots *= 2
+            yield
+
+    def _if_new_solution(self, chosen: Flags) -> Ints | None:
+        variables = self._remainder.variables(chosen)
+        if int(self._costs @ variables) > self._cutoff_ticks or not self._rows.allow(variables):
+            return None
+        solution = self._remainder.solution(chosen)
+        if solution.tobytes() in self._seen:
+            return None
+        self._seen.add(solution.tobytes())
+        return solution
+
+    def _children(self, values: Floats, low: Flags, high: Flags) -> list[tuple[Flags, Flags]]:
+        """What the prices leave of a node. The last is to be searched first."""
+        bound, reduced_costs = self._rows.bound(self._costs, self._prices(), low, high)
+        if (gap := min(self._cutoff_ticks - bound, UNLIMITED)) < 0:
+            return []
+        free = low != high
+        low, high = low | free & (-reduced_costs > gap), high & ~(free & (reduced_costs > gap))
+        free = (low != high)[: self._remainder.size]
+        if not free.any():
+            return [(low, high)]
+        merits = values * (1 - values) + _INTEGRALITY * values
+        branch = self._columns == np.where(free, merits[: len(free)], -np.inf).argmax()
+        return [(low, high & ~branch), (low | branch, high)]
+
+    def _prices(self) -> Longs:
+        duals = np.resize(self._highs.getSolution().row_dual, len(self._rows.lower))
+        limit = self._price_limit // 2
+        prices: Floats = np.nan_to_num(duals * self._ticks).clip(-limit, limit)
+        return prices.round().astype(np.int64)
+
+    @property
+    def _cutoff_ticks(self) -> int:
+        return self.cutoff // self._unit * self._scale
