@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import product
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -232,6 +234,21 @@ def test_a_stopped_search_gives_its_best_and_a_bound_and_resumes(tmp_path, ticki
     assert dancing.cheapest(problem, 3, checkpoint=tmp_path / "saved") == found
     with pytest.raises(dancing.InputError, match="cheapest 3"):
         dancing.cheapest(problem, 2, checkpoint=tmp_path / "saved")
+
+
+def test_a_kernel_gets_few_nodes_at_a_time_where_each_is_dear():
+    """It cannot be interrupted, and a node of this assignment visits thousands of options."""
+    rng, builder = random.Random(0), dancing.Builder()
+    builder.primary(*range(200))
+    for worker, job in product(range(100), range(100, 200)):
+        builder.option([worker, job], cost=rng.randrange(10**6))
+    matrix = builder.build()._matrix
+    inner = Mock(wraps=Plan("links").build(matrix))
+    kernel = fresh.FreshPrices(inner, matrix, 1)
+    kernel.start(as_path([]))
+    while not inner.advance.called:
+        kernel.advance(1, listing=True)
+    assert inner.advance.call_args.args[0] < 5000
 
 
 def test_too_many_rows_for_the_simplex_method():

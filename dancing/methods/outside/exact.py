@@ -51,7 +51,7 @@ class ExactSearch:
             low, high = waiting.pop()
             nodes += 1
             if (low == high)[:size].all():
-                values = low * 1.0
+                values = low.astype(np.float64)
             else:
                 yield from ((0, None) for _ in self._relax(low, high))
                 if linear.refutation(self._highs, self._rows, low, high) is not None:

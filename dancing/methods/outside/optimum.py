@@ -136,12 +136,12 @@ class _Run:
         return any(self._remainder.costs[cover].sum() < self.bound for cover in self._candidates())
 
     def _finding(self) -> Finding:
-        # Until it is checked, a bound may not pass the cutoff, which new covers are about to lower.
-        bound = min(self.bound, self._news[-1].cutoff)
+        bound = min(self.bound, self._news[-1].cutoff)  # it may pass that only once it is checked
+        # After the bound, which takes for granted the covers that were found before it.
         covers = tuple(self._found.popleft() for _ in range(len(self._found)))
         nodes = max(self._nodes - self._reported_nodes, 0)
         self._reported_nodes += nodes
-        return Finding(nodes, covers, -math.inf if covers else bound)
+        return Finding(nodes, covers, bound)
 
     def _candidates(self) -> Iterator[Ints]:
         """The known covers that this run may still find, the cheapest first."""

@@ -42,7 +42,7 @@ class Finding(NamedTuple):
 
 
 class Optimiser(Outside):
-    """HiGHS. It is done once its bound passes the cutoff, whoever found the covers.
+    """HiGHS. It is done once its bound passes the cutoff that it was told.
 
     Args:
         favourite: Whether cutting planes are likely to be needed.
@@ -58,10 +58,6 @@ class Optimiser(Outside):
         self._bound = -math.inf
         self._told: tuple[int, int, int] | None = None
         self.plan = Plan("highs")
-
-    def advance(self, turn: Turn) -> list[Ints]:
-        self.done = self._bound > self._shortlist.cutoff
-        return [] if self.done else super().advance(turn)
 
     def odds(self, spent: float) -> float:
         return _FAVOURITE_ODDS if self._favourite else min(_OUTSIDER_ODDS + spent / _LONG_WAIT, 1)
@@ -86,7 +82,8 @@ class Optimiser(Outside):
             if faults := check(self._problem, cover.tolist()):
                 raise Error(f"in its solution, {faults[0]}")
         self.nodes += finding.nodes
-        self._bound = max(self._bound, finding.bound)
+        self.done = self._told is not None and finding.bound > self._told[0]
+        self._bound = -math.inf if finding.last else max(self._bound, finding.bound)
         if finding.last:
             self.gave_up = True
             self.close()
