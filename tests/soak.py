@@ -3,6 +3,8 @@
 Each problem goes to one question and one method, both drawn at random. Most go straight through a
 verb. The rest go through the contract, whose splits, stops and resumptions cost ten times as much.
 A failure is shrunk, and printed with the seed that repeats it.
+
+`--size large` runs `tests/soak_large.py` instead, which needs OR-Tools.
 """
 
 import argparse
@@ -16,6 +18,7 @@ from unittest.mock import patch
 import dancing
 from dancing.planning.plan import KERNELS, SOLVERS
 from dancing.runtime.loading import compile_all
+from tests import soak_large
 from tests.methods import test_contract as contract
 from tests.search.samples import listed
 from tests.support import brute_force, without_children
@@ -113,11 +116,15 @@ def soak(first, problems):
     return None
 
 
+_SIZES = {"small": (soak, 1_000_000), "large": (soak_large.soak, 20_000)}
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--problems", type=int, default=1_000_000)
+    parser.add_argument("--size", choices=_SIZES, default="small")
+    parser.add_argument("--problems", type=int, help="a million small ones, or 20,000 large")
     parser.add_argument("--seed", type=int, default=random.randrange(2**48))
     arguments = parser.parse_args()
     print(f"seed {arguments.seed}", flush=True)
     compile_all(compilers=2)
-    sys.exit(soak(arguments.seed, arguments.problems))
+    run, problems = _SIZES[arguments.size]
+    sys.exit(run(arguments.seed, arguments.problems or problems))
