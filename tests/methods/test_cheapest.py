@@ -6,7 +6,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import product
-from unittest.mock import Mock
+from unittest.mock import Mock, patch
 
 import numpy as np
 import pytest
@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import dancing
 from dancing.kernels.task import Task, as_path, root_path
 from dancing.methods.method import Turn
-from dancing.methods.priced import fresh
+from dancing.methods.priced import ascent, fresh
 from dancing.methods.priced.ascent import Ascent
 from dancing.methods.priced.fixed import FixedPrices
 from dancing.methods.priced.method import BranchAndBound
@@ -249,6 +249,13 @@ def test_a_kernel_gets_few_nodes_at_a_time_where_each_is_dear():
     while not inner.advance.called:
         kernel.advance(1, listing=True)
     assert inner.advance.call_args.args[0] < 5000
+
+
+@given(seeds, st.integers(1, 3))
+def test_an_ascent_may_pause_at_every_round(seed, k):
+    problem = priced_problem(random.Random(seed))
+    with patch.object(ascent, "_LONGEST_CALL", -1):
+        assert_cheapest(problem, dancing.cheapest(problem, k, kernel="plain"), k)
 
 
 def test_too_many_rows_for_the_simplex_method():

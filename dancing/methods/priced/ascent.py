@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -14,18 +16,24 @@ from dancing.methods.priced.relaxation import (
     states_at,
 )
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.runtime import clock
 
 _FIRST_ROUNDS, _LATER_ROUNDS = 300, 40  # later ascents begin where the first one ended
-_MOST_WORK = 20_000_000  # rounds times entries, so that no ascent holds up an interrupt
+_MOST_WORK = 20_000_000  # rounds times entries, in one ascent
+_LONGEST_CALL = 0.1  # seconds, after which the first ascent pauses and any other ends
 _PATIENCE = 8  # rounds without a better bound before the steps are halved
 _MOMENTUM = 0.7
 
 
 class Ascent:
+    """Prices nodes, by what is known so far while the first ascent `is_paused`."""
+
     def __init__(self, matrix: Matrix, relaxation: Relaxation) -> None:
         self._matrix = matrix
         self._relaxation = relaxation
-        self._prices: Floats | None = None
+        self._first: Iterator[Floats] | None = None
+        self._prices = np.zeros(len(relaxation.lower))
+        self.is_paused = False
 
     def price(self, path: Ints) -> tuple[int, Longs]:
         """A bound, and reduced costs: a cover has at least it and theirs beyond `path`."""
@@ -40,16 +48,33 @@ class Ascent:
         sizes = np.bincount(rest.rows, minlength=len(uses))
         if (rest.upper < 0).any() or (sizes < rest.lower).any():
             return HOPELESS, reduced_costs
-        if self._prices is None:
-            prices = self._prices = _climb(rest, _shares(rest), _FIRST_ROUNDS)
+        if self._first is None or self.is_paused:
+            self._first = self._first or _climb(rest, _shares(rest), _FIRST_ROUNDS)
+            self.resume()
+            prices = self._prices
         else:
-            prices = _climb(rest, self._prices, _LATER_ROUNDS)
+            prices, _ = _follow(_climb(rest, self._prices, _LATER_ROUNDS), self._prices)
         bound, reduced_costs[free] = _exact_bound(rest, prices)
         return bound + int(whole.costs[states == IN].sum()), reduced_costs
 
     def bound(self, path: Ints) -> int:
         """Ticks that no cover below `path` goes under."""
         return self.price(path)[0]
+
+    def resume(self) -> None:
+        """Go on with the first ascent."""
+        assert self._first is not None
+        self._prices, self.is_paused = _follow(self._first, self._prices)
+
+
+def _follow(ascent: Iterator[Floats], prices: Floats) -> tuple[Floats, bool]:
+    """The latest prices, and whether it was for lack of time that they are the last."""
+    deadline = clock.now() + _LONGEST_CALL
+    for latest in ascent:
+        prices = latest
+        if clock.now() > deadline:
+            return prices, True
+    return prices, False
 
 
 def _shares(relaxation: Relaxation) -> Floats:
@@ -62,14 +87,14 @@ def _shares(relaxation: Relaxation) -> Floats:
     return prices
 
 
-def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Floats:
-    """The best prices met on a walk whose steps shrink whenever it stops gaining."""
+def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Iterator[Floats]:
+    """The best prices so far, on a walk whose steps shrink whenever it stops gaining."""
     rows, owners, costs = relaxation.rows, relaxation.owners, relaxation.costs
     lower, upper = relaxation.lower, relaxation.upper
     best, best_prices, stalled = -np.inf, prices, 0
     step = float(costs.std() + relaxation.scale) / 4 if len(costs) else 0.0
     direction = np.zeros_like(prices)
-    for _ in range(min(rounds, _MOST_WORK // (len(rows) + 1), 2 * len(rows))):
+    for _ in range(min(rounds, _MOST_WORK // (len(rows) + 1), 2 * len(rows)) or 1):
         reduced_costs = costs - np.bincount(owners, prices[rows], len(costs))
         cheap = reduced_costs < 0
         bound = _dot(reduced_costs, cheap) + _dot(prices, np.where(prices > 0, lower, upper))
@@ -77,6 +102,7 @@ def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Floats:
             best, best_prices, stalled = bound, prices, 0
         elif (stalled := stalled + 1) == _PATIENCE:
             step, stalled = step / 2, 0
+        yield best_prices
         uses = np.bincount(rows, cheap[owners], len(prices))
         wanted = np.clip(
             uses, np.where(prices < 0, upper, lower), np.where(prices > 0, lower, upper)
@@ -88,7 +114,6 @@ def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Floats:
         moved = prices + step / length * direction
         # The bound has a corner where the price of a row with some slack changes sign.
         prices = np.where((moved * prices < 0) & (lower < upper), 0.0, moved)
-    return best_prices
 
 
 def _dot(one: ArrayLike, other: ArrayLike) -> float:

@@ -46,6 +46,11 @@ class FixedPrices(Priced):
     def advance(self, budget: int, listing: bool) -> Harvest:
         if self._pruned:
             return self._harvest(1, finished=True)
+        if self._ascent.is_paused:
+            self._ascent.resume()
+            if not self._ascent.is_paused:
+                self.start(self._path)
+            return self._harvest(1, finished=False)
         harvest = self._advance_inner(self._allowed, budget)
         if self._scouting_gap is None:
             return self._harvest(harvest.nodes, harvest.finished or self._pruned)
