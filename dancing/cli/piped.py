@@ -120,7 +120,7 @@ if sys.platform == "win32":
 
     def _has_news(pipe: int) -> bool:
         try:
-            return _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0] > 0
+            return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe))[0])  # bytes that wait
         except OSError as error:
             return isinstance(error, BrokenPipeError)
 else:

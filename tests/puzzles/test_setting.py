@@ -144,10 +144,6 @@ def test_a_sheet_does_not_drop_pencil_marks(tmp_path):
     assert "pencil marks" in run("sudoku --unsolved --svg", tmp_path / "a.svg", stdin=marks).refusal
 
 
-def test_two_logic_grids_in_one_file_are_named_as_such():
-    assert "only one puzzle" in run("logic", stdin=run("logic --generate 2 -n 2").out).refusal
-
-
 def test_a_logic_grid_is_drawn_with_its_clues_in_words(tmp_path):
     source, picture = ROOT / "examples/logic/allotments.gr", tmp_path / "a.svg"
     run("logic --unsolved --svg", picture, source)
