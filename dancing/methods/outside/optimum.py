@@ -5,7 +5,7 @@ the claim stands, less what tolerances could hide, provided that the costs are w
 HiGHS is made for. Where they are not, the exact search goes on alone.
 
 Costs are divided by their greatest common divisor, and further if they are large. In those terms
-the bound is lowered by `_DOUBT`, which is less than one step of small costs. With large or
+the bound is lowered by `_MARGIN`, which is less than one step of small costs. With large or
 finely divided ones it is more, so the optimum is not proved by itself: it is ruled out, and the
 next is sought, until the bound passes the cutoff. The k cheapest are found in the same way.
 """
@@ -27,10 +27,10 @@ from dancing.methods.outside.remainder import Remainder
 from dancing.methods.priced.optimiser import Finding, Standing
 from dancing.model.matrix import Ints
 
-_DOUBT = 0.75  # a quarter for variables that miss 0 or 1, and a half for rounding the objective
-_DOUBT_OF_A_VARIABLE = 1e-7  # by which its reduced cost may have the wrong sign
+_MARGIN = 0.75  # a quarter for variables that miss 0 or 1, and a half for rounding the objective
+_DUAL_TOLERANCE = 1e-7  # by which each reduced cost may have the wrong sign
 _LEAST_CHECK = 0.1  # seconds for the exact search, before a claim ends the question
-_CHECKING_SHARE = 0.05  # of the time that HiGHS took, if that is more
+_CHECKING_SHARE = 0.02  # of the time that HiGHS took, if that is more
 
 
 def work(remainder: Remainder, news: list[Standing]) -> Iterator[Finding]:
@@ -113,7 +113,7 @@ class _Run:
     @property
     def bound(self) -> float:
         """What HiGHS claims so far, in the problem's costs."""
-        bound = self._dual_bound - _DOUBT - _DOUBT_OF_A_VARIABLE * self._width
+        bound = self._dual_bound - _MARGIN - _DUAL_TOLERANCE * self._width
         if not (self.is_trusted and math.isfinite(bound)):
             return -math.inf
         cost = self._remainder.paid + self._unit * math.ceil(bound * self._scale)
