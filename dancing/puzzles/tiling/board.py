@@ -48,7 +48,7 @@ class Board:
         return prod(self._room(form))
 
     def placements(self, form: Form) -> Ints:
-        """A row of increasing cell numbers for each place where `form` fits without turning."""
+        """For each place where `form` fits without turning, the numbers of its sorted cells."""
         cells, room = sorted(form.cells), self._room(form)
         if 0 in room:
             return np.empty((0, len(cells)), dtype=np.int32)
@@ -62,8 +62,7 @@ class Board:
                 fits &= self._accepts(marks[cell])[self._marked[view]]
         rows: Ints = np.stack([view[fits] for view in views], axis=1)
         if self.torus:
-            rows.sort(axis=1)
-            rows = rows[(rows[:, 1:] != rows[:, :-1]).all(axis=1)]  # or it would overlap itself
+            rows = rows[np.diff(np.sort(rows)).all(axis=1)]  # or it would overlap itself
         return rows
 
     def symmetries(self) -> Iterator[tuple[Motion, Ints]]:

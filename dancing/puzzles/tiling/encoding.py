@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
+from numpy.typing import NDArray
 
 import dancing
 from dancing.puzzles.kit import cell_name, require_within
@@ -15,7 +16,7 @@ from dancing.puzzles.tiling.geometry import Cell, Ints, Shape
 from dancing.puzzles.tiling.grids import Motion
 from dancing.puzzles.tiling.layout import Placement
 from dancing.puzzles.tiling.obstacles import area_range
-from dancing.puzzles.tiling.piece import Kind
+from dancing.puzzles.tiling.piece import Form, Kind
 
 MOST_ENTRIES = 20_000_000
 MOST_IMAGES = 40_000_000  # of items and options, under all the symmetries of a torus
@@ -34,7 +35,9 @@ class Unlisted(UserWarning):
 class Encoding:
     """An option for each placement of each kind in turn, and then perhaps one for each gap.
 
-    `motions` are those that a piece may undergo.
+    `motions` are those that every piece may undergo. If `marks_show`, a piece that covers the same
+    cells with its marks elsewhere is another placement. A secondary item for each cell and mark
+    then tells their options apart, as the symmetries need.
     """
 
     def __init__(
@@ -44,9 +47,10 @@ class Encoding:
         motions: Sequence[Motion],
         most_gaps: int | None,
         mirrors_apart: bool,
+        marks_show: bool,
     ) -> None:
         self._board, self._kinds, self._motions = board, kinds, motions
-        self._mirrors_apart = mirrors_apart
+        self._mirrors_apart, self._marks_show = mirrors_apart, marks_show
         self._area, self._optional = len(board.cells), int(board.optional.sum())
         self.most_gaps = self._optional if most_gaps is None else min(most_gaps, self._optional)
 
@@ -65,9 +69,16 @@ class Encoding:
         loose = self._board.optional & self._is_sparse
         builder.primary(*names[~loose])
         builder.secondary(*names[loose])
-        for item, placements in zip(self._items, by_kind, strict=True):
-            for cells in names[placements].tolist():
-                builder.option(item + cells)
+        shades = range(1, len(self._shades))
+        shaded = np.array([[cell, *(f"{cell}-{k}" for k in shades)] for cell in names], object)
+        builder.secondary(*shaded[:, 1:].flat)
+        for item, placements, codes in zip(self._items, by_kind, self._codes, strict=True):
+            if shades:
+                for row, cells in zip(codes, names[placements].tolist(), strict=True):
+                    builder.option([*item, *cells, *shaded.flat[row[row % len(self._shades) > 0]]])
+            else:
+                for cells in names[placements].tolist():
+                    builder.option(item + cells)
         if self.most_gaps and not self._is_sparse:
             self._add_gaps(builder, names[self._board.optional].tolist())
         problem = builder.build()
@@ -76,7 +87,7 @@ class Encoding:
             if order * (self._area + problem.option_count) > MOST_IMAGES:
                 warnings.warn(Unlisted(_UNLISTED), stacklevel=2)
                 return problem
-        return problem.with_symmetries(*self._symmetries(names.tolist()))
+        return problem.with_symmetries(*self._symmetries(shaded))
 
     def placement(self, option: int) -> Placement | None:
         """What an option stands for, unless that is a gap."""
@@ -87,10 +98,10 @@ class Encoding:
         return Placement(self._kinds[k].name, tuple([cells[number] for number in numbers]))
 
     def options_covering(self, shape: Shape) -> dict[int, int]:
-        """By kind: its option that covers just these cells, if it has one."""
+        """The options that cover just these cells, each with its kind."""
         numbers = [bisect_left(self._board.cells, cell) for cell in sorted(shape)]
         return {
-            k: self._starts[k] + int(row)
+            self._starts[k] + int(row): k
             for k, placements in enumerate(self.placements)
             if placements.shape[1] == len(numbers)
             for row in np.flatnonzero((placements == numbers).all(axis=1))
@@ -106,12 +117,39 @@ class Encoding:
     @cached_property
     def placements(self) -> list[Ints]:
         """By kind: a row of cell numbers for each of its options."""
+        return [codes // len(self._shades) for codes in self._codes]
+
+    @cached_property
+    def _codes(self) -> list[Ints]:
+        return self._coded(self._shades)
+
+    @cached_property
+    def _shades(self) -> list[Hashable]:
+        """None, and then the marks of the pieces, if these tell some placements apart."""
+        marks = {mark for kind in self._kinds for _, mark in kind.orientations[0].marks}
+        if not (self._marks_show and marks):
+            return [None]
+        shades = [None, *sorted(marks, key=str)]
+        with_marks, without = (sum(map(len, self._coded(each))) for each in (shades, [None]))
+        return shades if with_marks > without else [None]
+
+    def _coded(self, shades: list[Hashable]) -> list[Ints]:
+        """The placements, with each cell as its number times the shades, plus its own shade."""
+        numbers = {shade: k for k, shade in enumerate(shades)}
+
+        def codes(form: Form) -> Ints:
+            marks = dict(form.marks)
+            own = np.array(
+                [numbers.get(marks.get(cell), 0) for cell in sorted(form.cells)], np.int32
+            )
+            return np.sort(self._board.placements(form) * len(shades) + own)
+
         forms = [form for kind in self._kinds for form in kind.orientations]
         entries = sum(len(form.cells) * self._board.positions(form) for form in forms)
         require_within(entries, MOST_ENTRIES, "cells in all the positions of the pieces")
         by_kind = []
         for kind in self._kinds:
-            rows = np.concatenate([self._board.placements(form) for form in kind.orientations])
+            rows = np.concatenate([codes(form) for form in kind.orientations])
             rows = np.unique(rows, axis=0) if self._may_coincide else rows
             by_kind.append(rows[:0] if kind.most == 0 else rows)
         return by_kind
@@ -119,7 +157,9 @@ class Encoding:
     @cached_property
     def _may_coincide(self) -> bool:
         """Whether different forms can cover the same cells."""
-        return self._board.torus or any(kind.orientations[0].marks for kind in self._kinds)
+        shapes = [form.cells for kind in self._kinds for form in kind.orientations]
+        marked = any(kind.orientations[0].marks for kind in self._kinds)
+        return self._board.torus or marked or len(set(shapes)) < len(shapes)
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -167,8 +207,11 @@ class Encoding:
         for name in names:
             builder.option([*counter, name])
 
-    def _symmetries(self, names: list[str]) -> Iterator[Symmetry]:
-        """The motions of the board that also map the supply of pieces to itself."""
+    def _symmetries(self, names: NDArray[np.object_]) -> Iterator[Symmetry]:
+        """The motions of the board that also map the supply of pieces to itself.
+
+        `names` has a row of items for each cell.
+        """
         known: dict[Hashable, Symmetry | None] = {}
         for motion, images in self._board.symmetries():
             if motion.reflects and self._mirrors_apart:
@@ -178,7 +221,7 @@ class Encoding:
             if key not in known:
                 known[key] = self._swapped_items(motion)
             if (swaps := known[key]) is not None:
-                yield dict(zip(names, [names[k] for k in images.tolist()], strict=True)) | swaps
+                yield dict(zip(names.flat, names[images].flat, strict=True)) | swaps
 
     def _swapped_items(self, motion: Motion) -> Symmetry | None:
         """Pair each kind with its image, or None if some image is lacking or has other copies."""

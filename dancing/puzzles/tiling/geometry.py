@@ -63,6 +63,10 @@ def extent(shape: Shape) -> tuple[int, ...]:
     return tuple(max(axis) - min(axis) + 1 for axis in zip(*shape, strict=True))
 
 
+def is_flat(shape: Shape) -> bool:
+    return sum(side > 1 for side in extent(shape)) <= 2
+
+
 def moved(shape: Shape, origin: Cell) -> Shape:
     """A shape as seen from `origin`."""
     if not any(origin):

@@ -112,13 +112,19 @@ def named_pieces(
         head, colon, tail = entry.partition(":")
         for name, shape in _shapes(head, lattice):
             require_few_cells(cells := cells + len(shape))
-            shapes.append((name, shape, tail if colon else copies))
+            shapes.append((name, shape, tail if colon else copies, head.lower()))
     if not shapes:
         raise InputError("expected the names of pieces, such as pentominoes or L4:4")
     unstated = None if len(shapes) == 1 else 1
     return [
-        Piece(name, shape, unstated if stated is None else parse_copies(stated), grid=lattice.name)
-        for name, shape, stated in shapes
+        Piece(
+            name,
+            shape,
+            unstated if stated is None else parse_copies(stated),
+            grid=lattice.name,
+            one_sided=head.startswith("one-sided-"),
+        )
+        for name, shape, stated, head in shapes
     ]
 
 

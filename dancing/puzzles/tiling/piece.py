@@ -1,8 +1,9 @@
 """Pieces, their numbers of copies, and the merging of those that are alike."""
 
 import operator
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,8 @@ MOST_COPIES = 1_000_000_000
 class Piece:
     """A shape to be placed `copies` times: a number, a (least, most) pair, or None for any.
 
-    `marks` gives some of its cells a mark, which must match that of the board.
+    `marks` gives some of its cells a mark, which must match that of the board. A piece that is
+    `one_sided` is not turned over, unless its tiling has `flips=True`.
 
     >>> Piece("domino", [(0, 0), (0, 1)], copies=None).copies
     (0, None)
@@ -35,6 +37,7 @@ class Piece:
     copies: tuple[int, int | None]  # the most is None where there is no limit
     grid: str
     marks: Marks = field(hash=False)
+    one_sided: bool
 
     def __init__(
         self,
@@ -44,6 +47,7 @@ class Piece:
         *,
         grid: str = "square",
         marks: Marks | None = None,
+        one_sided: bool = False,
     ) -> None:
         shape = geometry.checked(cells, f"piece {name}")
         origin = grid_named(grid).corner(shape)
@@ -52,6 +56,7 @@ class Piece:
         object.__setattr__(self, "copies", _checked_copies(copies, name))
         object.__setattr__(self, "grid", grid)
         object.__setattr__(self, "marks", moved_marks(marks, shape, origin, f"piece {name}"))
+        object.__setattr__(self, "one_sided", one_sided)
 
 
 class Form(NamedTuple):
@@ -105,27 +110,24 @@ def moved_marks(marks: Marks | None, shape: Shape, origin: Cell, name: str) -> M
     return {tuple(map(operator.sub, cell, origin)): mark for cell, mark in marks.items()}
 
 
-def sort_into_kinds(pieces: Iterable[Piece], grid: Grid, motions: Sequence[Motion]) -> list[Kind]:
-    """Merge pieces that `motions` turn into each other. A kind has the name of its first piece."""
-    dimension = len(motions[0].matrix)
-    kinds: list[Kind] = []
-    numbers: dict[Form, int] = {}  # by orientation: its kind
+def sort_into_kinds(pieces: Iterable[tuple[Piece, tuple[Motion, ...]]], grid: Grid) -> list[Kind]:
+    """Merge pieces whose motions give the same forms. A kind has the name of its first piece."""
+    kinds: dict[frozenset[Form], Kind] = {}
     names: dict[str, int] = {}
-    for piece in pieces:
-        least, most = piece.copies
+    images = cache(Form.images)
+    for piece, motions in pieces:
+        (least, most), dimension = piece.copies, len(motions[0].matrix)
         form = Form(
             frozenset(geometry.padded(cell, dimension) for cell in piece.cells),
             frozenset((geometry.padded(cell, dimension), m) for cell, m in piece.marks.items()),
         )
-        if form in numbers:
-            kind = kinds[numbers[form]]
+        orientations = images(form, grid, motions)
+        if kind := kinds.get(key := frozenset(orientations)):
             most = None if most is None or kind.most is None else most + kind.most
-            kinds[numbers[form]] = kind._replace(least=kind.least + least, most=most)
+            kinds[key] = kind._replace(least=kind.least + least, most=most)
         else:
-            orientations = form.images(grid, motions)
-            numbers |= dict.fromkeys(orientations, len(kinds))
-            kinds.append(Kind(_unique(piece.name, names), orientations, least, most))
-    return kinds
+            kinds[key] = Kind(_unique(piece.name, names), orientations, least, most)
+    return list(kinds.values())
 
 
 def _unique(name: str, uses: dict[str, int]) -> str:

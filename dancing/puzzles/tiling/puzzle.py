@@ -30,7 +30,7 @@ class Tiling(Pictured):
         board: Its cells, or a name such as "6x10" or "hexagon-4". It is moved to the origin.
         pieces: `Piece`s, or names such as "pentominoes" or "L4:4".
         flips: Whether a piece may become its mirror image. By default a flat puzzle's pieces may
-            be turned over, unless they may not rotate, and a solid one's only rotated.
+            be turned over, unless they are one-sided or may not rotate; a solid one's only rotate.
         spare: Whether copies may stay unused.
         gaps: Whether any cell may stay uncovered.
         laid: The cells of each piece that is on the board from the start.
@@ -43,6 +43,8 @@ class Tiling(Pictured):
         matches: The pairs (piece's mark, board's mark) that go together, in place of equal ones.
         mirrors_apart: Whether to leave the reflections out of the problem's symmetries.
     """
+
+    _marks_show = False  # whether a piece that covers the same cells with its marks moved differs
 
     def __init__(
         self,
@@ -69,7 +71,11 @@ class Tiling(Pictured):
         origin = lattice.corner(shape)
         self.board = geometry.moved(shape, origin)
         dimension = max(map(geometry.dimension, [shape, *(piece.cells for piece in self.pieces)]))
-        self.flips = dimension == 2 and rotations if flips is None else flips
+        usual = dimension == 2 and rotations
+        flipping = [usual and not p.one_sided if flips is None else flips for p in self.pieces]
+        self.flips = all(flipping)
+        if dimension > 2 and rotations and flips is None:
+            _require_no_turning_over(self.pieces, shape)
         self.spare, self.gaps, self.torus, self.rotations = spare, gaps, torus, rotations
         if most_gaps is not None and not (isinstance(most_gaps, int) and most_gaps >= 0):
             raise InputError(f"most_gaps must be a whole number from 0, not {most_gaps!r}")
@@ -93,10 +99,13 @@ class Tiling(Pictured):
             None if matches is None else set(matches),
         )
         motions = lattice.motions(dimension)[: None if rotations else 2]
-        allowed = [motion for motion in motions if self.flips or not motion.reflects]
-        kinds = sort_into_kinds(self.pieces, lattice, allowed)
+        allowed = {True: motions, False: tuple(m for m in motions if not m.reflects)}
+        moving = ((p, allowed[bool(f)]) for p, f in zip(self.pieces, flipping, strict=True))
+        kinds = sort_into_kinds(moving, lattice)
         self._kinds = [kind._replace(least=0) for kind in kinds] if spare else kinds
-        self._encoding = Encoding(numbered, self._kinds, allowed, most_gaps, mirrors_apart)
+        self._encoding = Encoding(
+            numbered, self._kinds, allowed[self.flips], most_gaps, mirrors_apart, self._marks_show
+        )
         self._laid_options = self._identify_laid()
 
     @cached_property
@@ -155,15 +164,26 @@ class Tiling(Pictured):
                 hint = "" if self.flips and self.rotations else f", as {off} are off"
                 raise InputError(f"{what} is none of the pieces{hint}")
             if len(found) > 1:
-                one, other, *_ = (self._kinds[k].name for k in found)
-                raise InputError(f"{what} could be piece {one} or piece {other}")
-            ((k, option),) = found.items()
+                one, other, *_ = (f"piece {self._kinds[k].name}" for k in found.values())
+                other = "the same with its colours elsewhere" if other == one else other
+                raise InputError(f"{what} could be {one} or {other}")
+            ((option, k),) = found.items()
             uses[k] += 1
             if uses[k] > (kind := self._kinds[k]).most_in(len(self.board)):
                 raise InputError(f"piece {kind.name} {where} is one copy too many")
             covered |= shape
             options.append(option)
         return options
+
+
+def _require_no_turning_over(pieces: Iterable[Piece], board: Shape) -> None:
+    """In a solid puzzle a flat piece turns over by rotating, even if the board has one layer."""
+    for piece in pieces:
+        if piece.one_sided and geometry.dimension(piece.cells) == 2 and geometry.is_flat(board):
+            raise InputError(
+                f"piece {piece.name} is one-sided, but would turn over in a solid puzzle: "
+                "give the board as rows and columns, and only flat pieces"
+            )
 
 
 def _checked_pieces(pieces: str | Iterable[Piece], grid: str | None) -> tuple[Piece, ...]:

@@ -39,6 +39,8 @@ BoardSource = str | Cells | os.PathLike[str]
 class Assembly(Tiling):
     """A puzzle from BurrTools, whose pieces are meant to be taken apart too."""
 
+    _marks_show = True
+
 
 def read(
     source: Source | None,
@@ -106,11 +108,7 @@ def read(
         placed = laid_pieces(picture_text(laid), at_origin, style.grid, torus, by_letter)
         puzzle["laid"] = [geometry.moved(piece, back) for piece in placed]
     puzzle |= {"torus": torus, "rotations": rotations, "mirrors_apart": mirrors_apart}
-    tiling = kind(**puzzle, flips=flips, spare=spare, gaps=gaps)
-    if flips is None and tiling.flips and "one-sided-" in (pieces or "").lower():
-        doubt = "one-sided pieces are turned over like any others; give --no-flips or --flips"
-        warnings.warn(doubt, stacklevel=2)
-    return tiling
+    return kind(**puzzle, flips=flips, spare=spare, gaps=gaps)
 
 
 def read_board(board: BoardSource, style: Style) -> Figure:
