@@ -16,6 +16,7 @@ from dancing.methods.priced.shortlist import Shortlist
 from dancing.model import limits
 from dancing.model.check import check
 from dancing.model.costs import Cost
+from dancing.model.errors import InputError
 from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem, require_problem
@@ -79,6 +80,8 @@ def _up_to_symmetry(
     verb: str, problem: Problem, distinct: bool
 ) -> tuple[Group | Literal["all"] | None, str]:
     """The symmetries under which solutions are taken as one, and the name of the question."""
+    if distinct and problem._unlisted:
+        raise InputError(problem._unlisted)
     if distinct and problem._all_symmetries:
         return "all", f"{verb} up to all symmetries"
     group = group_of(problem) if distinct else None

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from xml.etree import ElementTree
 
 import pytest
@@ -27,6 +28,7 @@ def test_the_default_board():
         ("tiling --board 4x4 --pieces tetrominoes --copies any", 117),
         ("tiling --board 2x4 --pieces L4,J4 --no-flips", 0),
         ("tiling --board 2x3 --pieces L3,domino --gaps", 12),
+        ("tiling --board 5x8 --pieces one-sided-tetrominoes --copies 0-2", 71278),
         ("tiling --board 2x2x2 --pieces A4,B4", 0),
         ("tiling --board 2x2x2 --pieces A4,B4 --flips", 12),
     ],
@@ -52,6 +54,19 @@ def test_laid_pieces_stay_where_they_are():
         assert (grid[1][2:5], grid[7][0], grid[3][3]) == (["X"] * 3, "I", None)
 
 
+def test_a_redirected_position_is_read():
+    with (PUZZLES / "start.txt").open() as position:
+        assert run("pentominoes", stdin=position).out == "2 solutions\n"
+    assert run("pentominoes --spare --board -", stdin="#####\n" * 3).out == "28 solutions\n"
+
+
+def test_a_listing_with_gaps_replaces_itself(tmp_path):
+    for _ in range(2):
+        assert (
+            run("tiling --board 1x3 --pieces I2:1 --gaps -s --output", tmp_path / "o").status == 0
+        )
+
+
 def test_a_printed_solution_gives_its_own_board():
     printed = run("pentominoes -n 3 -s --limit 1").out
     assert run("pentominoes -s -", stdin=printed).out == printed
@@ -62,6 +77,20 @@ def test_the_sample_pictures():
     line = "tiling --heights --pieces soma -s --json --limit 1 --board"
     layers = run(line, PUZZLES / "sofa.txt").records[0]["grid"]
     assert [sum(mark is not None for row in rows for mark in row) for rows in layers] == [15, 9, 3]
+
+
+@pytest.mark.parametrize(
+    ("flags", "name", "count"),
+    [("--pieces soma --board", "sofa.txt", 52), ("", "chequers.txt", 20), ("", "house.txt", 44)],
+)
+def test_the_samples_need_no_flag(flags, name, count):
+    assert run(f"tiling {flags}", PUZZLES / name) == (0, f"{count} solutions\n", "")
+
+
+def test_the_bedlam_cube_has_its_pieces_and_a_solution():
+    grid = run("tiling -s --json --limit 1", PUZZLES / "bedlam.txt").records[0]["grid"]
+    sizes = Counter(letter for layer in grid for row in layer for letter in row)
+    assert sorted(sizes.values()) == [4] + [5] * 12
 
 
 def test_laid_pieces_on_a_named_board():
@@ -141,10 +170,9 @@ def test_boards_as_people_type_them(picture, count):
     )
 
 
-@pytest.mark.filterwarnings("always")
 def test_a_doubt_names_the_flag_that_settles_it():
     line, picture = "tiling --pieces dominoes --board -", "####\n#oo#\n#oo#\n####"
-    assert "warning: standard input, line 1: both '#' and 'o'" in run(line, stdin=picture).err
+    assert "as holes at 'o' (--holes=.o" in run(line, stdin=picture).refusal
     assert run(line, "--holes", "o", stdin=picture) == (0, "2 solutions\n", "")
 
 
@@ -190,16 +218,14 @@ def test_a_mark_has_the_meaning_that_an_option_gives_it(flags, picture, count):
     assert (result.records[-1]["solutions"], result.err) == (count, "")
 
 
-@pytest.mark.filterwarnings("always")
 def test_a_chequer_of_dashes_is_doubted():
     line, picture = "tiling --marks --copies any -", "#-#-  #-\n-#-#"
-    assert "'-' is taken as a hole" in run(line, stdin=picture).err
+    assert "as marks at '-' (--holes=.," in run(line, stdin=picture).refusal
     assert run(line, "--holes", ".", stdin=picture) == (0, "5 solutions\n", "")
 
 
-@pytest.mark.filterwarnings("always")
 @pytest.mark.parametrize(
-    ("line", "picture", "doubted"),
+    ("line", "picture", "refused"),
     [
         ("tiling --pieces dihexes --board -", "# # #\n # # #", True),
         ("tiling --pieces dihexes --board -", " # # #\n# # #", False),
@@ -209,8 +235,9 @@ def test_a_chequer_of_dashes_is_doubted():
         ("pentominoes --board parallelogram-2x4", None, True),
     ],
 )
-def test_a_torus_that_is_not_the_shape_of_the_board_is_doubted(line, picture, doubted):
-    assert ("--torus joins the sides" in run(line, "--torus", stdin=picture).err) == doubted
+def test_a_torus_that_is_not_the_shape_of_the_board_is_refused(line, picture, refused):
+    result = run(line, "--torus", stdin=picture)
+    assert (result.status, "--torus joins the sides" in result.err) == (2 * refused, refused)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """`dancing tiling` and `dancing pentominoes`."""
 
 import os
-import warnings
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Annotated
@@ -11,16 +11,16 @@ from dancing import InputError, Problem
 from dancing.cli import streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
+from dancing.cli.listings import tiling_with_gaps
 from dancing.cli.options import Options
+from dancing.cli.piped import with_position
 from dancing.puzzles.kit import shown
 from dancing.puzzles.tiling import Tiling, box, read
-from dancing.puzzles.tiling.encoding import Unlisted
-from dancing.puzzles.tiling.grids import SQUARE
 from dancing.puzzles.tiling.laid import drawn_board, laid_pieces
 from dancing.puzzles.tiling.names import names_a_box, names_a_shape
 from dancing.puzzles.tiling.obstacles import area_range
-from dancing.puzzles.tiling.reading import Assembly, read_board, warn_of_torus
-from dancing.puzzles.tiling.scanning import Style, picture_text
+from dancing.puzzles.tiling.reading import Assembly
+from dancing.puzzles.tiling.scanning import picture_text
 
 _PENTOMINO_AREA = 60
 _USUAL_BOARD = box(8, 8) - set(product((3, 4), repeat=2))
@@ -33,7 +33,7 @@ _Flips = Annotated[
     bool | None,
     own(
         "--flips/--no-flips",
-        help="Allow mirror images of the pieces (default: on a flat board).",
+        help="Allow mirror images of the pieces (default: on a flat board, unless one-sided).",
         show_default=False,
     ),
 ]
@@ -49,6 +49,14 @@ _Spaced = Annotated[
     own(
         "--spaced/--no-spaced",
         help="Whether a picture has a space between cells (default: as it looks).",
+        show_default=False,
+    ),
+]
+_Layers = Annotated[
+    bool | None,
+    own(
+        "--layers/--no-layers",
+        help="Whether empty lines or columns part the layers of a board's picture.",
         show_default=False,
     ),
 ]
@@ -105,6 +113,7 @@ def tiling(
     heights: _Heights = False,
     holes: _Holes = None,
     spaced: _Spaced = None,
+    layers: _Layers = None,
     problem: Annotated[
         str | None, own("--problem", metavar="N", help="Of a BurrTools file: a number or a name.")
     ] = None,
@@ -139,6 +148,7 @@ def tiling(
         rotations=not unturned,
         holes=holes,
         spaced=spaced,
+        layers=layers,
         optional=optional,
         marks=marks,
         by_letter=by_letter,
@@ -171,45 +181,45 @@ def pentominoes(
     heights: _Heights = False,
     holes: _Holes = None,
     spaced: _Spaced = None,
+    layers: _Layers = None,
 ) -> None:
     """Cover a board with the twelve pentominoes: by default, 8x8 less its centre.
 
-    A FILE holds pieces that are already laid: a line for each row, with a letter for each piece
-    and "." for an empty cell, as solutions are printed.
+    A FILE or a pipe holds pieces that are already laid: a line for each row, with a letter for each
+    piece and "." for an empty cell, as solutions are printed.
     """
     _protect_inputs(options, board)
     if size is not None and board is not None:
         raise InputError("give -n or --board, not both")
     if size not in (None, 3, 4, 5, 6):
         raise InputError(f"-n needs a height from 3 to 6, not {size}; --board takes other sizes")
-    text = None if options.file is None else picture_text(options.file)
+    given = None
     if size is not None:
-        shape = box(size, _PENTOMINO_AREA // size)
+        given = box(size, _PENTOMINO_AREA // size)
     elif board is not None:
-        style = Style(SQUARE, heights, holes, spaced)
-        shape = SQUARE.at_origin(read_board(_board(board), style).cells)
-    elif text and (drawn := drawn_board(text)) and len(drawn) == _PENTOMINO_AREA:
-        shape = drawn
+        reader = partial(read, None, heights=heights, holes=holes, spaced=spaced, layers=layers)
+        given = reader(board=_board(board), pieces="pentominoes", torus=torus).board
+
+    def run(options: Options) -> None:
+        text = None if options.file is None else picture_text(options.file)
+        drawn = drawn_board(text) if text and not given else None
+        shape = given or (drawn if drawn and len(drawn) == _PENTOMINO_AREA else _USUAL_BOARD)
+        laid = [] if text is None else laid_pieces(text, shape, torus=torus)
+        puzzle = Tiling(
+            shape, "pentominoes", flips=flips, spare=spare, gaps=gaps, laid=laid, torus=torus
+        )
+        _answer(options, puzzle)
+
+    if board == "-":
+        run(options)
     else:
-        shape = _USUAL_BOARD
-    if torus:
-        warn_of_torus(shape, SQUARE)
-    placed = [] if text is None else laid_pieces(text, shape, torus=torus)
-    _answer(
-        options,
-        Tiling(shape, "pentominoes", flips=flips, spare=spare, gaps=gaps, laid=placed, torus=torus),
-    )
+        with_position(options, run)
 
 
 def _answer(options: Options, puzzle: Tiling) -> None:
-    with warnings.catch_warnings(
-        action="error" if options.distinct else "ignore", category=Unlisted
-    ):
-        try:
-            problem = _problem(options, puzzle)
-        except Unlisted as reason:
-            raise InputError(f"--distinct: {reason}") from None
-    answer(options, problem, puzzle.decode, reason=lambda: _reason(puzzle))
+    problem = _problem(options, puzzle)
+    shape = tiling_with_gaps if puzzle.gaps or puzzle.optional else None
+    answer(options, problem, puzzle.decode, reason=lambda: _reason(puzzle), shape=shape)
 
 
 def _problem(options: Options, puzzle: Tiling) -> Problem:

@@ -1,28 +1,26 @@
 """BurrTools' .xmpuzzle files, on the cubic grid."""
 
 import re
-from collections.abc import Hashable
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from dancing import InputError
 from dancing.puzzles.kit import Text, require_within, shown, whole_number
-from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell
+from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell, Shape
 from dancing.puzzles.tiling.piece import Piece, require_few_cells
 
-MOST_TAGS, MOST_ATTRIBUTES = 4_000_000, 500_000  # mostly in stored solutions, which are passed over
-MOST_KEPT, MOST_DEPTH = 100_000, 1000
+MOST_TAGS = 500_000
 
 _GRIDS = {1: "triangular prisms", 2: "spheres", 3: "rhombic cells", 4: "tetrahedra and octahedra"}
 _NO_LIMIT = 0xFFFFFFFF
 
 
 class Voxels(NamedTuple):
-    cells: list[Cell]
+    cells: Shape
     variable: list[Cell]
-    colors: dict[Cell, Hashable]
+    colors: dict[Cell, int]
 
 
 def read_problem(text: Text, choice: int | str | None) -> dict[str, Any]:
@@ -98,19 +96,13 @@ def _voxels(shapes: list[Element], number: int) -> Voxels:
         raise InputError(f"{name}: expected #, + or _ and perhaps a colour, not {shown(stray[0])}")
     if (found := sum(map(content.count, "#+_"))) != prod(sides):
         raise InputError(f"{name}: expected {prod(sides)} cells, but found {found}")
-    voxels = Voxels([], [], {})
-    states = re.findall("([#+_])([0-9]*)", content)
-    for (z, y, x), (state, color) in zip(product(*map(range, sides)), states, strict=True):
-        cell = z, -y, x  # y runs up the page, and rows run down it
-        if state != "_":
-            voxels.cells.append(cell)
-            if int(color or 0):
-                voxels.colors[cell] = int(color)
-        if state == "+":
-            voxels.variable.append(cell)
-    if not voxels.cells:
+    places: list[Cell] = [(z, -y, x) for z, y, x in product(*map(range, sides))]  # y runs upwards
+    states = zip(places, re.findall("([#+_])([0-9]*)", content), strict=True)
+    if not (cells := {cell: state for cell, state in states if state[0] != "_"}):
         raise InputError(f"{name} has no cells")
-    return voxels
+    variable = [cell for cell, (state, _) in cells.items() if state == "+"]
+    colors = {cell: int(color) for cell, (_, color) in cells.items() if int(color or 0)}
+    return Voxels(frozenset(cells), variable, colors)
 
 
 def _number(element: Element, key: str, default: int | None = None) -> int:
@@ -123,42 +115,13 @@ def _number(element: Element, key: str, default: int | None = None) -> int:
 
 
 def _parsed(xml: str) -> Element:
-    require_within(xml.count("<"), MOST_TAGS, "XML tags")
-    require_within(xml.count("="), MOST_ATTRIBUTES, "XML attributes")
-    parser = XMLParser(target=_Skimmer())
+    """Without the stored solutions, which may be most of the file, and with no entities."""
+    if "<!DOCTYPE" in xml:
+        raise InputError("expected a BurrTools <puzzle>, but found a DOCTYPE")
+    first, *others = xml.lstrip().split("<solutions>")
+    xml = first + "".join(other.partition("</solutions>")[2] for other in others)
+    require_within(xml.count("<") + xml.count("="), MOST_TAGS, "XML tags and attributes")
     try:
-        parser.feed(xml.lstrip())
-        root: Element = parser.close()
+        return fromstring(xml)
     except ParseError as error:
         raise InputError(f"the XML is broken: {error}") from None
-    return root
-
-
-class _Skimmer:
-    """Builds a tree without the stored solutions, within limits, and with no entities."""
-
-    def __init__(self) -> None:
-        self._builder, self._kept = TreeBuilder(), 0
-        self._keeping = [True]  # by element that is open
-
-    def doctype(self, name: str, *_: str | None) -> None:
-        raise InputError(f"expected a BurrTools <puzzle>, but found the DOCTYPE {shown(name)}")
-
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._keeping.append(self._keeping[-1] and (tag != "solutions" or not self._kept))
-        self._kept += self._keeping[-1]
-        require_within(self._kept, MOST_KEPT, "XML elements outside solutions")
-        require_within(len(self._keeping), MOST_DEPTH, "levels of XML")
-        if self._keeping[-1]:
-            self._builder.start(tag, attributes)
-
-    def data(self, data: str) -> None:
-        if self._keeping[-1]:
-            self._builder.data(data)
-
-    def end(self, tag: str) -> None:
-        if self._keeping.pop():
-            self._builder.end(tag)
-
-    def close(self) -> Element:
-        return self._builder.close()

@@ -1,8 +1,8 @@
 """A tiling as items and options. Their order is part of a checkpoint's fingerprint."""
 
-import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -26,10 +26,6 @@ _IMPOSSIBLE = "impossible"  # an item with no option, which spares a search that
 _UNLISTED = "this torus has too many symmetries to list, so tilings cannot be taken up to them"
 
 Symmetry = dict[Hashable, Hashable]
-
-
-class Unlisted(UserWarning):
-    """The problem declares none of the board's symmetries."""
 
 
 class Encoding:
@@ -85,8 +81,7 @@ class Encoding:
         if self._board.torus:
             order = self._area * len(self._board.grid.motions(len(self._motions[0].matrix)))
             if order * (self._area + problem.option_count) > MOST_IMAGES:
-                warnings.warn(Unlisted(_UNLISTED), stacklevel=2)
-                return problem
+                return replace(problem, _unlisted=_UNLISTED)
         return problem.with_symmetries(*self._symmetries(shaded))
 
     def placement(self, option: int) -> Placement | None:
@@ -129,9 +124,9 @@ class Encoding:
         marks = {mark for kind in self._kinds for _, mark in kind.orientations[0].marks}
         if not (self._marks_show and marks):
             return [None]
-        shades = [None, *sorted(marks, key=str)]
-        with_marks, without = (sum(map(len, self._coded(each))) for each in (shades, [None]))
-        return shades if with_marks > without else [None]
+        shades: list[Hashable] = [None, *sorted(marks, key=str)]
+        pairs = zip(self._coded(shades), self._coded([None]), strict=True)
+        return shades if any(len(marked) > len(plain) for marked, plain in pairs) else [None]
 
     def _coded(self, shades: list[Hashable]) -> list[Ints]:
         """The placements, with each cell as its number times the shades, plus its own shade."""

@@ -1,198 +1,249 @@
-"""The shapes of a picture. Where a picture may mean something else, a warning says so."""
+"""The shapes of a picture. One that can be read in two ways is refused, unless a flag picks one.
+
+It is settled in turn how the cells are spaced, whether a board has layers, and what the marks mean.
+"""
 
 import re
-import unicodedata
+import shlex
+from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from enum import Enum, auto
-from itertools import pairwise
-from string import digits
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from functools import partial
+from operator import sub
+from string import ascii_lowercase, ascii_uppercase, digits
+from typing import Any, NamedTuple, TypeVar
+from unicodedata import east_asian_width
 
-from dancing.puzzles.kit import Line, Text, shown
+from dancing.puzzles.kit import Line, Reading, Text, only_reading
 from dancing.puzzles.tiling import outlines, scanning
-from dancing.puzzles.tiling.geometry import Cell, Shape
+from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell, Shape
 from dancing.puzzles.tiling.grids import SQUARE, Grid
 from dancing.puzzles.tiling.layout import GAP, HOLE
-from dancing.puzzles.tiling.scanning import Mark, Style
+from dancing.puzzles.tiling.scanning import Mark
 
-SPACES_AS_HOLES = "the spaces between the columns are taken as holes"
+ANY_MARK = "?"
 
-_USUAL_HOLES = "-·_0"
+_HOLES = "-·_"  # in a shape that has another mark
+_UNPRINTED = re.compile(r"[^A-Za-z.|/\\\s-]|[\w.-]{2}")  # in no solution that we print
+_T = TypeVar("_T")
+_Ways = dict[str, tuple[str, Any]]  # by meaning: the keyword that picks it, and its value
 
 
-class Holds(Enum):
-    """What a picture is of."""
+class Style(NamedTuple):
+    """How to take a picture: the keywords of `read`, and what the rest of the puzzle tells."""
 
-    BOARD = auto()
-    PIECES = auto()
-    BOTH = auto()
+    grid: Grid = SQUARE
+    heights: bool = False
+    holes: str | None = None
+    spaced: bool | None = None
+    layers: bool | None = None
+    optional: str = ""
+    marks: bool = False
+    by_letter: bool = False
+    has_board: bool = True
+    has_pieces: bool = True
+    solid: bool = False  # whether the board or some piece, given elsewhere, cannot lie flat
+    initials: str = ""  # of the named pieces
 
 
 class Figure(NamedTuple):
-    """One shape of a picture, where it was drawn."""
+    """One shape of a picture, at the origin. A picture of a board is one, connected or not."""
 
     characters: Mapping[Cell, str]
-    line: int
-    name: str = ""  # its letter if it has just one, or else its number
-
-    @property
-    def cells(self) -> Shape:
-        return frozenset(self.characters)
+    marks: Mapping[Cell, str] = {}  # those that must match
+    line: int = 0
+    name: str = ""
 
 
-def figures(text: Text, style: Style, holds: Holds) -> list[Figure]:
-    """In reading order. A picture of a board is one figure, connected or not."""
+def figures(text: Text, style: Style) -> list[Figure]:
+    """In reading order."""
     lines = scanning.picture_lines(text)
     if outlines.are_drawn(lines, style.grid):
-        return _named(_outlined(text, lines, style.grid, holds))
-    if style.grid == SQUARE:
-        lines, style = _with_spacing_settled(text, lines, style, holds)
-    if holds is Holds.BOARD:
-        _warn_of_blank_lines(text, lines)
-    marks = _without_holes(text, lines, style, holds)
+        shapes = outlines.shapes(text, lines, style.grid)
+        return _named(_outlined(text, shapes, style), {})
+    if (
+        style.grid == SQUARE
+        and style.spaced is not False
+        and (table := scanning.as_table(text, lines))
+    ):
+        lines, style = table, style if "\t" in text.string else style._replace(spaced=True)
+    words = not (style.marks or style.by_letter)
+    names = scanning.names_in(lines, style.holes or _HOLES, words, words and style.has_pieces)
+
+    def read(tab: int) -> list[Figure]:
+        rows = [Line(k, row.expandtabs(tab)) for k, row in lines if k not in names]
+        return _meant(text, _layered(text, _placed(text, rows, style), style), style)
+
+    tabs = (8, 4) if "\t" in text.string else (8,)
+    ways = (Reading(f"if tabs were {k} wide", "type spaces", partial(read, k)) for k in tabs)
+    return _named(only_reading(text, ways), names)
+
+
+def _settled(text: Text, style: Style, read: Callable[[Style], _T], ways: _Ways) -> _T:
+    readings = []
+    for meaning, (keyword, value) in ways.items():
+        flag = "--" + "no-" * (value is False) + keyword.replace("_", "-")
+        flag += f"={shlex.quote(value)}" if isinstance(value, str) else ""
+        chosen = partial(read, style._replace(**{keyword: value}))
+        readings.append(Reading(meaning, f"{flag}, or {keyword}={value!r}", chosen))
+    return only_reading(text, readings)
+
+
+def _placed(text: Text, lines: list[Line], style: Style) -> list[Mark]:
+    """Where no marks touch in a line, the spaces between them are holes, or are nothing."""
+    if style.grid != SQUARE:
+        return scanning.flat_marks(text, lines, style.grid, 2)
+    flat = [line for line in lines if "|" not in line.text or style.layers is False]
+    solid = list(scanning.solid_marks(text, sorted(set(lines) - set(flat))))
+    string = "\n".join(row for _, row in flat)
+    gap = min((len(gap[1]) for gap in re.finditer(r"\S( *)(?=\S)", string)), default=0)
+    pitch = max(gap + 1, 2) if style.has_board else 2
+    paired = " " in string and " " not in string.replace("  ", "")
+    if paired and style.spaced is None and any(east_asian_width(c) in "WF" for c in set(string)):
+        raise text.error(None, "a mark is as wide as two spaces: type a dot for each hole")
+
+    def read(style: Style) -> list[Mark]:
+        spaced = gap == 1 if style.spaced is None else style.spaced
+        return solid + scanning.flat_marks(text, flat, SQUARE, pitch if spaced else 1)
+
+    ways: _Ways = {"spaced cells": ("spaced", True), "upright bars": ("spaced", False)}
+    doubt = style.spaced is None and (gap > 1 if style.has_board else gap == 1)
+    return _settled(text, style, read, ways) if doubt else read(style)
+
+
+def _layered(text: Text, marks: list[Mark], style: Style) -> list[Mark]:
+    """Empty lines, or else empty columns, may part the layers of a board."""
+
+    def read(style: Style) -> list[Mark]:
+        return [lifted(mark) for mark in marks] if style.layers else marks
+
+    def lifted(mark: Mark) -> Mark:
+        cell, layer = list(mark.cell), bisect(starts, mark.cell[axis]) - 1
+        cell[axis] -= starts[layer] - starts[0]
+        return mark._replace(cell=(layer, *cell))
+
+    for axis in (-2, -1) if style.spaced is not False or style.layers else (-2,):
+        used = {mark.cell[axis] for mark in marks}
+        starts = sorted(k for k in used if k - 1 not in used)
+        if (count := len(starts)) > 1 and style.grid == SQUARE and not style.has_pieces:
+            ways: _Ways = {f"{count} layers": ("layers", True), f"{count} parts": ("layers", False)}
+            return _settled(text, style, read, ways) if style.layers is None else read(style)
+    return marks
+
+
+def _meant(text: Text, marks: list[Mark], style: Style) -> list[Figure]:
+    """Digits may be heights. A second mark in a shape may be a hole, a colour or another piece."""
+    used = {mark.character for mark in marks}.difference(style.optional)
+    read, rivals = partial(_shapes, text, marks), _Ways()
+    plain = not (style.heights or style.marks or style.by_letter)
+    if plain and style.grid == SQUARE and used & {*digits[2:]} and used <= {*digits, GAP, *_HOLES}:
+        if style.has_board and style.solid:
+            style = style._replace(heights=True)
+        elif style.has_board or style.solid:
+            rivals["heights"] = "heights", True
+    if style.holes is not None:
+        return read(style)
+    if style.has_board and {GAP, HOLE} <= used:
+        if not (style.has_pieces or _UNPRINTED.search(text.string)):
+            return read(style._replace(holes=HOLE))
+        rivals[f"cells at {GAP!r} too"] = "holes", HOLE
+
+    holes = GAP * (GAP not in style.optional)
+    found = read(style._replace(holes=holes))
+    usual = _HOLES + "0" * (plain and len(used - {GAP}) == 2)
+    if blanks := "".join(c for c in usual if any(c in each for each in _mixtures(found, style))):
+        rivals |= {f"marks at {blanks!r}": ("holes", holes)} if style.marks else {}
+        found = read(style._replace(holes=(holes := holes + blanks)))
+    style, used = style._replace(holes=holes), used.difference(holes)
+
+    if not style.marks and (mixed := _mixtures(found, style)):
+        board = max((each.characters for each in found), key=len) if style.has_board else {}
+        shared = len(mixed) > 1 and used <= {*board.values(), ANY_MARK}  # so none is a hole
+        if shared and plain and not rivals and _is_chequered(board, style.grid):
+            return read(style._replace(marks=True))
+        solution = board and len(found) == 1 and _is_solution(mixed[0], style.initials)
+        if not (solution or (shared and used <= {*ascii_lowercase})):
+            rare = mixed[0].most_common()[-1][0]
+            rivals[f"holes at {rare!r}"] = "holes", holes + rare
+            rivals |= {"marks that must match": ("marks", True)} if plain else {}
+            rivals |= {"a piece for each letter": ("by_letter", True)} if style.has_pieces else {}
+    cells = f"cells at {', '.join(map(repr, sorted(used)[:9]))}"
+    return _settled(text, style, read, {cells: ("holes", holes)} | rivals) if rivals else found
+
+
+def _mixtures(found: list[Figure], style: Style) -> list[Counter[str]]:
+    """The marks of each figure that has several, but for those that the options explain."""
+    known = style.optional + digits * style.heights
+    tallies = (Counter(c for c in each.characters.values() if c not in known) for each in found)
+    return [tally for tally in tallies if len(tally) > 1]
+
+
+def _is_chequered(board: Mapping[Cell, str], grid: Grid) -> bool:
+    """Whether a mark always has the same marks around it, as in stripes too."""
+    sides = ((cell, k, near) for cell in board for k, near in enumerate(grid.neighbours(cell)))
+    pairs = {(board[cell], k, board[near]) for cell, k, near in sides if near in board}
+    return len(pairs) == len({pair[:2] for pair in pairs})
+
+
+def _is_solution(marks: Counter[str], initials: str) -> bool:
+    """Whether these are letters of pieces: their own, A, B and so on, or many that none leads."""
+    letters = "".join(sorted(marks))
+    spread = len(marks) > 2 and 2 * max(marks.values()) <= marks.total()
+    known = {*letters} <= {*initials} or ascii_uppercase.startswith(letters)
+    return letters.isalpha() and (known or spread)
+
+
+def _shapes(text: Text, marks: list[Mark], style: Style) -> list[Figure]:
+    marks = [mark for mark in marks if mark.character not in (style.holes or "")]
     if style.heights:
-        scanning.require_few_marks(text, _stacked(marks))
-        marks = list(_stacked(marks))
+        heights = {mark: int(mark.character) if mark.character in digits else 1 for mark in marks}
+        if sum(heights.values()) > MOST_CELLS or any(len(mark.cell) > 2 for mark in marks):
+            raise text.error(None, f"heights need one layer, and {MOST_CELLS:,} cubes at most")
+        marks = [m._replace(cell=(k, *m.cell)) for m in marks for k in range(heights[m])]
     if not marks:
         raise text.error(None, "expected a picture of a board, but found no cells")
-    found = [_figure(text, group, style.grid) for group in _groups(marks, style, holds)]
-    return _named(sorted(found, key=lambda figure: min(figure.characters)))
+    found, unmarked = [], ANY_MARK + style.optional
+    for group in sorted(_groups(marks, style), key=lambda group: min(m.cell[-2:] for m in group)):
+        if stray := next((mark for mark in group if mark.lattice != group[0].lattice), None):
+            raise text.error(stray.cell[-2] + 1, scanning.MISALIGNED[style.grid])
+        origin = style.grid.corner(frozenset(mark.cell for mark in group))
+        characters = {tuple(map(sub, cell, origin)): character for character, cell, _ in group}
+        matched = {cell: c for cell, c in characters.items() if style.marks and c not in unmarked}
+        found.append(Figure(characters, matched, origin[-2] + 1))
+    return found
 
 
-def warn_of_mixed_marks(text: Text, figure: Figure, style: Style, is_board: bool) -> bool:
-    """A second mark in a shape may be meant as a hole, a frame or a title."""
-    meant = GAP + style.optional + digits * style.heights
-    counts = Counter(c for c in figure.characters.values() if c not in meant)
-    if style.holes is not None or style.marks or len(counts) < 2:
-        return False
-    (common, times), *_, (rare, _) = counts.most_common()
-    lettered = all(map(str.isalpha, counts))
-    if lettered and is_board and len(counts) > 2 and 2 * times <= counts.total():
-        return False  # a solution, which shows its board
-    doubt = f"both {shown(common)} and {shown(rare)} are taken as cells"
-    if lettered and not is_board:
-        doubt += " of one piece; give --by-letter to part them, or --holes=. to confirm it"
-    else:
-        doubt += "; --holes names the marks that are not"
-    text.warn(figure.line, doubt)
-    return True
-
-
-def _named(figures: list[Figure]) -> list[Figure]:
-    numbers = [str(k + 1) for k in range(len(figures))]
-    marks = ("".join(set(figure.characters.values())) for figure in figures)
-    names = [m if m.isalpha() and len(m) == 1 else k for m, k in zip(marks, numbers, strict=True)]
-    if 2 * len(set(names)) < len(names):  # one letter draws them all
-        names = numbers
-    return [figure._replace(name=name) for figure, name in zip(figures, names, strict=True)]
-
-
-def _with_spacing_settled(
-    text: Text, lines: list[Line], style: Style, holds: Holds
-) -> tuple[list[Line], Style]:
-    if style.spaced is False:
-        return lines, style
-    table = scanning.as_table(text, lines, strict=holds is Holds.BOARD)
-    spaced = bool(style.spaced or table or scanning.looks_spaced(lines))
-    blank = table is None or not re.search(r"[,;\[]", text.string)
-    if spaced and blank and style.spaced is None and holds is Holds.PIECES:  # bars, side by side?
-        text.warn(None, f"{SPACES_AS_HOLES}; give --spaced if they only part cells, or --no-spaced")
-        return lines, style._replace(spaced=False)
-    if not spaced and _has_doubtful_widths(lines):
-        doubt = "the marks are two columns wide, but each space is taken as a whole cell"
-        text.warn(None, f"{doubt}; type one for each, and give --no-spaced")
-    elif not spaced and holds is not Holds.PIECES and scanning.stand_apart(lines):
-        text.warn(None, f"{SPACES_AS_HOLES}; leave one at most between cells, or give --no-spaced")
-    return table or lines, style._replace(spaced=spaced)
-
-
-def _warn_of_blank_lines(text: Text, lines: list[Line]) -> None:
-    """They may be strays, or meant to part layers."""
-    for above, below in pairwise(lines):
-        if below.number > above.number + 1:
-            doubt = "this empty line cuts the board in two; if that is meant, put a dot on it"
-            text.warn(above.number + 1, doubt)
-            return
-
-
-def _has_doubtful_widths(lines: list[Line]) -> bool:
-    text = "\n".join(line.text for line in lines)
-    wide = any(unicodedata.east_asian_width(c) in "WF" for c in set(text))
-    return wide and " " in text and " " not in text.replace("  ", "")
-
-
-def _without_holes(text: Text, lines: list[Line], style: Style, holds: Holds) -> list[Mark]:
-    if style.holes is not None:
-        return scanning.scan(text, lines, style, style.holes)
-    used = set().union(*(line.text for line in lines)).difference(style.optional)
-    spaced = style.spaced or style.grid != SQUARE
-    if holds is Holds.BOARD and spaced and {GAP, HOLE} <= used:  # as we print a board with gaps
-        return scanning.scan(text, lines, style, HOLE)
-    marks = scanning.scan(text, lines, style, "" if GAP in style.optional else GAP)
-    characters = {mark.character for mark in marks}
-    suspects = characters.intersection(_USUAL_HOLES).difference(style.optional)
-    if len(characters) > 2 or style.marks or style.by_letter:
-        suspects.discard("0")  # one digit among others
-    # A piece may be drawn in any mark, so a hole is known by touching a different one.
-    at = {(mark.lattice, mark.cell): mark.character for mark in marks} if suspects else {}
-    holes = {
-        character
-        for character, cell, lattice in marks
-        if character in suspects
-        and any(
-            at.get((lattice, near), character) not in suspects
-            for near in style.grid.neighbours(cell)
-        )
-    }
-    if HOLE in holes and GAP in used:
-        text.warn(None, "both '.' and '-' are taken as holes; --holes names the marks that are")
-    elif holes and style.marks:
-        text.warn(None, f"{shown(min(holes))} is taken as a hole, not a mark; see --holes")
-    return [mark for mark in marks if mark.character not in holes]
-
-
-def _stacked(marks: list[Mark]) -> Iterator[Mark]:
-    for character, cell, lattice in marks:
-        for layer in range(int(character) if character in digits else 1):
-            yield Mark(character, (layer, *cell), lattice)
-
-
-def _groups(marks: list[Mark], style: Style, holds: Holds) -> Iterator[list[Mark]]:
-    if holds is Holds.BOARD:
-        yield marks
-        return
-    alike: defaultdict[str | int, list[Mark]] = defaultdict(list)
-    meant = style.optional + digits * style.heights
+def _groups(marks: list[Mark], style: Style) -> list[list[Mark]]:
+    known = style.optional + digits * style.heights
+    wholes: defaultdict[str, list[Mark]] = defaultdict(list)  # by letter; and "" for the board
+    lattices: defaultdict[int, dict[Cell, Mark]] = defaultdict(dict)
     for mark in marks:
-        lettered = style.by_letter and mark.character.isalnum() and mark.character not in meant
-        alike[mark.character if lettered else mark.lattice].append(mark)
-    loose: list[Mark] = []  # with letters for the pieces, the rest is the board
-    for key, group in alike.items():
-        if isinstance(key, str):
-            yield group
-        elif style.by_letter and holds is Holds.BOTH:
-            loose += group
+        lettered = style.by_letter and mark.character.isalnum() and mark.character not in known
+        if lettered and style.has_pieces:
+            wholes[mark.character].append(mark)
+        elif style.has_board and (style.by_letter or not style.has_pieces):
+            wholes[""].append(mark)
         else:
-            by_cell = {mark.cell: mark for mark in group}
-            yield from ([by_cell[cell] for cell in part] for part in style.grid.parts(by_cell))
-    if loose:
-        yield loose
+            lattices[mark.lattice][mark.cell] = mark
+    parts = ([at[c] for c in part] for at in lattices.values() for part in style.grid.parts(at))
+    return [*wholes.values(), *parts]
 
 
-def _figure(text: Text, marks: list[Mark], grid: Grid) -> Figure:
-    for mark in marks:
-        if mark.lattice != marks[0].lattice:
-            raise text.error(mark.cell[-2] + 1, scanning.misalignment(grid))
-    characters = {mark.cell: mark.character for mark in marks}
-    return Figure(characters, min(characters)[-2] + 1)
+def _outlined(text: Text, shapes: list[Shape], style: Style) -> list[Figure]:
+    whole = frozenset[Cell]().union(*shapes)
+    if not style.has_pieces and style.holes is None and len(style.grid.parts(whole)) < len(shapes):
+        raise text.error(None, "the outlines touch, so some may be holes; --holes=. says none is")
+    shapes = shapes if style.has_pieces else [whole]
+    return [Figure(dict.fromkeys(style.grid.at_origin(shape), "#"), line=1) for shape in shapes]
 
 
-def _outlined(text: Text, lines: list[Line], grid: Grid, holds: Holds) -> list[Figure]:
-    shapes = outlines.shapes(text, lines, grid)
-    if holds is Holds.BOARD:
-        whole = frozenset[Cell]().union(*shapes)
-        if len(grid.parts(whole)) < len(shapes):
-            text.warn(None, "the outlines touch, so all that they enclose is taken as the board")
-        shapes = [whole]
-    return [Figure(dict.fromkeys(shape, "#"), lines[0].number) for shape in shapes]
+def _named(found: list[Figure], above: dict[int, list[str]]) -> list[Figure]:
+    """Each has the name above it, or else its letter if it has just one, or else its number."""
+    marks = ["".join(set(figure.characters.values())) for figure in found]
+    letters = [m if m.isalpha() and len(m) == 1 else "" for m in marks]
+    telling = 2 * (len(set(letters) - {""}) + letters.count("")) >= len(found)  # or one draws all
+    names = defaultdict(list, above)
+    return [
+        each._replace(name=(names[each.line - 1] or [letter * telling or str(k)]).pop(0))
+        for k, (each, letter) in enumerate(zip(found, letters, strict=True), 1)
+    ]

@@ -95,18 +95,7 @@ class Grid:
 
     def parts(self, cells: Iterable[Cell], torus: Sequence[int] | None = None) -> list[Shape]:
         """The shapes formed by cells that share an edge, in reading order."""
-        unseen = set(cells)
-        parts = []
-        for seed in sorted(unseen):
-            if seed in unseen:
-                unseen.remove(seed)
-                part = [seed]
-                for cell in part:
-                    beside = unseen.intersection(self.neighbours(cell, torus))
-                    unseen -= beside
-                    part += beside
-                parts.append(frozenset(part))
-        return parts
+        return geometry.connected(cells, lambda cell: self.neighbours(cell, torus))
 
 
 class Hexagons(Grid):

@@ -9,19 +9,18 @@ from dancing.puzzles.tiling import outlines
 from dancing.puzzles.tiling.geometry import Cell, Shape, moved
 from dancing.puzzles.tiling.grids import SQUARE, TRIANGLE, Grid
 from dancing.puzzles.tiling.layout import GAP, HOLE
-from dancing.puzzles.tiling.scanning import picture_lines, require_few_marks
+from dancing.puzzles.tiling.scanning import picture_lines
 
 _UNCOVERED = ".·_0"
 
 
 def drawn_board(text: Text) -> Shape | None:
     """The flat board that a picture of laid pieces shows, if its rows are of one length."""
-    rows = [marks for _, marks in _rows(text, picture_lines(text), SQUARE)]
-    if len(set(map(len, rows))) != 1:
-        return None
-    cells = product(range(len(rows)), range(len(rows[0])))
-    board = frozenset((r, c) for r, c in cells if rows[r][c] not in (HOLE, "#"))
-    return board if board and board == SQUARE.at_origin(board) else None
+    rows = [marks for _, marks in _rows(picture_lines(text), SQUARE)]
+    cells = ((r, c, mark) for r, row in enumerate(rows) for c, mark in enumerate(row))
+    board = frozenset((r, c) for r, c, mark in cells if mark not in (HOLE, "#"))
+    even = len(set(map(len, rows))) == 1
+    return board if even and board and board == SQUARE.at_origin(board) else None
 
 
 def laid_pieces(
@@ -32,7 +31,7 @@ def laid_pieces(
     if outlines.are_drawn(lines, grid):
         return _outlined(text, outlines.shapes(text, lines, grid), board, grid)
     *layers, height, width = sides = grid.sides(board)
-    rows = _rows(text, _sheet_lines(text, height, width) or lines, grid)
+    rows = _rows(_sheet_lines(text, height, width) or lines, grid)
     if len(rows) != height:
         raise text.error(None, f"expected the board's {height} rows, but found {len(rows)}")
     groups: defaultdict[str, list[Cell]] = defaultdict(list)
@@ -73,11 +72,9 @@ def _sheet_lines(text: Text, height: int, width: int) -> list[Line] | None:
     return None
 
 
-def _rows(text: Text, lines: list[Line], grid: Grid) -> list[tuple[Line, str]]:
+def _rows(lines: list[Line], grid: Grid) -> list[tuple[Line, str]]:
     between = re.compile(r'[\s,;"|/\\]+' if grid == TRIANGLE else r'[\s,;"|]+')
-    rows = [(line, marks) for line in lines if (marks := between.sub("", line.text))]
-    require_few_marks(text, (mark for _, marks in rows for mark in marks))
-    return rows
+    return [(line, marks) for line in lines if (marks := between.sub("", line.text))]
 
 
 def _outlined(text: Text, shapes: list[Shape], board: Shape, grid: Grid) -> list[Shape]:

@@ -12,7 +12,7 @@ Its hexagons lie in columns, and ours in rows: a picture is read as if turned 30
 from itertools import product
 
 from dancing.puzzles.kit import Line, Text
-from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell, Shape
+from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell, Shape, connected
 from dancing.puzzles.tiling.grids import HEX, SQUARE, Grid
 
 Place = tuple[int, int]  # a line, and a character of it
@@ -32,42 +32,27 @@ def shapes(text: Text, lines: list[Line], grid: Grid) -> list[Shape]:
     ink = {(y, x): c for y, string in lines for x, c in enumerate(string) if c != " "}
     drawing = _Drawing(grid, ink)
     places = product(range(top - 4, bottom + 4), range(-6, width + 6))
-    cells = {cell for place in places for cell in drawing.cells_at(place)}
-
-    areas: dict[Cell, Cell] = {}  # by cell: the first of its area. The first of all is outside.
-    for seed in sorted(cells):
-        reached = [] if seed in areas else [seed]
-        areas.setdefault(seed, seed)
-        for cell in reached:
-            for near in grid.neighbours(cell):
-                if near in cells and near not in areas and not drawing.parts(cell, near):
-                    areas[near] = seed
-                    reached.append(near)
-
-    members: dict[Cell, list[Cell]] = {}
-    beside: dict[Cell, set[Cell]] = {}
-    stray, outside = set(ink), min(cells)
-    for cell, area in areas.items():
-        members.setdefault(area, []).append(cell)
+    cells = (cell for place in places for cell in drawing.cells_at(place))
+    areas = connected(cells, drawing.open_sides)  # of which the first is outside
+    numbers = {cell: k for k, area in enumerate(areas) for cell in area}
+    beside: list[set[int]] = [set() for _ in areas]
+    stray = set(ink)
+    for cell, k in numbers.items():
         for near in grid.neighbours(cell):
-            if areas.get(near, area) != area:
-                beside.setdefault(area, set()).add(areas[near])
+            if numbers.get(near, k) != k:
+                beside[k].add(numbers[near])
                 stray.difference_update(drawing.wall(cell, near))
     if stray:
         line, x = min(stray)
         raise text.error(line, f"the line at character {x + 1} is no part of a closed outline")
-    return [
-        frozenset(members[area])
-        for area in sorted(beside)
-        if area != outside and (outside in beside[area] or len(beside[area]) > 1)
-    ]
+    return [area for k, area in enumerate(areas) if k and (0 in beside[k] or len(beside[k]) > 1)]
 
 
 class _Drawing:
     """A hexagon is placed by its upper left side, and a pair of triangles by their top corner."""
 
     def __init__(self, grid: Grid, ink: Wall) -> None:
-        self._hex, self._ink = grid == HEX, ink
+        self._grid, self._hex, self._ink = grid, grid == HEX, ink
         if self._hex:
             y, x = min(place for place in ink if ink[place] == "_")
             self._origin = y + 1, x - 1
@@ -81,8 +66,9 @@ class _Drawing:
             return [] if x % 3 or (y + x // 3) % 2 else [((y + x // 3) // 2, x // 3)]
         return [] if y % 2 or (x + y) % 4 else [(y // 2, (x + y) // 2 + k) for k in (0, 1)]
 
-    def parts(self, cell: Cell, other: Cell) -> bool:
-        return self.wall(cell, other).items() <= self._ink.items()
+    def open_sides(self, cell: Cell) -> list[Cell]:
+        sides = self._grid.neighbours(cell)
+        return [near for near in sides if not self.wall(cell, near).items() <= self._ink.items()]
 
     def wall(self, cell: Cell, other: Cell) -> Wall:
         """The characters that draw the side between two neighbours."""

@@ -64,7 +64,7 @@ def test_ranges_and_variable_cells(parts, assemblies):
     [
         ("#1#1#2#2", [(0, 0)], 1),
         ("#1#1#2#2", [(0, 1)], 1),
-        ("#1#1#2#2", [(0, 0), (0, 1)], 2),
+        ("#1#1#2#2", [(0, 0), (0, 1)], 8),
         ("#1#1#2#2", [(1, 0)], 0),
         ("#1#1#1#1", [], 0),
         ("###2#2", [], 1),
@@ -72,6 +72,18 @@ def test_ranges_and_variable_cells(parts, assemblies):
 )
 def test_colours_go_where_the_problem_allows(result, pairs, assemblies):
     assert count(file(result, DOMINO.replace("##", "#1#"), pairs=pairs)) == assemblies
+
+
+def test_a_piece_with_its_colours_elsewhere_is_another_assembly():
+    """The coloured ends of two dominoes are side by side, or opposite."""
+    marked = file(piece=DOMINO.replace("##", "#1#"))
+    assert (count(marked), count(marked, distinct=True)) == (8, 2)
+    with pytest.raises(dancing.InputError, match="colours elsewhere"):
+        read(marked, laid=io.StringIO("AA\n.."))
+
+
+def test_stored_solutions_may_be_many():
+    assert count(file().replace("<solution/>", "<solution/>" * 600_000)) == 2
 
 
 def test_x_runs_fastest_and_nothing_is_mirrored():
@@ -99,10 +111,8 @@ def test_a_choice_among_problems():
         ("<solutions/>", "this XML is 'solutions'"),
         ('<!DOCTYPE puzzle [<!ENTITY a "b">]><puzzle/>', "DOCTYPE"),
         ("<puzzle/>", "no problem"),
-        ("<puzzle>" + "<a>" * 2000, "levels of XML"),
-        ("<puzzle>" + "<a/>" * 100_001, "too many XML elements"),
-        ("<puzzle a=" + "=" * 500_000, "too many XML attributes"),
-        ("<puzzle>" + "<" * 4_000_000, "too many XML tags"),
+        ("<puzzle>" + "<a>" * 200_000, "the XML is broken"),
+        ("<puzzle>" + "<a b=" * 250_000, "too many XML tags and attributes"),
         (file("###"), "shape 1: expected 4 cells, but found 3"),
         (file("##x#"), "shape 1: .* not 'x'"),
         (file("____"), "shape 1 has no cells"),

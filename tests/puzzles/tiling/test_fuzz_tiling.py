@@ -3,15 +3,12 @@ import io
 from contextlib import suppress
 from pathlib import Path
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import dancing
 from dancing.puzzles import tiling
 from tests.support import without_children
-
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 BURR = (Path(__file__).parents[3] / "examples" / "tiling" / "box.xmpuzzle").read_text()
 PICTURES = st.binary(max_size=40) | st.text("###aab012 . \t\n\n\r-|é", max_size=40).map(str.encode)
@@ -49,6 +46,7 @@ def test_any_names_give_a_puzzle_or_an_input_error(names):
 
 
 SCRAPS = [
+    ["xx", "x.", " | ", "|", "\n", "\n\n", "A", "Name:", "# a note", "  ", "2", "13", "--", "XO"],
     ["# ", " ", "a ", "- ", ". ", "| ", "\n", "\n ", "+ ", "?"],
     ["/#\\", "#/", "\\a/", "-\\", " ", "  ", "\n", "\t"],
     [" __\n/  \\\n\\__/", " /\\\n/__\\", "__", "/", "\\", " ", "\n"],
@@ -57,7 +55,8 @@ SCRAPS = [
 STYLES = st.fixed_dictionaries(
     {"grid": st.sampled_from(["square", "hex", "triangle"])},
     optional={
-        **dict.fromkeys(["torus", "rotations", "spaced", "marks", "by_letter"], st.booleans()),
+        **dict.fromkeys(["torus", "rotations", "spaced", "layers"], st.booleans()),
+        **dict.fromkeys(["marks", "by_letter", "heights"], st.booleans()),
         "holes": st.text("-^]\\. ", max_size=2),
         "optional": st.sampled_from(["", "+", "a"]),
     },

@@ -14,10 +14,18 @@ RING = tiling.box(4, 4) - {(1, 1), (1, 2), (2, 1), (2, 2)}
 
 
 @pytest.fixture
-def board(tmp_path):
-    def read(picture, pieces="dominoes", **options):
+def path_of(tmp_path):
+    def saved(picture):
         (path := tmp_path / "board.txt").write_text(picture, encoding="utf-8", newline="")
-        return tiling.read(None, board=path, pieces=pieces, **options).board
+        return path
+
+    return saved
+
+
+@pytest.fixture
+def board(path_of):
+    def read(picture, pieces="dominoes", **options):
+        return tiling.read(None, board=path_of(picture), pieces=pieces, **options).board
 
     return read
 
@@ -59,30 +67,98 @@ def test_a_ring_has_its_hole(board, marks, between):
 
 
 @pytest.mark.parametrize("marks", ["#o", "XO", "#*", "\u2b1b\u2b1c", "12"])
-def test_other_marks_for_holes_get_a_warning(board, marks):
+def test_other_marks_may_be_holes_or_cells(board, marks):
     picture = "\n".join("".join(marks[(r, c) not in RING] for c in range(4)) for r in range(4))
-    with pytest.warns(UserWarning, match=f"line 1: both '{marks[0]}' and '[{marks[1]}]'.*--holes"):
-        assert board(picture) == tiling.box(4, 4)
+    with pytest.raises(dancing.InputError, match=rf"holes='\.'.*holes='\.[{marks[1]}]'"):
+        board(picture)
     assert board(picture, holes=marks[1]) == RING
     assert board(picture, holes=".") == tiling.box(4, 4)
 
 
 @pytest.mark.parametrize(
-    ("picture", "doubt"),
+    ("picture", "readings"),
     [
-        ("Board\nXXXX\nXXXX", "both 'X' and"),
-        (",0,1\n0,X,X\n1,X,X", "both 'X' and"),
-        ("##\n\n##", "line 2: this empty line cuts the board in two"),
-        ("#  #  #\n#  #  #", "spaces between the columns are taken as holes"),
-        ("X,X\n,\nX,X", "line 2: this empty line"),
-        ("+--+\n|##|\n+--+", "are taken as cells"),
-        ("##.\n#-#", "both '.' and '-' are taken as holes"),
-        (f"{SQUARE * 3}\n{SQUARE}  {SQUARE}", "two columns wide"),
+        ("##\n##\n\n##\n##", {"layers": {True: 9, False: 4}}),
+        ("##  ##\n##  ##", {"layers": {True: 9, False: 4}}),
+        ("# #   # #\n# #   # #", {"layers": {True: 9, False: 4}}),
+        ("X,X\n,\nX,X", {"layers": {True: 2, False: 1}}),
+        ("#  #  #  #\n#  #  #  #", {"spaced": {True: 5, False: 1}}),
+        ("22\n22", {"heights": {True: 9}, "holes": {".": 2}}),
+        ("##.\n--.\n##-", {"holes": {"-": 1, ".-": 1}}),
+        ("oooo\n####\n####", {"holes": {".": 11, ".o": 5}}),
+        ("X X X\nX O X\nX X X", {"holes": {".": 0, ".O": 2}}),
     ],
 )
-def test_doubts_are_named(board, picture, doubt):
-    with pytest.warns(UserWarning, match=doubt):
-        board(picture)
+def test_a_doubtful_board_is_refused_with_the_keywords_that_settle_it(path_of, picture, readings):
+    rules = {"board": path_of(picture), "pieces": "dominoes"}
+    with pytest.raises(dancing.InputError, match="can be read as") as refusal:
+        tiling.read(None, **rules)
+    for keyword, counts in readings.items():
+        for value, tilings in counts.items():
+            assert f"{keyword}={value!r}" in str(refusal.value)
+            assert dancing.count(tiling.read(None, **rules, **{keyword: value}).problem) == tilings
+
+
+@pytest.mark.parametrize("title", ["# my board", "Board", "The board\n", "4 by 2:", "# Board 2"])
+def test_a_title_is_no_row(board, title):
+    assert board(f"{title}\noooo\noooo") == tiling.box(2, 4)
+
+
+@pytest.mark.parametrize("picture", ["333\n333\n333", "3,3,3\n" * 3, "### | ### | ###\n" * 3])
+def test_solid_pieces_need_a_solid_board(board, picture):
+    assert board(picture, "soma") == read(picture, pieces="soma").board == tiling.box(3, 3, 3)
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        "A\n##\n#.\n\nB\n##\n#.",
+        "A\n##\n#.\nB\n.#\n##",
+        "A:\nAA\nA\n\nB:\n B\nBB",
+        "A    B\nxx   xx\nx     x",
+        "Two pieces\n\nA\n##\n#\n\nB\n #\n##",
+    ],
+)
+def test_a_name_above_a_piece(picture):
+    puzzle = read(picture, board="2x3")
+    assert [piece.name for piece in puzzle.pieces] == ["A", "B"]
+    assert dancing.count(puzzle.problem) == 2
+
+
+def test_a_row_of_a_piece_is_no_name():
+    assert [len(p.cells) for p in read("L\nLL\n\nb\n\naa", board="2x3").pieces] == [3, 1, 2]
+    assert count("X\nO\n\nXO\nOX", copies=2) == 2
+    assert count("A\nBB", board="1x3", by_letter=True) == 2
+
+
+def test_solid_pieces_in_layers():
+    assert count("xx | x.\nx. | ..\n\nxx | x.\nx. | ..", board="2x2x2") == 4
+    assert count("P\nA A | A -\nA - | - -\n\n## | ##\n## | ##", copies=2) == 4
+    screws = read("## | #.\n.# | ..\n\n## | .#\n#. | ..", board="2x2x2").pieces
+    assert [p.cells for p in screws] == [p.cells for p in tiling.named_pieces("A4,B4")]
+
+
+@pytest.mark.parametrize(
+    ("picture", "options", "flag"),
+    [
+        ("21\n11", {"board": "2x2x2"}, "--heights"),
+        ("XXO  XO\nOOO", {}, "--marks"),
+        ("XO\n\nOX", {"board": "2x2"}, "--marks"),
+        ("##  ##\n##  ##", {"pieces": "soma"}, "--board"),
+        ("#  #  #\n#  #  #", {"pieces": "dominoes"}, "--spaced"),
+        ("xx | x.   yy | y.", {"board": "2x2x2"}, "--no-layers"),
+        ("xx | x\nx  |", {"board": "2x2x2"}, "a dot for each hole"),
+    ],
+)
+def test_doubtful_pieces_are_refused(picture, options, flag):
+    with pytest.raises(dancing.InputError, match=flag):
+        read(picture, **options)
+
+
+@pytest.mark.parametrize("picture", ["XO  XO\nOX", "xo  xo\nox", "aa  ab\nbb", "#*  #*\n*#"])
+def test_the_marks_of_a_chequered_board_must_match(picture):
+    assert read(picture).pieces == read(picture, marks=True).pieces
+    assert read(picture).pieces[0].marks and not read(picture, holes=".").pieces[0].marks
 
 
 def test_the_flags_give_the_literal_reading(board):
@@ -100,26 +176,19 @@ def test_spaced_pieces_beside_a_spaced_board():
     assert count("X,X,X,,A,A,,B,B\nX,X,X,,A,,,B,") == 2
 
 
-def test_bars_that_stand_side_by_side_stay_bars():
-    with pytest.warns(UserWarning, match="--spaced"):
-        assert count("a b\na b", board="2x2") == 2
-    with pytest.warns(UserWarning, match="--spaced"):
-        assert count("# a b\n# a\n#") == 2
+def test_bars_side_by_side_may_be_one_spaced_piece():
+    with pytest.raises(dancing.InputError, match=r"--spaced.*--no-spaced"):
+        read("a a\na a", board="2x2")
+    assert count("a a\na a", board="2x2", spaced=False) == 2
     assert count("a a\na a", board="2x2", spaced=True) == 1
+    assert count("a  a\na  a", board="2x2") == 2
 
 
-def test_letters_that_touch_are_one_piece():
-    with pytest.warns(UserWarning, match="of one piece; give --by-letter"):
-        assert count("AAB\nCCB", board="2x3") == 1
+def test_letters_that_touch_may_be_one_piece():
+    with pytest.raises(dancing.InputError, match="--by-letter"):
+        read("AAB\nCCB", board="2x3")
     assert count("AAB\nCCB", board="2x3", holes=".") == 1
     assert count("AAB\nCCB", board="2x3", by_letter=True) == 3
-
-
-def test_one_sided_pieces_ask_about_flips():
-    rules = {"board": "2x4", "pieces": "one-sided-tetrominoes", "spare": True}
-    with pytest.warns(UserWarning, match="--no-flips"):
-        assert tiling.read(None, **rules).flips
-    assert not tiling.read(None, **rules, flips=False).flips
 
 
 def test_a_rule_of_markdown_is_no_row(board):
@@ -189,8 +258,7 @@ def test_outlines(board):
     assert laid == (tiling.box(1, 2), {(1, 0), (1, 1)})
     assert [len(p.cells) for p in read(TRIANGLES, board="2x2", grid="triangle").pieces] == [6, 2]
     assert board(FRAME, "dihex") == tiling.Tiling("hexagon-2", "dihex").board - {(1, 1)}
-    with pytest.warns(UserWarning, match="the outlines touch"):
-        assert board(TRIANGLES, "diamond") == tiling.box(2, 4)
+    assert board(TRIANGLES, "diamond", holes=".") == tiling.box(2, 4)
 
 
 @pytest.mark.parametrize(
@@ -208,9 +276,14 @@ def test_outlines(board):
         ("<svg><g/></svg>", {}, "this is XML"),
         ("##", {"optional": "+"}, "no cell of the board is drawn with"),
         ("##", {"marks": True, "by_letter": True}, "cannot also be"),
-        ("9" * 40_000, {"heights": True}, "limit of 300,000"),
-        (".\n" * 300_001, {}, "more lines than the limit"),
-        ("," * 1_300_000, {}, "limit of 300,000"),
+        (TRIANGLES, {"pieces": "diamond"}, "the outlines touch"),
+        (",0,1\n0,X,X\n1,X,X", {}, "can be read as"),
+        ("+--+\n|##|\n+--+", {}, "line 2: expected layers of one size"),
+        (f"{SQUARE * 3}\n{SQUARE}  {SQUARE}", {}, "as wide as two spaces"),
+        ("11 | 22", {"heights": True}, "heights need one layer"),
+        ("9" * 40_000, {"heights": True}, "250,000 cubes at most"),
+        (".\n" * 300_001, {}, "more than 600,000 marks"),
+        ("#" + " " * 2_000_000, {}, "2,000,000 characters"),
     ],
     ids=lambda value: str(value)[:20],
 )

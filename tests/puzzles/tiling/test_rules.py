@@ -10,6 +10,7 @@ import pytest
 
 import dancing
 from dancing.puzzles.tiling import Piece, Tiling
+from tests import soak_tilings
 
 H = sqrt(3) / 2
 CENTRES = {
@@ -192,6 +193,19 @@ def test_tilings_and_their_classes(grid, seeds=range(60)):
                 laid = Tiling(board, pieces, laid=[cells], **rules)
                 assert set(solved(laid)) == {p for p in expected if (name, cells) in p}, seed
     assert solvable > len(seeds) // 5
+
+
+@pytest.mark.parametrize("make", [soak_tilings.drawn_or_named, soak_tilings.from_burrtools])
+def test_a_sample_of_the_soak(make, monkeypatch):
+    monkeypatch.setattr(soak_tilings, "MOST_STEPS", 1000)
+    verdicts = [soak_tilings.verdict(make, seed) for seed in range(90, 130)]
+    assert {*verdicts} <= {"solvable", "impossible", "too long"} and verdicts.count("solvable") > 8
+
+
+def test_a_large_torus_has_too_many_symmetries_to_count_classes():
+    problem = Tiling("50x50", "I1", torus=True).problem
+    with pytest.raises(dancing.InputError, match="too many symmetries"):
+        dancing.count(problem, distinct=True)
 
 
 def solved(puzzle, **keywords):

@@ -6,7 +6,7 @@ import dancing
 from dancing.puzzles import tiling
 from tests.support import FIELD, needs_field
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*are taken as cells")
+pytestmark = pytest.mark.filterwarnings("error")
 
 
 def read(picture, laid=None, **options):
@@ -39,7 +39,7 @@ def test_congruent_shapes_are_copies_of_one_piece():
 
 
 def test_letters_and_dots_do_not_matter():
-    assert count("ab.cd.xyz\r\n......z#\N{FULL BLOCK}\r\n.......\r\n\r\n..q7") == 3
+    assert count("ab.cd.xyz\r\n......z#\N{FULL BLOCK}\r\n.......\r\n\r\n..q7", holes=".") == 3
 
 
 def test_a_board_alone_takes_named_pieces():
@@ -88,8 +88,8 @@ def test_a_printed_solution_reads_back_as_laid_pieces(picture, pieces):
         (" . \n", {}, "found no cells"),
         ("##\n##", {}, "pieces must be named"),
         ("###\n\n##\n#", {}, "line 3: .* either could be the board"),
-        ("        ##\n\t##  #", {}, "line 2: .* width of a tab"),
-        ("#" * 400_000, {}, "limit of 300,000"),
+        ("        ##\n\t##  #", {}, "if tabs were 8 wide"),
+        ("#" * 700_000, {}, "more than 600,000 marks"),
         ("#" * 1000 + "\n#" * 1000, {"pieces": "Y"}, "limit is 250,000"),
         ("##\n##", {"pieces": "I2", "laid": "AA"}, "2 rows, but found 1"),
         ("##\n##", {"pieces": "I2", "laid": "AA\n..."}, "line 2: expected 2 cells"),
