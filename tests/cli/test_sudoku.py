@@ -14,7 +14,7 @@ CLASH = "7.......7" + "." * 72 + "\n"
 
 
 def test_the_empty_grid_is_counted_on_workers():
-    result = run("sudoku -n 4 -j 3 -z", stdin=CLASH)
+    result = run("sudoku -n 4 -j 3 -z")
     assert (result.status, result.out) == (0, "288 solutions\n")
     assert "subsearches" in result.err
 
@@ -132,3 +132,18 @@ def test_a_program_can_wait_for_each_answer():
 )
 def test_refusals(line, stdin, message):
     assert message in run(line, stdin=stdin).refusal
+
+
+def test_a_terminal_gets_two_solutions_and_where_they_differ():
+    result = run("sudoku", stdin="1" + "." * 80, terminal=True)
+    assert (result.status, result.out.count("┌")) == (0, 2)
+    assert "-s prints all" in result.err
+    two = run("sudoku", stdin="..34 3412 ..43 4321", terminal=True)
+    assert two.err == "These two differ in 4 cells: r1c1 r1c2 r3c1 r3c2\n2 solutions (not unique)\n"
+    assert run("sudoku", EASY, terminal=True).err == "1 solution (unique)\n"
+    assert "both hold 7" in run("sudoku", stdin=CLASH, terminal=True).err
+    assert run("sudoku -s", stdin=SMALL, terminal=True).out.count("┌") == 4
+
+
+def test_a_size_does_not_hide_a_piped_puzzle():
+    assert run("sudoku -n 4 --count", stdin=SMALL).out == "4 solutions\n"

@@ -93,6 +93,15 @@ def test_ratings_are_close_to_the_published_ones():
     assert max(gaps) < 0.55
 
 
+def test_a_unique_loop_of_ten_cells_is_fiendish():
+    """1 and 2 could swap all the way round, but for a 3 in the first cell."""
+    loop = [(3, 0), (3, 7), (4, 7), (4, 3), (5, 3), (5, 1), (2, 1), (2, 6), (0, 6), (0, 0)]
+    grid = solving(Sudoku()).grid
+    grid.live = sum(0b11 << 9 * (9 * r + c) for r, c in loop)
+    grid.live |= 0b100 << 9 * (9 * loop[0][0] + loop[0][1])
+    assert {step.rating for step in grading.uniqueness.unique_loops(grid)} == {5.0}
+
+
 def test_a_full_grid_needs_nothing():
     assert sudoku.parse("1243 3421 4312 2134").grade() == (0.0, "easy", "none")
     assert sudoku.parse("1243 3421 4312 213.").grade() == (1.0, "easy", "last digit")

@@ -37,7 +37,7 @@ def in_small_pieces(monkeypatch):
 
 
 def without_runs(monkeypatch):
-    monkeypatch.setattr(reading, "runs_and_lines", text.Block.every_line)
+    monkeypatch.setattr(reading, "runs_and_lines", lambda block, _: block.every_line())
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -46,7 +46,7 @@ def test_runs_hold_the_puzzles_and_line_numbers_of_their_lines(monkeypatch, endi
         entries = sudoku.read_each(io.BytesIO(FILE.replace("\n", ending).encode()))
         return [str(e) if isinstance(e, InputError) else (e.line, e.givens) for e in entries]
 
-    entries = reading.read_in_runs(io.StringIO(FILE), None, False)
+    entries = reading.Reader(io.StringIO(FILE), None, False, None)
     assert sum(entry.size for entry in entries if isinstance(entry, Run)) > 250
     in_runs = described()
     without_runs(monkeypatch)

@@ -1,6 +1,6 @@
 import io
 import random
-from itertools import permutations, product
+from itertools import chain, permutations, product
 
 import pytest
 
@@ -166,7 +166,11 @@ def test_a_crowded_house_is_seen_without_a_search():
     rows = ["." * 16] * 12 + [f"{'1234':.>{end}}".ljust(16, ".") for end in (4, 8, 12)]
     puzzle = sudoku.parse("".join(rows) + "5".rjust(16, "."))
     assert puzzle.explain() == "row 16 has 3 places for 1, 2, 3, 4"
-    assert not any(event.branches > 1 for event in dancing.trace(puzzle.problem))
+    assert run("sudoku --json", stdin=str(puzzle)).records[-1]["nodes"] <= 1
+    exported = run("sudoku --export -", stdin=str(puzzle)).out
+    givens = [k * 16 + digit - 1 for k, digit in enumerate(chain(*puzzle.givens)) if digit]
+    dancing.write(Sudoku(16).problem.restrict(include=givens), expected := io.StringIO())
+    assert exported == expected.getvalue()
 
 
 @pytest.mark.parametrize(

@@ -1,25 +1,24 @@
 """`dancing sudoku`."""
 
-import time
-from dataclasses import replace
-from itertools import chain
+import re
+from math import prod
 from typing import Annotated, Any
 
-from dancing import Incomplete, InputError, Stats
-from dancing.cli import streams
-from dancing.cli.answer import answer
+from dancing import InputError
 from dancing.cli.command import command, own
 from dancing.cli.commands.sudoku_feed import Feed
-from dancing.cli.commands.sudoku_list import Report, answer_list, why_none
-from dancing.cli.conflict import clash_reason
+from dancing.cli.commands.sudoku_list import Report, answer_list
+from dancing.cli.commands.sudoku_one import answer_one
 from dancing.cli.options import Options
+from dancing.cli.piped import with_position
 from dancing.cli.setter_options import SetterOptions
-from dancing.puzzles.kit import stream_text
+from dancing.puzzles.kit import shown, stream_text
 from dancing.puzzles.sudoku import Sudoku, read_each
+from dancing.puzzles.sudoku.board import stated_rules
 
 
 @command(
-    ("dancing sudoku puzzle.txt", "every solution of one puzzle"),
+    ("dancing sudoku puzzle.txt", "solve one puzzle"),
     ("dancing sudoku -v < puzzle.txt", "with the reasoning"),
     ("dancing sudoku list.txt -j auto", "a line for each puzzle, on every core"),
     ("dancing sudoku list.txt --grade", "how hard each is for a person"),
@@ -32,6 +31,9 @@ def sudoku(
     size: Annotated[
         int | None,
         own("-n", "--size", metavar="N", help="4, 6, 8, 9, 12, 16 or 25; alone, the empty grid."),
+    ] = None,
+    box: Annotated[
+        str | None, own("--box", metavar="RxC", help="The rows and columns of a box, such as 3x2.")
     ] = None,
     diagonal: Annotated[
         bool, own("--diagonal", help="Both long diagonals hold each digit too.")
@@ -52,22 +54,44 @@ def sudoku(
     """Solve a sudoku, or a file of many.
 
     A puzzle is a grid in any decoration, or one line of cells, with `.` or `0` for a blank. For one
-    puzzle, every solution is printed. For many, each gets a line: its solution, the first of its
-    solutions and `(not unique)`, or `no solution` and the reason.
+    puzzle, every solution is printed; in a terminal, two at most without -s. For many, each gets a
+    line: its solution, one of several and `(not unique)`, or `no solution` and the reason.
 
     A jigsaw is a grid and then a grid of region labels. A killer is a grid of sums and then a grid
     of cage labels. A samurai is 21 by 21. `--variant` settles a doubt about which a file holds.
     """
     options.need_generate(symmetric=symmetric)
+    rules: dict[str, Any] = {"variant": variant, "diagonal": diagonal, "box": _box(box)}
     if options.generate or options.unsolved:
         if grade or verbose:
             raise InputError(f"{'--grade' if grade else '-v'} does not go with setting puzzles")
-        _set(options, size, variant, diagonal, symmetric)
-        return
-    if size is not None and options.file is None and not grade and variant is None:
-        _answer_one(options, Sudoku(size, diagonal=diagonal), verbose, posed=False)
-        return
-    feed = Feed(options.source(), size, variant, diagonal)
+        _set(options, size, rules, symmetric)
+    elif size is None or grade or variant:
+        _solve(options, size, rules, grade, verbose)
+    else:
+        empty = Sudoku(size, box=rules["box"], diagonal=diagonal)
+
+        def run(options: Options) -> None:
+            if options.file is None:
+                answer_one(options, empty, verbose, posed=False)
+            else:
+                _solve(options, size, rules, grade, verbose)
+
+        with_position(options, run)
+
+
+def _box(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"([0-9])[xX]([0-9])", text)):
+        raise InputError(f"--box needs rows and columns, such as 3x2, not {shown(text)}")
+    return int(found[1]), int(found[2])
+
+
+def _solve(
+    options: Options, size: int | None, rules: dict[str, Any], grade: bool, verbose: bool
+) -> None:
+    feed = Feed(options.source(), size, rules)
     first, more = feed.opening()
     if grade and (more or isinstance(first, Sudoku)):
         from dancing.cli.commands.sudoku_grades import GradeReport
@@ -80,55 +104,30 @@ def sudoku(
     elif more:
         raise InputError("-v explains one puzzle, but the file has more")
     else:
-        _answer_one(options, first, verbose, posed=True)
+        answer_one(options, first, verbose, posed=True)
 
 
-def _set(
-    options: SetterOptions, size: int | None, variant: str | None, diagonal: bool, symmetric: bool
-) -> None:
+def _set(options: SetterOptions, size: int | None, rules: dict[str, Any], symmetric: bool) -> None:
     from dancing.cli.setting import Kind, set_puzzles
     from dancing.puzzles.sudoku.setting import difficulty_of, generate
 
     def text(puzzle: Sudoku) -> str:
-        return str(puzzle) if variant else puzzle._board(puzzle._cells).one_line()
+        if rules["variant"]:
+            return str(puzzle)
+        return puzzle._board(puzzle._cells).one_line() + stated_rules(puzzle._geometry)
 
     kind = Kind("Sudoku", difficulty_of, text)
     if options.generate:
-        shape: dict[str, Any] = {"variant": variant, "diagonal": diagonal, "symmetric": symmetric}
-        n = 9 if size is None else size
-        set_puzzles(options, kind, generate(options.generate, n, **shape, **options.wishes))
+        n = prod(rules["box"] or (3, 3)) if size is None else size
+        puzzles = generate(options.generate, n, symmetric=symmetric, **rules, **options.wishes)
+        set_puzzles(options, kind, puzzles)
         return
     options.need_generate(size=size)
     file, entries = stream_text(options.source()), []
-    for entry in read_each(options.source(), variant=variant, diagonal=diagonal):
+    for entry in read_each(options.source(), **rules):
         if isinstance(entry, InputError):
             raise entry
         if entry._geometry.barred:  # without them it would be another puzzle
             raise file.error(entry.line, "a sheet cannot show pencil marks")
         entries.append(entry)
     set_puzzles(options, kind, entries)
-
-
-def _answer_one(options: Options, puzzle: Sudoku, verbose: bool, posed: bool) -> None:
-    if verbose:
-        options.refuse("-v", "export", "estimate", "sample")
-        options = _narrated(options, puzzle)
-    clash = clash_reason(options, puzzle.clashing_givens, "given", explain=puzzle.explain)
-    answer(
-        options,
-        puzzle.problem,
-        puzzle.decode,
-        posed=posed,
-        reason=lambda: clash() or why_none(puzzle),
-    )
-
-
-def _narrated(options: Options, puzzle: Sudoku) -> Options:
-    """Print the reasoning, and return the options with what is left of their time."""
-    say = streams.note if options.json else lambda line: streams.write(f"{line}\n")
-    deadline = options.timeout and time.monotonic() + options.timeout
-    for line in chain(puzzle.narrate(limit=options.limit), [""]):
-        say(line)
-        if deadline and time.monotonic() >= deadline:
-            raise Incomplete("the reasoning is partial: stopped early at --timeout", Stats())
-    return replace(options, timeout=deadline and max(deadline - time.monotonic(), 1e-9))

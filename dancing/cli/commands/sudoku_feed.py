@@ -8,12 +8,13 @@ import select
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from dancing.puzzles.kit import Source, stream_text
 from dancing.puzzles.sudoku import Sudoku
-from dancing.puzzles.sudoku.reading import Entry, read_each, read_in_runs
+from dancing.puzzles.sudoku.reading import Reader, read_each
 from dancing.puzzles.sudoku.runs import Run
+from dancing.puzzles.sudoku.series import Entry
 
 _PAUSE_SECONDS = 0.05
 
@@ -21,15 +22,11 @@ _PAUSE_SECONDS = 0.05
 class Feed:
     """The entries of a source. Those of another size than `size`, if it is given, are errors."""
 
-    def __init__(self, source: str, size: int | None, variant: str | None, diagonal: bool) -> None:
+    def __init__(self, source: str, size: int | None, rules: dict[str, Any]) -> None:
         self._file, self._size = stream_text(source), size
         self._pipe = _Pipe() if source == "-" and hasattr(sys.stdin, "buffer") else None
         opened: Source = cast(IO[bytes], self._pipe) if self._pipe else source
-        entries: Iterator[Entry | Run]
-        if size in (None, 9):
-            entries = read_in_runs(opened, variant, diagonal)
-        else:
-            entries = read_each(opened, variant=variant, diagonal=diagonal)
+        entries = iter(Reader(opened, **rules)) if size in (None, 9) else read_each(opened, **rules)
         self._entries = map(self._checked, entries) if size else entries
 
     def opening(self) -> tuple[Entry, list[Entry | Run]]:

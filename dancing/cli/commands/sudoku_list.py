@@ -20,8 +20,8 @@ from dancing.cli.printer import Printer
 from dancing.cli.report import Status, conclude, counted
 from dancing.puzzles.sudoku import Answer, Sudoku
 from dancing.puzzles.sudoku.batch import Array, Arrays, Solved, answers
-from dancing.puzzles.sudoku.reading import Entry
 from dancing.puzzles.sudoku.runs import Run
+from dancing.puzzles.sudoku.series import Entry
 from dancing.runtime import clock
 from dancing.search.progress import Observer
 
@@ -68,7 +68,7 @@ def answer_list(
                 report.flush()
     if outcome.status:
         streams.note(f"{counted(report.tally.total(), 'puzzle')} so far (partial: {outcome.stop})")
-    report.conclude(finished=not outcome.status)
+    report.conclude(outcome.status)
     if status := outcome.status or (report.tally["malformed"] and Status.BAD_INPUT):
         raise typer.Exit(status)
 
@@ -128,13 +128,13 @@ class Report:
         sums = {name: getattr(stats, name) + getattr(self._totals, name) for name in _SUMMED}
         self._totals = replace(stats, **sums)
 
-    def conclude(self, finished: bool) -> None:
+    def conclude(self, status: Status) -> None:
         seconds = clock.clock() - self._started
         puzzles, malformed = self.tally.total(), self.tally["malformed"]
-        self._sheet.save_sheet()
+        self._sheet.save_sheet(interrupted=status == Status.INTERRUPTED)
         if self.tally["solved"] and not self._options.count:
             streams.note("With --limit 1, no solution is known to be unique")
-        complete = finished and not self._capped and not malformed
+        complete = not (status or self._capped or malformed)
         stats = replace(self._totals, solutions=self._solutions, complete=complete, seconds=seconds)
         conclude(self._options, stats, puzzles=puzzles, malformed=malformed)
         if self._options.statistics:

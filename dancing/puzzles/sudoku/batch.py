@@ -14,8 +14,8 @@ import dancing
 from dancing.puzzles.sudoku.board import Board
 from dancing.puzzles.sudoku.geometry import Geometry
 from dancing.puzzles.sudoku.puzzle import Sudoku
-from dancing.puzzles.sudoku.reading import Entry
 from dancing.puzzles.sudoku.runs import Run
+from dancing.puzzles.sudoku.series import Entry
 
 Array = NDArray[Any]
 Arrays = Iterator[tuple[Array, Array]]

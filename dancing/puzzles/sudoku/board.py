@@ -1,6 +1,6 @@
 """The digits in a sudoku's cells, as rows, as text and as a picture."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from dancing.puzzles.kit import Cell, Picture, Pictured
@@ -8,6 +8,7 @@ from dancing.puzzles.sudoku.geometry import Geometry
 
 Symbols = tuple[str, ...]  # how each digit is written, from 1 up
 
+_MARKED = "#ffd75f"
 _OUTSIDE = 255  # in place of a digit, between a samurai's grids
 
 
@@ -16,6 +17,7 @@ class Board(Pictured):
 
     def __init__(self, geometry: Geometry, symbols: Symbols, givens: bytes, cells: bytes) -> None:
         self._geometry, self._symbols, self._givens, self._cells = geometry, symbols, givens, cells
+        self._marked: Collection[int] = ()
 
     @property
     def grid(self) -> list[list[int]]:
@@ -34,6 +36,7 @@ class Board(Pictured):
             cage = kinds.get("k")
             rows[row][column] = Cell(
                 texts[self._cells[cell]],
+                fill=_MARKED if cell in self._marked else None,
                 region=kinds["b"].key,
                 given=bool(self._givens[cell]),
                 cage=cage and cage.key,
@@ -54,6 +57,11 @@ class Board(Pictured):
     def __hash__(self) -> int:
         return hash(self._cells)
 
+    def _marking(self, cells: Collection[int]) -> "Board":
+        """With these cells coloured in its picture."""
+        self._marked = cells
+        return self
+
     def _square(self, outside: int) -> bytes:
         side = self._geometry.side
         if len(self._cells) == side * side:
@@ -68,9 +76,9 @@ class Board(Pictured):
         return [square[k : k + side] for k in range(0, side * side, side)]
 
 
-def as_file(geometry: Geometry, symbols: Symbols, givens: bytes) -> str | None:
-    """A jigsaw, killer or samurai as a file holds it. Any other puzzle is just its grid."""
-    side, cages = geometry.side, geometry.cages
+def as_file(geometry: Geometry, symbols: Symbols, givens: bytes) -> str:
+    """A puzzle as a file holds it."""
+    n, side, cages, rules = geometry.n, geometry.side, geometry.cages, stated_rules(geometry)
     marks = [symbols[digit - 1] if digit else "-" for digit in givens]
     if geometry.box and cages and side == geometry.n and not any(givens):
         for cage in cages:
@@ -81,10 +89,20 @@ def as_file(geometry: Geometry, symbols: Symbols, givens: bytes) -> str | None:
     elif side > geometry.n:
         held = dict(zip(geometry.places, marks, strict=True))
         grids = [[held.get(divmod(k, side), "-") for k in range(side * side)]]
+    elif geometry.barred:
+        digits = [str(k % n + 1) * (k not in geometry.barred) for k in range(n**3)]
+        listed = ["".join(digits[cell * n : cell * n + n]) for cell in range(n * n)]
+        grids = [[str(digit or left) for digit, left in zip(givens, listed, strict=True)]]
     else:
-        return None
+        return f"{rules}\n{Board(geometry, symbols, givens, givens)}".lstrip()
     rows = [" ".join(grid[k : k + side]) for grid in grids for k in range(0, side * side, side)]
-    return "\n".join([f"{side} {side}", *rows])
+    return "\n".join([f"{side} {side}{rules}", *rows])
+
+
+def stated_rules(geometry: Geometry) -> str:
+    """What a puzzle's first line must end in, since its cells do not show it."""
+    rows, columns = geometry.box or (0, 0)
+    return f" [box {rows}x{columns}]" * (rows > columns) + " [diagonal]" * geometry.diagonal
 
 
 def _labels(geometry: Geometry, letter: str) -> Sequence[str]:

@@ -76,6 +76,10 @@ class Geometry:
         return Geometry(self.n, self.box, self.places, *more)
 
     @cached_property
+    def diagonal(self) -> bool:
+        return any(house.key == "d1" for house in self.houses)
+
+    @cached_property
     def numbers(self) -> dict[Place, int]:
         return {place: cell for cell, place in enumerate(self.places)}
 
@@ -188,7 +192,20 @@ def with_diagonals(base: Geometry) -> Geometry:
     """Plain grids get one geometry between them, so that a list of them is solved on one matrix."""
     if base.side != base.n:
         raise dancing.InputError("a samurai cannot be diagonal")
+    if base.diagonal:
+        return base
     return _with_diagonals(base) if base.plain else _with_diagonals.__wrapped__(base)
+
+
+def with_box(base: Geometry, box: tuple[int, int]) -> Geometry:
+    """The same rules in boxes of other rows and columns."""
+    if box == base.box:
+        return base
+    if base.box is None or box != base.box[::-1]:
+        kind = f"a sudoku of size {base.n}" if base.box else "a jigsaw"
+        raise dancing.InputError(f"{kind} cannot have boxes of {box[0]}x{box[1]}")
+    boxed, more = geometry(*box), (base.houses[3 * base.n :], base.cages, base.barred)
+    return boxed.with_more(*more) if any(more) else boxed
 
 
 def with_cages(base: Geometry, cages: Iterable[tuple[int, Sequence[int]]]) -> Geometry:

@@ -1,66 +1,109 @@
-"""A puzzle on one line: the whole of it, or a field among others."""
+"""A puzzle whose cells run on: HoDoKu's, Tatham's, ipuz, a whole line, or a field among others."""
 
+import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 from dancing import InputError
-from dancing.puzzles.kit import Line
-from dancing.puzzles.sudoku.board import numerals
-from dancing.puzzles.sudoku.geometry import BOXES, geometry
-from dancing.puzzles.sudoku.layouts import SIDES, folded, is_bare, words
+from dancing.puzzles.kit import Line, Named, shown
+from dancing.puzzles.sudoku.geometry import BOXES
+from dancing.puzzles.sudoku.layouts import folded, is_bare, words
 from dancing.puzzles.sudoku.puzzle import Sudoku
-from dancing.puzzles.sudoku.variants import Meaning
+from dancing.puzzles.sudoku.variants import candidates, from_table
 
 LONGEST_LINE = 10_000
-_FIRST_FIELD = re.compile(r"""[\s"']*([^\s,;:#|"']*)""")
-_FIELD = re.compile(
-    r"""(?:(?<=/)\?|(?<=[a-z]{3})\?)?([^\s,;:|"'=&/<>#]+)"""
-)  # or part of an address
-_NINE_DIGITS = bytes.maketrans(b".0123456789", b"\0" + bytes(range(10)))
+_LENGTHS = {n * n for n in BOXES}
+_HODOKU = re.compile(r'[\s"]*:[\w-]*:\w*:((?:\+?[0-9]|\.){16,})(?::([0-9 ]*)|$)')
+_TATHAM = re.compile(r'[\s"]*(?:http\S+#)?([1-9][0-9]?)(?:x([1-9])|j)([a-z]*)(?::|%3A)([0-9a-z_]+)')
+_FIELD = re.compile(r"""(?:(?<=/)\?|(?<=[a-z]{3})\?)?([^\s,;:|"'=&/<>]+)""")  # of an address too
 
 
-def from_line(meaning: Meaning, line: Line) -> Sudoku:
-    """The puzzle that a line starts with, that fills it in even groups, or that is one field."""
+def from_line(named: Named, line: Line) -> Sudoku:
     if len(line.text) > LONGEST_LINE:
-        raise meaning.named.error(line, f"longer than the limit of {LONGEST_LINE:,} characters")
-    if meaning.variant:
-        raise meaning.named.error(line, f"expected {meaning.wanted}")
-    first = _FIRST_FIELD.match(line.text)[1]  # type: ignore[index]
-    if len(first) == 81 and not first.strip(".0123456789"):  # most lines of most long files
-        cells = first.encode().translate(_NINE_DIGITS)
-        return Sudoku._of(geometry(3, 3), cells, numerals(9), line.number)
-    text = line.text.partition("#")[0]
-    parts = words(text)
-    spaced = len(parts) in SIDES and max(map(len, parts)) <= 1 + (len(parts) > 81)
-    spread = parts if spaced else "".join(parts) if len(set(map(len, parts))) == 1 else first
-    marks = first if len(first) in SIDES and (len(first), len(spread)) != (16, 256) else spread
-    if marks is first or len(marks) not in SIDES:
-        fields = _FIELD.findall(text)
-        longest = max(fields, key=len, default="")
-        marks = _field(meaning, line, fields) or (longest if len(marks) < 16 else marks)
-    if len(marks) not in SIDES or (is_bare(line.text) and set(marks) <= set("-+*_.")):
-        wanted = "81 cells on the line (or 16, 36, 64, 144, 256 or 625)"
-        raise meaning.named.error(line, f"expected {wanted}, not {len(marks)}")
-    return _puzzle(meaning, line, marks)
+        raise named.error(line, f"longer than the limit of {LONGEST_LINE:,} characters")
+    if found := _HODOKU.match(line.text):
+        return _hodoku(named, line, found[1], (found[2] or "").split())
+    if found := _TATHAM.match(line.text):
+        return _tatham(named, line, *found.groups())
+    parts = words(text := line.text.partition("#")[0])
+    if len(parts) in _LENGTHS and max(map(len, parts)) <= 2:
+        return _square(named, line, parts)
+    joined, (width, *others) = "".join(parts), {*map(len, parts)} or {0}
+    grouped = not others and width != 2 and (len(parts) == 1 or len(parts) >= width)
+    if grouped and (len(joined) in _LENGTHS or candidates(joined)):
+        return _square(named, line, joined)
+    fields = _FIELD.findall(text)
+    nearest = max([joined] if grouped else fields, key=len, default="")
+    return _square(named, line, _field(named, line, fields) or nearest)
 
 
-def _field(meaning: Meaning, line: Line, fields: Sequence[str]) -> str | None:
-    """The first of the longest fields that read as a puzzle.
+def _square(named: Named, line: Line, marks: Sequence[str]) -> Sudoku:
+    if (len(marks) in _LENGTHS or candidates(marks)) and not is_bare("".join(marks)):
+        return from_table(folded(named, line, marks))
+    wanted = "81 cells on the line (or 16, 36, 64, 144, 256 or 625)"
+    raise named.error(line, f"expected {wanted}, not {len(marks)}")
 
-    A damaged puzzle before it comes first, so that its solution is never taken in its place.
-    """
-    for field in sorted((each for each in fields if len(each) in SIDES), key=len, reverse=True):
+
+def _field(named: Named, line: Line, fields: list[str]) -> str | None:
+    """The first field that is like the longest puzzle, even if damaged, and is not its solution."""
+    for field in sorted((each for each in fields if len(each) >= 16), key=len, reverse=True):
         with suppress(InputError):
-            if any((puzzle := _puzzle(meaning, line, field))._cells):
-                usual = {*puzzle.symbols, *"0.-+*_"}
-                alike = (
-                    f for f in fields if sum(m in usual for m in f) > 0.9 * len(f) > len(field) / 2
-                )
-                return next(alike, field)
+            if any((puzzle := _square(named, line, field))._cells):
+                usual, least = {*puzzle.symbols, *"0.-+*_xX?"}, puzzle.n**2 / 2
+                alike = (f for f in fields if sum(m in usual for m in f) > 0.9 * len(f) > least)
+                return min(alike, key=lambda f: {*f} == {*puzzle.symbols}, default=field)
     return None
 
 
-def _puzzle(meaning: Meaning, line: Line, marks: Sequence[str]) -> Sudoku:
-    table = folded([line] * len(marks), marks, spaced=not isinstance(marks, str))
-    return meaning.given(table, geometry(*BOXES[table.n]))
+def _hodoku(named: Named, line: Line, cells: str, deleted: list[str]) -> Sudoku:
+    """A position with its placed digits, less the candidates deleted, as digit, row and column."""
+    puzzle = _square(named, line, cells.replace("+", ""))
+    n, barred = puzzle.n, []
+    for candidate in deleted:
+        if not re.fullmatch(f"[1-{min(n, 9)}]{{3}}", candidate):
+            raise named.error(line, f"expected a digit, row and column, not {shown(candidate)}")
+        digit, row, column = (int(mark) - 1 for mark in candidate)
+        barred.append((row * n + column) * n + digit)
+    return puzzle._under(barred=barred)
+
+
+def _tatham(named: Named, line: Line, height: str, width: str, kind: str, code: str) -> Sudoku:
+    """Numbers, and letters for runs of blanks. The kind `x` is diagonal."""
+    if not width or kind not in ("", "x"):
+        raise named.error(line, "of Tatham's sudoku, only the plain and the diagonal can be read")
+    marks = []
+    for part in re.findall("[0-9]+|[a-z]", code):
+        marks += ["0"] * (ord(part) - ord("a") + 1) if part.isalpha() else [part]
+    if len(marks) != (n := int(height) * int(width)) ** 2:
+        raise named.error(line, f"expected {n * n} cells after {height}x{width}, not {len(marks)}")
+    puzzle = _square(named, line, marks)
+    with named.at(line.number):
+        return puzzle._under(box=(int(height), int(width)), diagonal=kind == "x")
+
+
+def from_ipuz(named: Named, line: Line) -> Sudoku:
+    """JSON from its first key on, as one long line. Rules that would be lost are refused."""
+    try:
+        ipuz = json.loads("{" + line.text[line.text.index('"') :].rstrip("); \n"))
+        kinds = {re.sub(".*/|#.*", "", kind) for kind in ipuz.get("kind", [])}
+        rows = [[_ipuz_mark(cell, ipuz.get("empty")) for cell in row] for row in ipuz["puzzle"]]
+    except json.JSONDecodeError as error:
+        raise named.error(line.number + error.lineno - 1, f"bad JSON: {error.msg}") from None
+    except (KeyError, TypeError, ValueError, RecursionError):
+        rows = []
+    if not rows or any(len(row) != len(rows) for row in rows):
+        raise named.error(
+            line, 'expected ipuz, whose "puzzle" is a list of rows that make a square'
+        )
+    others = [*sorted(kinds - {"sudoku", "diagonalsudoku"}), *filter(ipuz.get, ("zones", "cages"))]
+    if others or ipuz.get("boxes") is False:
+        found = shown(others[0]) if others else "no boxes"
+        raise named.error(line, f"expected a plain or diagonal sudoku, but this one has {found}")
+    puzzle = from_table(folded(named, line, [mark for row in rows for mark in row]))
+    return puzzle._under(diagonal="diagonalsudoku" in kinds)
+
+
+def _ipuz_mark(cell: object, empty: object) -> str:
+    value = cell.get("value", cell.get("cell")) if isinstance(cell, dict) else cell
+    return "0" if value in (None, "", empty) else str(value)

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -15,6 +16,8 @@ from dancing.puzzles.sudoku.grades import Grade
 from dancing.puzzles.sudoku.reasoning import Reasoning
 
 JIGSAW_SIZES = range(4, 26)
+
+Box = tuple[int, int]  # rows, columns
 
 _T = TypeVar("_T")
 
@@ -49,7 +52,7 @@ class Sudoku(Pictured):
         n: int = 9,
         givens: Iterable[Iterable[int]] | None = None,
         *,
-        box: tuple[int, int] | None = None,
+        box: Box | None = None,
         symbols: Sequence[str] | None = None,
         diagonal: bool = False,
         regions: Iterable[Iterable[Hashable]] | None = None,
@@ -78,12 +81,21 @@ class Sudoku(Pictured):
         puzzle.symbols, puzzle.line = symbols, line
         return puzzle
 
+    def _under(
+        self, box: Box | None = None, diagonal: bool = False, barred: Sequence[int] = ()
+    ) -> "Sudoku":
+        """The same givens in other boxes, or under more rules."""
+        shape = geometries.with_box(self._geometry, box) if box else self._geometry
+        shape = shape.with_more(barred=barred) if barred else shape
+        shape = geometries.with_diagonals(shape) if diagonal else shape
+        return Sudoku._of(shape, self._cells, self.symbols, self.line)
+
     @property
     def n(self) -> int:
         return self._geometry.n
 
     @property
-    def box(self) -> tuple[int, int] | None:
+    def box(self) -> Box | None:
         return self._geometry.box
 
     @property
@@ -102,7 +114,7 @@ class Sudoku(Pictured):
     @cached_property
     def problem(self) -> dancing.Problem:
         """The puzzle as exact cover. If givens clash, it is a problem without a solution."""
-        return self._reasoning.problem()
+        return self._geometry.posed(self._cells)
 
     def decode(self, solution: dancing.Solution) -> Board:
         """The grid that a solution of `problem` stands for."""
@@ -114,7 +126,17 @@ class Sudoku(Pictured):
         >>> Sudoku(4, [[1, 2, 0, 0], [0, 0, 3, 4], [0, 0, 0, 0], [0, 0, 0, 0]]).explain()
         'no digit fits in r1c3'
         """
-        return self._reasoning.explain()
+        reason, box = self._reasoning.explain(), self.box
+        if box and box[0] != box[1] and self._suits_only(box[::-1]):
+            advice = f"boxes of {box[1]} rows would give a solution (--box {box[1]}x{box[0]})"
+            return f"{reason}, but {advice}" if reason else advice
+        return reason
+
+    def _suits_only(self, box: Box) -> bool:
+        problems = self.problem, self._under(box).problem
+        with suppress(dancing.Incomplete):
+            return [dancing.count(each, limit=1, timeout=1) for each in problems] == [0, 1]
+        return False
 
     def clashing_givens(self, *, timeout: float | None = None) -> tuple[str, ...]:
         """Givens that cannot all hold, though without any one of them the others can.
@@ -159,7 +181,7 @@ class Sudoku(Pictured):
         return self._board(self._cells).picture()
 
     def __str__(self) -> str:
-        return as_file(self._geometry, self.symbols, self._cells) or str(self._board(self._cells))
+        return as_file(self._geometry, self.symbols, self._cells)
 
     @property
     def _reasoning(self) -> Reasoning:
@@ -173,7 +195,7 @@ class Sudoku(Pictured):
 
 
 def _grids(
-    n: int, box: tuple[int, int] | None, regions: Iterable[Iterable[Hashable]] | None, samurai: bool
+    n: int, box: Box | None, regions: Iterable[Iterable[Hashable]] | None, samurai: bool
 ) -> Geometry:
     if regions is not None:
         if box or samurai or n not in JIGSAW_SIZES:

@@ -1,253 +1,214 @@
 """Finding the puzzles in a file, one after another, as its lines arrive.
 
-A file is a series of grids among titles and comments, until a line holds a whole puzzle. From there
-on it is a list, and a line that is no puzzle is a fault.
+A file is a series of grids, until a line holds a whole puzzle. From there on it is a list, or a
+table if its header names a column of puzzles, and a line that is no puzzle is a fault.
 """
 
+import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, islice
-from string import ascii_lowercase
+from typing import Any
 
 from dancing import InputError
-from dancing.puzzles.kit import Block, Line, Named, Source, stream_text
-from dancing.puzzles.sudoku import layouts
-from dancing.puzzles.sudoku.geometry import BOXES, with_diagonals
-from dancing.puzzles.sudoku.layouts import SHAPE, by_character, is_bare, words
-from dancing.puzzles.sudoku.lines import LONGEST_LINE, from_line
-from dancing.puzzles.sudoku.puzzle import Sudoku
+from dancing.puzzles.kit import Line, Source, Unlike, stream_text
+from dancing.puzzles.sudoku.layouts import is_bare
+from dancing.puzzles.sudoku.lines import LONGEST_LINE, from_ipuz, from_line
+from dancing.puzzles.sudoku.puzzle import Box, Sudoku
 from dancing.puzzles.sudoku.runs import Run, runs_and_lines
-from dancing.puzzles.sudoku.variants import Meaning, could_be_regions, require_known
-
-Entry = Sudoku | InputError
+from dancing.puzzles.sudoku.series import HEADING, RULES, SHAPE, Entry, Series
+from dancing.puzzles.sudoku.variants import VARIANTS, from_rows, require_known
 
 _MOST_LINES = 200  # of one grid, rules and blank lines included
-_HEADING = re.compile(rf"{SHAPE.pattern}| *(?:[0-9]{{1,2}}[.:)]|[0-9]{{1,3}})")
-_CELLS = re.compile(  # however damaged: no title has these, though a date has ten marks
-    r"(?<![0-9.])[0-9.]{9}(?![0-9.])|[0-9.]{12}"
-    r"|^[^\s,;:|]{61}|^(?=[^\s,;:|]{31})(?:[^\s\d]*\d){5}"
-)
-_NUMBER = re.compile(r"[0-9]+")
-# A line of XML that holds no puzzle.
-_TAGS = re.compile(r"\s*<(?:[?!/]|[a-z][\w:]*(?: [\w:]+=|/?>))(?!.*[0-9.]{15}).*")
-_EXPONENT = re.compile(r"\b[0-9]\.[0-9]+e\+0[01]\b")  # as numpy.savetxt writes a number
+_COMMENT = re.compile(r"(?:^\s*#|#(?![0-9]+[xj]\w*[:%])).*")  # but not an address of Tatham's
+_SECTION = re.compile(r"\W*\[(?!diagonal)([A-Za-z]+)\]\W*")
+_JSON = re.compile(r'\s*(?:ipuz\()?[\s{]*"[^"]*"\s*:')
+# A line of XML that holds no puzzle, or the summary of `--generate --json`.
+_MARKUP = re.compile(r'\s*(?:<[?!/]|<[a-z][\w:]*(?: [\w:]+=|/?>)|{"puzzles":)(?!.*[0-9.]{15})')
 
 
 def read_each(
-    source: Source, *, variant: str | None = None, diagonal: bool = False
+    source: Source, *, variant: str | None = None, diagonal: bool = False, box: Box | None = None
 ) -> Iterator[Entry]:
     """Each puzzle of a path, an open file or "-", lazily; for a malformed one, its error.
 
     It raises only if there is nothing to yield: the file is unreadable, or without any cells.
     A `variant` is expected of every puzzle, where otherwise its content decides.
     """
-    for entry in read_in_runs(source, variant, diagonal):
+    for entry in Reader(source, variant, diagonal, box):
         yield from entry.puzzles() if isinstance(entry, Run) else [entry]
 
 
-def read_in_runs(source: Source, variant: str | None, diagonal: bool) -> Iterator[Entry | Run]:
-    """Like `read_each`, but after the first entry some may come as runs."""
-    require_known(variant)
-    text = stream_text(source)
-    entries = _Reader(text, variant).entries(text.blocks())
-    if diagonal:
-        entries = map(_diagonal, entries)
-    if (first := next(entries, None)) is None:
-        raise text.error(None, "expected a sudoku, but found no cells")
-    yield first
-    try:
-        yield from entries
-    except InputError as error:
-        yield InputError(f"{error}; the rest was not read")
-
-
-def read(source: Source, *, variant: str | None = None, diagonal: bool = False) -> Sudoku:
+def read(
+    source: Source, *, variant: str | None = None, diagonal: bool = False, box: Box | None = None
+) -> Sudoku:
     """The one puzzle of a path, an open file, or "-" for standard input."""
-    entries = list(islice(read_each(source, variant=variant, diagonal=diagonal), 2))
     puzzles = []
-    for entry in entries:
+    for entry in islice(read_each(source, variant=variant, diagonal=diagonal, box=box), 2):
         if isinstance(entry, InputError):
             raise entry
         puzzles.append(entry)
     if len(puzzles) > 1:
-        message = "expected one puzzle, but here is another"
-        raise stream_text(source).error(puzzles[1].line, message)
+        raise stream_text(source).error(puzzles[1].line, "expected one puzzle, but here is another")
     return puzzles[0]
 
 
-def parse(string: str, *, variant: str | None = None, diagonal: bool = False) -> Sudoku:
+def parse(
+    string: str, *, variant: str | None = None, diagonal: bool = False, box: Box | None = None
+) -> Sudoku:
     """The one puzzle in a string."""
-    return read(io.StringIO(string), variant=variant, diagonal=diagonal)
+    return read(io.StringIO(string), variant=variant, diagonal=diagonal, box=box)
 
 
-class _Reader:
-    """The puzzles of one file."""
+class Reader:
+    """The entries of one file. After the first, some may come as runs."""
 
-    def __init__(self, named: Named, variant: str | None) -> None:
-        self._named, self._meaning = named, Meaning(named, variant)
-        self._block: list[Line] = []  # the lines since the last puzzle
-        self._held: list[Line] = []  # a whole grid that its labels may yet follow
-        self._plain_size = 0  # of the latest grid, unless it was a variant
+    def __init__(
+        self, source: Source, variant: str | None, diagonal: bool, box: Box | None
+    ) -> None:
+        require_known(variant)
+        self._file, self._variant = stream_text(source), variant
+        self._diagonal, self._box = diagonal, box
+        self._unusual: re.Pattern[str] | None = None  # once runs may come: what keeps them away
 
-    def entries(self, arrivals: Iterator[Block]) -> Iterator[Entry | Run]:
-        """Blank lines and rules may end a grid, or lie inside one. Titles and headings end it."""
-        block, title = self._block, ""
-        for arrival, whole in ((each, line) for each in arrivals for line in each.every_line()):
-            line = _cleaned(whole)
-            if self._starts_a_list(line) or len(block) > _MOST_LINES:
-                yield from self._take_grid()
-                yield from self._take_rest(listed=True)
-                split = Block.every_line if self._meaning.variant else runs_and_lines
-                later = map(split, chain([arrival.after(whole.number)], arrivals))
-                yield from self._listed(chain([whole], chain.from_iterable(later)), title)
-                return
-            titled = _is_title(line.text)
-            if titled or _HEADING.fullmatch(line.text):
-                yield from self._take_grid()
-                yield from self._take_rest()
-            elif is_bare(line.text):
-                yield from self._take_grid(rule=line.text)
-                if all(is_bare(each.text) for each in block):
-                    del block[: -max(BOXES)]  # more than a grid could need as its first rows
-            if titled:
-                title = line.text
-            elif line.text or (block and block[-1].text):
-                block.append(line)
-        yield from self._take_grid()
-        yield from self._take_rest()
+    def __iter__(self) -> Iterator[Entry | Run]:
+        entries = self._entries(_without_play(self._lines()))
+        if (first := next(entries, None)) is None:
+            raise self._file.error(None, "expected a sudoku, but found no cells")
+        yield first
+        try:
+            yield from entries
+        except InputError as error:
+            yield InputError(f"{error}; the rest was not read")
 
-    def _take_grid(self, rule: str = "") -> Iterator[Entry]:
-        """Empty the block if it ends in a grid. That may follow its last blank line or rule."""
-        block = self._block
-        if self._held and len(block) > 1 and self._has_labels(both := self._held + block):
-            self._held, block[:] = [], []
-            self._plain_size = 0
-            yield self._from_rows(both)
-        breaks = {bool(line.text): k for k, line in enumerate(block, 1) if is_bare(line.text)}
-        for start in sorted({0, *breaks.values()}):
-            if len(rows := block[start:]) < 2:
-                continue
-            grid = self._from_rows(rows)
-            if isinstance(grid, Sudoku):
-                if sum(not is_bare(row.text) for row in rows) < grid.n == len(by_character(rule)):
-                    return  # its blank rows may be rules, and that rule a row
-            elif not (start == 0 and self._has_labels(rows)):
-                continue
-            del block[start:]
-            yield from self._take_rest()
-            size = grid.n if isinstance(grid, Sudoku) and grid._geometry.plain else 0
-            before, self._plain_size = self._plain_size, size
-            # To wait after every plain grid would keep back the answers to a pipe.
-            if size and (not before or SHAPE.fullmatch(rows[0].text)):
-                self._held = rows
-            elif isinstance(grid, Sudoku) and 0 < size == before and could_be_regions(grid.givens):
-                doubt = "these look like the regions of a jigsaw, but the grid above was read as"
-                advice = "a plain sudoku: put them directly below it"
-                yield self._named.error(grid.line, f"{doubt} {advice}")
+    def _lines(self) -> Iterator[Line | Run]:
+        for block in self._file.blocks():
+            for line in () if self._unusual else block.every_line():
+                yield line
+                if self._unusual:
+                    block = block.after(line.number)
+                    break
+            if block.text and self._unusual:
+                unusual = self._unusual.search(block.text)
+                yield from block.every_line() if unusual else runs_and_lines(block, self._diagonal)
+
+    def _entries(self, lines: Iterator[Any]) -> Iterator[Entry | Run]:
+        series = Series(self._entry)
+        for whole in lines:
+            line, rest = _cleaned(whole), chain([whole], lines)
+            column = None if series.lines else _puzzle_column(series.title, whole.text)
+            single = self._entry([line]) if len(line.text) >= 16 else None
+            if _JSON.match(line.text) and ("ipuz" in whole.text or not isinstance(single, Sudoku)):
+                yield from series.finish()
+                yield self._entry([Line(line.number, "\n".join(x.text for x in rest))], ipuz=True)
+            elif column or len(series.lines) > _MOST_LINES or _starts_a_list(line, single, series):
+                yield from series.finish(listed=True)
+                yield from self._listed(rest, series.title, column)
             else:
-                yield grid
-            return
+                yield from series.add(line)
+        yield from series.finish()
 
-    def _take_rest(self, listed: bool = False) -> Iterator[Entry]:
-        """Empty the block: its lines are a puzzle each, or else one grid, most likely faulty."""
-        held, lines, self._held, self._block[:] = self._held, self._block[:], [], []
-        if held:
-            yield self._from_rows(held)
-        filled = [line for line in lines if not is_bare(line.text)]
-        if listed or not all(_HEADING.fullmatch(line.text) for line in filled):
-            singly = list(map(self._from_line, filled))
-            listed |= 2 * sum(isinstance(entry, Sudoku) for entry in singly) >= len(filled)
-            listed |= any(len(word) > 40 for line in filled for word in words(line.text))
-            yield from singly if listed else [self._from_rows(lines)]
-
-    def _listed(self, lines: Iterator[Line | Run], title: str) -> Iterator[Entry | Run]:
-        """A puzzle for each line, but for comments, rules, tags and titles like the first."""
+    def _listed(
+        self, lines: Iterator[Line | Run], title: str, column: tuple[str, int] | None
+    ) -> Iterator[Entry | Run]:
+        """A puzzle for each line, but for comments, rules, markup and titles like the first."""
+        if not (self._variant or self._box not in (None, (3, 3)) or (column and column[1])):
+            self._unusual = re.compile('"') if column else RULES
         for line in lines:
             if isinstance(line, Run):
                 yield line
                 continue
-            if isinstance(entry := self._from_line(line), InputError):
-                text = _cleaned(line).text
-                if is_bare(text) or (title and _NUMBER.sub("", text) == _NUMBER.sub("", title)):
+            entry = self._cell(line, lines, *column) if column else self._entry([line])
+            if isinstance(entry, InputError):
+                text = re.sub("[0-9]+", "", whole := _cleaned(line).text)
+                if is_bare(whole) or (title and text == re.sub("[0-9]+", "", title)):
                     continue
             yield entry
 
-    def _starts_a_list(self, line: Line) -> bool:
-        if len(line.text) < 16 or isinstance(puzzle := self._from_line(line), InputError):
-            return len(line.text) > LONGEST_LINE
-        # Sixteen cells may also be one row of a large grid, unless a digit comes twice.
-        digits = puzzle._cells.replace(b"\0", b"")
-        amid_a_grid = self._held or (self._block and SHAPE.fullmatch(self._block[0].text))
-        return puzzle.n > 4 or (len(set(digits)) < len(digits) and not amid_a_grid)
-
-    def _from_line(self, line: Line) -> Entry:
+    def _cell(self, line: Line, later: Iterator[Any], separator: str, column: int) -> Entry:
+        """The puzzle in a record, which goes on to `later` lines while a quote is open."""
+        texts = (f"{each.text}\n" for each in chain([line], later) if isinstance(each, Line))
         try:
-            return from_line(self._meaning, line)
+            cells = next(csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            return self._file.error(line, f"a quote is out of place ({error})")
+        return self._entry([Line(line.number, "".join(cells[column : column + 1]))])
+
+    def _entry(self, lines: Sequence[Line], ipuz: bool = False) -> Entry:
+        """The puzzle of one line or of a grid, under the rules that its first line states."""
+        first, box, diagonal = lines[0], None, self._diagonal
+        for rule in RULES.finditer(first.text.partition("#")[0]):
+            box, diagonal = ((int(rule[1]), int(rule[2])), diagonal) if rule[1] else (box, True)
+        try:
+            if len(lines) > 1:
+                puzzle = self._grid(lines)
+            elif self._variant:
+                return self._file.error(first, f"expected {VARIANTS[self._variant]}")
+            else:
+                read = from_ipuz if ipuz else from_line
+                puzzle = read(self._file, Line(first.number, RULES.sub("", first.text)))
+            with self._file.at(first.number):
+                return puzzle._under(box=self._box or box, diagonal=diagonal)
         except InputError as error:
             return error
 
-    def _has_labels(self, lines: Sequence[Line]) -> bool:
-        with suppress(InputError):
-            table = self._table(lines)
-            return len(table.rows) > table.n
-        return False
-
-    def _table(self, lines: Sequence[Line]) -> layouts.Table:
-        body = lines[1:] if _HEADING.fullmatch(lines[0].text) else lines
-        if all(is_bare(line.text) for line in body):
-            raise self._named.error(lines[0], "expected the rows of a grid to follow")
-        return layouts.square(self._named, body, self._meaning.fits, self._meaning.wanted)
-
-    def _from_rows(self, lines: Sequence[Line]) -> Entry:
-        """The puzzle that fills these lines, of which some may be rules and the first a heading."""
-        try:
-            table, first = self._table(lines), lines[0]
-            n, box, stated = table.n, table.box, SHAPE.fullmatch(first.text)
-            shapes = (n, n), box, box and box[::-1]
-            if stated and (int(stated[1]), int(stated[2])) not in shapes:
-                fault = f"the grid below is {n} by {n}, not {stated[1]} by {stated[2]}"
-                return self._named.error(first, fault)
-            grid = self._meaning.puzzle(table, box)
-        except InputError as error:
-            return error
-        if n == len(first.text) == 16 and max(grid._cells) <= 4:
-            return self._named.error(first, "these are sixteen puzzles of size 4")
-        return grid
+    def _grid(self, lines: Sequence[Line]) -> Sudoku:
+        first, *rows = lines
+        headed = HEADING.fullmatch(first.text)
+        if headed and all(is_bare(line.text) for line in rows):
+            raise self._file.error(first, "expected the rows of a grid to follow")
+        puzzle = from_rows(self._file, rows if headed else lines, self._variant)
+        side, box = puzzle._geometry.side, puzzle.box or (0, 0)
+        stated = headed and headed[1] and (int(headed[1]), int(headed[2]))
+        if stated and stated not in ((side, side), box, box[::-1]):
+            fault = f"the grid below is {side} by {side}, not {stated[0]} by {stated[1]}"
+            raise Unlike(str(self._file.error(first, fault)))
+        if side == len(first.text) == 16 and max(puzzle._cells) <= 4:
+            raise Unlike("these are sixteen puzzles of size 4")
+        return puzzle
 
 
-def _diagonal(entry: Entry | Run) -> Entry | Run:
-    if isinstance(entry, Run):
-        return entry._replace(geometry=with_diagonals(entry.geometry))
-    if isinstance(entry, Sudoku):
-        entry._geometry = with_diagonals(entry._geometry)
-    return entry
+def _starts_a_list(line: Line, single: Entry | None, series: Series) -> bool:
+    """Whether a line, which is `single` when read alone, is no row of a grid."""
+    if not isinstance(single, Sudoku):
+        return len(line.text) > LONGEST_LINE
+    n, digits = single.n, single._cells.replace(b"\0", b"")
+    if len(digits) >= n and all(digit in (0, k % n + 1) for k, digit in enumerate(single._cells)):
+        return False  # it may be the candidates of one row
+    # Sixteen cells may also be one row of a large grid, unless a digit comes twice.
+    amid_a_grid = series.held or (series.lines and SHAPE.match(series.lines[0].text))
+    return n > 4 or (len(set(digits)) < len(digits) and not amid_a_grid)
+
+
+def _without_play(lines: Iterator[Line | Run]) -> Iterator[Line | Run]:
+    """Of SadMan's sections, all but `[Puzzle]` are the state of play."""
+    section, seen = "", False
+    for line in lines:
+        if isinstance(line, Line) and (found := _SECTION.fullmatch(line.text)):
+            section = found[1].lower()
+            seen |= section in ("puzzle", "state")
+            yield Line(line.number, "")
+        elif section == "puzzle" or not seen:
+            yield line
+
+
+def _puzzle_column(header: str, first: str) -> tuple[str, int] | None:
+    """The separator of a table and the column of its puzzles, if it has these first two lines."""
+    for separator in ",;\t|" + " " * ("solution" in header.lower()):
+        names = [name.strip(' "') for name in header.lower().split(separator)]
+        columns = [k for k, name in enumerate(names) if name in ("puzzle", "quizzes")]
+        long = separator in first and max(map(len, first.split(separator))) >= 12
+        if columns and names[1:] and (long or first.count('"') % 2):
+            return separator, columns[0]
+    return None
 
 
 def _cleaned(line: Line) -> Line:
-    """Without comments, tags and trailing spaces. The tabs of a row stay: they part its cells."""
+    """Without comments, markup and trailing spaces. The tabs of a row stay: they part its cells."""
     number, text = line
-    if _TAGS.fullmatch(text):
+    if _MARKUP.match(text):
         return Line(number, "")
-    text = _EXPONENT.sub(lambda number: f"{float(number[0]):g}", text)
     if not is_bare(text) or text.startswith("#"):
-        text = text.partition("#")[0]
+        text = _COMMENT.sub("", text)
     return Line(number, text.rstrip(" ") if text.count("\t") >= 3 else text.rstrip())
-
-
-def _is_title(text: str) -> bool:
-    """Whether a line is words. A row of letters has one case, and even groups of a likely size."""
-    if not re.search(r"[^\W\d_]{2}", text) or _CELLS.search(text):
-        return False
-    parts, marks = words(text), "".join(by_character(text))
-    if len(re.split(r"[,;\s]", text)) > 5 and 0 < sum(len(w) == 1 for w in parts) == len(parts) - 1:
-        return False  # a row with one bad cell
-    letters = [mark for mark in marks.lower() if mark.isalpha()]
-    distinct = len(set(letters))
-    early = set(letters) <= set(ascii_lowercase[: len(marks)])  # as symbols and labels are
-    even = len(marks) in BOXES and len(set(map(len, parts))) == 1
-    cellular = (
-        "." in marks or distinct == 1 or early or (distinct == len(letters) and len(marks) >= 9)
-    )
-    return not (even and cellular and (marks.islower() or marks.isupper()))

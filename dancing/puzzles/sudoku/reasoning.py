@@ -15,10 +15,9 @@ class Reasoning(NamedTuple):
     cells: bytes
     symbols: Sequence[str]
 
-    def problem(self) -> dancing.Problem:
-        if self.geometry.n > _LARGEST_SMALL and self._crowding():
-            return self.geometry.problem.restrict(exclude=range(self.geometry.n))  # empties r1c1
-        return self.geometry.posed(self.cells)
+    def hopeless(self) -> str | None:
+        """A reason for there being no solution, which a search would be slow to find."""
+        return self._crowding() if self.geometry.n > _LARGEST_SMALL else None
 
     def explain(self) -> str | None:
         if fault := self._fault():
@@ -32,7 +31,7 @@ class Reasoning(NamedTuple):
         return self._crowding()
 
     def narrate(self, limit: int | None) -> Iterator[str]:
-        if fault := self._fault() or (self.geometry.n > _LARGEST_SMALL and self._crowding()):
+        if fault := self._fault() or self.hopeless():
             yield f"dead end: {fault}"
             return
         guesses = found = 0

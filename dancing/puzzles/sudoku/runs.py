@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from dancing.puzzles.kit import Block, Line
 from dancing.puzzles.sudoku.board import numerals
-from dancing.puzzles.sudoku.geometry import Geometry, geometry
+from dancing.puzzles.sudoku.geometry import Geometry, geometry, with_diagonals
 from dancing.puzzles.sudoku.lines import LONGEST_LINE
 from dancing.puzzles.sudoku.puzzle import Sudoku
 
@@ -43,7 +43,7 @@ class Run(NamedTuple):
         return str(lines.data, "ascii")
 
 
-def runs_and_lines(block: Block) -> Iterator[Run | Line]:
+def runs_and_lines(block: Block, diagonal: bool) -> Iterator[Run | Line]:
     """Runs of the lines whose first field is 81 digits and dots, and each other line as it is."""
     data = block.text.removesuffix("\n").encode(errors="surrogatepass")
     marks = np.frombuffer(data + b"\n" + bytes(_CELLS), np.uint8)
@@ -53,10 +53,13 @@ def runs_and_lines(block: Block) -> Iterator[Run | Line]:
     digits = (fields - ord("0")) * (fields != ord("."))
     usual = _FIELD_ENDS[marks[starts + _CELLS]] & (ends - starts <= LONGEST_LINE)
     usual[np.flatnonzero(digits > 9) // _CELLS] = False
+    long = np.flatnonzero(ends - starts > 2 * _CELLS)
+    usual[long[digits[long].all(axis=1)]] = False  # a solution may come before its puzzle
+    shape = with_diagonals(geometry(3, 3)) if diagonal else geometry(3, 3)
     edges = np.flatnonzero(~(usual[1:] & usual[:-1])) + 1
     for begin, end in pairwise([0, *edges.tolist(), len(starts)]):
         if usual[begin]:
-            yield Run(geometry(3, 3), block.first + begin, digits[begin:end].tobytes())
+            yield Run(shape, block.first + begin, digits[begin:end].tobytes())
         else:
             text = data[starts[begin] : ends[begin]].decode(errors="surrogatepass")
             yield Line(block.first + begin, text)

@@ -19,7 +19,7 @@ from dancing.puzzles.sudoku.grids import (
     neighbours,
     warped_regions,
 )
-from dancing.puzzles.sudoku.puzzle import JIGSAW_SIZES, Sudoku
+from dancing.puzzles.sudoku.puzzle import JIGSAW_SIZES, Box, Sudoku
 from dancing.puzzles.sudoku.variants import require_known
 
 _LARGEST_CAGE = 4
@@ -32,6 +32,7 @@ def generate(
     *,
     variant: str | None = None,
     diagonal: bool = False,
+    box: Box | None = None,
     symmetric: bool = False,
     difficulty: str | None = None,
     seed: int | None = None,
@@ -46,9 +47,11 @@ def generate(
     require_known(variant)
     if symmetric and variant == "killer":
         raise InputError("a killer has no givens, so they cannot be symmetric")
+    if box and variant == "jigsaw":
+        raise InputError("a jigsaw has no boxes")
     boxless = variant == "jigsaw" and n not in BOXES
     regions = (banded_regions(n) if n in JIGSAW_SIZES else []) if boxless else None
-    empty = Sudoku(n, regions=regions, diagonal=diagonal, samurai=variant == "samurai")
+    empty = Sudoku(n, box=box, regions=regions, diagonal=diagonal, samurai=variant == "samurai")
     wide = n <= 9 and not variant  # many such puzzles take little longer than one
     widest = (256 if difficulty else 2048) if wide else 1
     patience = 1000 if wide else 100 if n <= 12 else 20

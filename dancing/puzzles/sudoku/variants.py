@@ -1,24 +1,29 @@
-"""What a table of marks means: a plain grid, pencil marks, a jigsaw, a killer or a samurai."""
+"""What a table of marks is, by its shape: a grid, pencil marks, a jigsaw, a killer or a samurai."""
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from math import isqrt
 
 from dancing import InputError
-from dancing.puzzles.kit import Named, shown, whole_number
+from dancing.puzzles.kit import Line, Named, Reading, Unlike, only_reading, shown, whole_number
 from dancing.puzzles.sudoku import geometry as geometries
 from dancing.puzzles.sudoku.board import numerals
 from dancing.puzzles.sudoku.geometry import BOXES, SAMURAI_SIDE, SIZES, Geometry, geometry, grouped
-from dancing.puzzles.sudoku.layouts import Table
+from dancing.puzzles.sudoku.layouts import BLANKS, Table, tables
 from dancing.puzzles.sudoku.puzzle import JIGSAW_SIZES, Sudoku
-from dancing.puzzles.sudoku.symbols import BLANKS, StrayMark, decipher
+from dancing.puzzles.sudoku.symbols import decipher
 
 VARIANTS = {
     "jigsaw": "a jigsaw: a grid, and then as many rows of region labels",
     "killer": "a killer: a grid of sums, and then as many rows of cage labels",
     "samurai": "a samurai: 21 rows of 21 cells",
 }
+CANDIDATE_SIZES = {n**3: n for n in BOXES if n <= 9}
+_SAMURAI_WIDTHS = [21] * 21, [18] * 6 + [21] * 3 + [9] * 3 + [21] * 3 + [18] * 6
+_ZERO = BLANKS | {"0"}
 
 
 def require_known(variant: str | None) -> None:
@@ -26,106 +31,135 @@ def require_known(variant: str | None) -> None:
         raise InputError(f"expected the variant jigsaw, killer or samurai, not {variant!r}")
 
 
-class Meaning(NamedTuple):
-    """How the tables of one file are taken. Without a `variant`, their content decides."""
-
-    named: Named
-    variant: str | None
-
-    @property
-    def wanted(self) -> str | None:
-        return VARIANTS.get(self.variant or "")
-
-    def fits(self, table: Table) -> bool:
-        """Whether a table has the shape of a puzzle."""
-        n, count = table.n, len(table.rows)
-        if count == 2 * n and self.variant != "samurai" and n in JIGSAW_SIZES:
-            even = all(len(row) == n for row in table.rows)
-            even &= all(mark in BLANKS or mark.isalnum() for mark in table.marks)
-            return even and bool(self.variant or _are_labels(table.rows[n:]))
-        if count != n or self.variant not in (None, "samurai"):
-            return False
-        if n == SAMURAI_SIDE or (n in BOXES and not self.variant):
-            return table.fitting == n or _are_pencil_marks(table)
-        return False
-
-    def puzzle(self, table: Table, box: tuple[int, int] | None) -> Sudoku:
-        """The puzzle of a table that `fits`."""
-        n = table.n
-        if len(table.rows) == n and n in BOXES and box:
-            return self._plain(table, geometry(*box))
-        if len(table.rows) == n:
-            return self.given(table, geometries.samurai())
-        top = Table(table.lines[:n], table.rows[:n], table.spaced)
-        labels = table.marks[n * n :]
-        uncaged = not BLANKS.isdisjoint(labels)
-        if self.variant == "killer" or (not self.variant and (uncaged or len(set(labels)) > n)):
-            return self._killer(top, labels, box)
-        with self.named.at(table.lines[n].number):
-            regions = geometries.jigsaw(n, labels)
-        return self.given(top, regions)
-
-    def _plain(self, table: Table, shape: Geometry) -> Sudoku:
-        if not _are_pencil_marks(table):
-            return self.given(table, shape)
-        n, marks = shape.n, table.marks
-        barred = [k for k in range(n**3) if str(k % n + 1) not in marks[k // n]]
-        cells = bytes(int(mark) if len(mark) == 1 else 0 for mark in marks)
-        return Sudoku._of(shape.with_more(barred=barred), cells, numerals(n), table.lines[0].number)
-
-    def given(self, table: Table, shape: Geometry) -> Sudoku:
-        try:
-            cells, symbols = decipher(table.marks, shape.n, table.spaced)
-        except StrayMark as stray:
-            raise self.named.error(table.lines[stray.cell // table.n], str(stray)) from None
-        if shape.side > shape.n:
-            with self.named.at(table.lines[0].number):
-                cells = shape.within(cells)
-        return Sudoku._of(shape, cells, symbols, table.lines[0].number)
-
-    def _killer(self, sums: Table, labels: Sequence[str], box: tuple[int, int] | None) -> Sudoku:
-        n, marks, first = sums.n, sums.marks, sums.lines[0]
-        doubt = "" if self.variant else f" (it is taken for a killer, as it has over {n} labels)"
-        if box is None:
-            raise self.named.error(first, f"a killer has a size of {SIZES}, not {n}{doubt}")
-        shape, cages = geometry(*box), []
-        for label, cells in grouped(labels).items():
-            written = [marks[cell] for cell in cells if marks[cell] not in BLANKS | {"0"}]
-            total = whole_number(written[0]) if len(set(written)) == 1 else None
-            if label in BLANKS and not written:
-                continue
-            if label in BLANKS:
-                fault = f"the sum {shown(written[0])} is in no cage"
-            elif total is None or len(cells) > n:
-                found = ", ".join(map(shown, written)) or "none"
-                wrong = (
-                    f"needs one sum, but has {found}" if total is None else f"has over {n} cells"
-                )
-                fault = f"cage {shown(str(label))}, at {shape.name(cells[0])}, {wrong}"
-            else:
-                cages.append((total, cells))
-                continue
-            raise self.named.error(sums.lines[cells[0] // n], fault + doubt)
-        caged = geometries.with_cages(shape, cages)
-        return Sudoku._of(caged, bytes(n * n), numerals(n), first.number)
+def from_rows(named: Named, lines: Sequence[Line], variant: str | None) -> Sudoku:
+    """The one puzzle that fills these lines. Raises `Unlike` if no table has a puzzle's shape."""
+    readings: dict[object, Reading[Sudoku]] = {}
+    for table in sorted(tables(named, lines), key=_evenness, reverse=True):
+        meaning = f"a grid on lines {table.lines[0].number} to {table.lines[-1].number}"
+        read = partial(from_table, table, variant)
+        reading = Reading(meaning, "leave only those, with a dot for each blank", read)
+        readings.setdefault((*table.lines, *table.marks), reading)
+    return only_reading(named, readings.values(), lambda a, b: str(a) == str(b))
 
 
-def could_be_regions(rows: Sequence[Sequence[int]]) -> bool:
-    """Whether the digits of a plain grid lie in patches of equal size, as a jigsaw's labels do."""
-    sizes = Counter(digit for row in rows for digit in row).values()
-    return set(sizes) == {len(rows)} and _are_labels([list(map(str, row)) for row in rows])
+def from_table(table: Table, variant: str | None = None) -> Sudoku:
+    n, widths, marks = table.width, list(map(len, table.rows)), table.marks
+    short = max(map(len, marks), default=0) <= 2
+    if widths in _SAMURAI_WIDTHS and short and variant in (None, "samurai"):
+        shape = geometries.samurai()
+        if widths[0] < SAMURAI_SIDE:  # there are only spaces between its grids
+            held, side = dict(zip(shape.places, marks, strict=True)), range(SAMURAI_SIDE)
+            table = table._replace(rows=[[held.get((r, c), "") for c in side] for r in side])
+        return _given(table, shape)
+    if widths == [n] * 2 * n and n in JIGSAW_SIZES and variant != "samurai":
+        twins = 0 if _are_pencil_marks(marks[n * n :], n) else _twins(table.rows[n:])
+        if variant or twins >= n:
+            return _labelled(table, variant)
+        if twins:  # a killer of few cages, or else two grids
+            with suppress(InputError):
+                return _labelled(table, "killer")
+    if not variant and (cells := candidates(marks)):
+        return _pencilled(table, cells)
+    if not variant and widths == [n] * n and n in BOXES:
+        if _are_pencil_marks(marks, n):
+            return _pencilled(table, marks)
+        regions = {*Counter(marks).values()} == {n} and _twins(table.rows) >= n
+        if regions and table.lines[0].number > n:  # with room for their grid above
+            fault = "these look like the regions of a jigsaw: put them directly below its grid"
+            raise table.named.error(table.lines[0], fault)
+        if short:
+            return _given(table, geometry(*table.box(n)))
+    raise Unlike(str(_misshapen(table, variant)))
 
 
-def _are_labels(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether many neighbours are equal, as no two digits of a sudoku are."""
-    lines = [*rows, *zip(*rows, strict=True)]
-    twins = [a for line in lines for a, b in pairwise(line) if a == b]
-    return sum(mark.isalnum() and mark[0] not in "0xX" for mark in twins) >= len(rows)
+def _given(table: Table, shape: Geometry) -> Sudoku:
+    cells, symbols = decipher(table, shape.n)
+    if shape.side > shape.n:
+        with table.named.at(table.lines[0].number):
+            cells = shape.within(cells)
+    return Sudoku._of(shape, cells, symbols, table.lines[0].number)
 
 
-def _are_pencil_marks(table: Table) -> bool:
+def candidates(marks: Sequence[str]) -> list[str] | None:
+    """Each cell's digits, if it has a mark for every digit: that digit, or else a blank."""
+    if not (n := CANDIDATE_SIZES.get(len(marks))):
+        return None
+    if any(mark not in _ZERO and mark != str(k % n + 1) for k, mark in enumerate(marks)):
+        return None
+    cells = ["".join(m for m in marks[k : k + n] if m not in _ZERO) for k in range(0, n**3, n)]
+    return cells if all(cells) else None
+
+
+def _are_pencil_marks(marks: Sequence[str], n: int) -> bool:
     """Whether each cell lists different digits, and some list several."""
-    n, marks = table.n, table.marks
-    digits = set("123456789"[:n])
-    listed = n <= 9 and all(0 < len(digits.intersection(mark)) == len(mark) for mark in marks)
-    return listed and len("".join(marks)) > len(marks) and {*map(len, table.rows)} == {n}
+    digits = set(numerals(n) if n <= 9 else ())
+    listed = all(0 < len(digits.intersection(mark)) == len(mark) for mark in marks)
+    return listed and len("".join(marks)) > len(marks)
+
+
+def _pencilled(table: Table, marks: Sequence[str]) -> Sudoku:
+    n = isqrt(len(marks))
+    barred = [k for k in range(n**3) if str(k % n + 1) not in marks[k // n]]
+    shape = geometry(*table.box(n)).with_more(barred=barred)
+    cells = bytes(int(mark) if len(mark) == 1 else 0 for mark in marks)
+    return Sudoku._of(shape, cells, numerals(n), table.lines[0].number)
+
+
+def _twins(rows: Sequence[Sequence[str]]) -> int:
+    """How many neighbours are equal, as labels are and the digits of a sudoku are not."""
+    pairs = (pair for line in [*rows, *zip(*rows, strict=True)] for pair in pairwise(line))
+    return sum(a == b and a.isalnum() and a[0] not in "0xX" for a, b in pairs)
+
+
+def _labelled(table: Table, variant: str | None) -> Sudoku:
+    """A jigsaw has a label in every cell, and no more labels than rows."""
+    n = table.width
+    top, labels = table._replace(rows=table.rows[:n]), table.marks[n * n :]
+    if variant == "killer" or (not variant and (BLANKS & {*labels} or len({*labels}) > n)):
+        return _killer(top, labels, "" if variant else " (its labels are those of a killer)")
+    with table.named.at(table.lines[n].number):
+        regions = geometries.jigsaw(n, labels)
+    return _given(top, regions)
+
+
+def _killer(sums: Table, labels: Sequence[str], doubt: str) -> Sudoku:
+    n, marks, first = sums.width, sums.marks, sums.lines[0]
+    if n not in BOXES:
+        raise sums.named.error(first, f"a killer has a size of {SIZES}, not {n}{doubt}")
+    shape, cages = geometry(*sums.box(n)), []
+    for label, cells in grouped(labels).items():
+        written = [marks[cell] for cell in cells if marks[cell] not in _ZERO]
+        total = whole_number(written[0]) if len(set(written)) == 1 else None
+        cage = f"cage {shown(str(label))}, at {shape.name(cells[0])},"
+        if label in BLANKS:
+            fault = written and f"the sum {shown(written[0])} is in no cage"
+        elif total is None:
+            fault = f"{cage} needs one sum, but has {', '.join(map(shown, written)) or 'none'}"
+        else:
+            fault = f"{cage} has over {n} cells" if len(cells) > n else ""
+            cages.append((total, cells))
+        if fault:
+            raise sums.named.error(sums.lines[cells[0] // n], f"{fault}{doubt}")
+    return Sudoku._of(geometries.with_cages(shape, cages), bytes(n * n), numerals(n), first.number)
+
+
+def _evenness(table: Table) -> tuple[bool, int]:
+    """How near a table is to a puzzle: by its width, and then by the rows that could be one's."""
+    n = table.width
+    return n in BOXES, sum(len(row) == n >= 4 and max(map(len, row)) <= 2 for row in table.rows)
+
+
+def _misshapen(table: Table, variant: str | None) -> InputError:
+    n, count, error = table.width, len(table.rows), table.named.error
+    for line, row in zip(table.lines, table.rows, strict=True):
+        if len(row) != n:
+            return error(line, f"expected {n} cells as in other rows, not {len(row)}")
+        if len(longest := max(row, key=len, default="")) > 2:
+            return error(line, f"expected a symbol or a blank, but found {shown(longest)}")
+    usual = f"{n} rows" if n in (*BOXES, SAMURAI_SIDE) else f"a square grid of size {SIZES}"
+    found = f"{count} row{'s' * (count != 1)} of {n} cells"
+    if count == 2 * n and not variant:
+        found += ", of which the later half is no grid of regions or cages"
+    return error(
+        table.lines[0], f"expected {VARIANTS.get(variant or '', usual)}, but found {found}"
+    )

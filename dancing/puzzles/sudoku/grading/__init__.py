@@ -43,6 +43,7 @@ _FIENDISH: list[Technique] = [
     uniqueness.bivalue_graves,
     patterns.aligned_pairs,
     chains.simple_chains,
+    patterns.aligned_triplets,
     chains.nishios,
     partial(chains.forcing_chains, dynamic=False),
     partial(chains.forcing_chains, dynamic=True),

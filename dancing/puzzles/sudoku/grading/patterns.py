@@ -124,6 +124,34 @@ def aligned_pairs(grid: Candidates) -> Iterator[Step]:
             yield Step(6.2, "aligned pair exclusion", reason, 1 << candidate)
 
 
+def aligned_triplets(grid: Candidates) -> Iterator[Step]:
+    """Likewise for three cells, which see at least two cells of two or three digits.
+
+    As in Sudoku Explainer, one of the three must be such a small cell, and see another of them.
+    """
+    cells = [grid.in_cell(cell) for cell in grid.open_cells()]
+    small = {}  # by cell: the small ones that it sees
+    for cell in cells:
+        near = union(unit.whole for unit in grid.tables.units if unit.whole & cell) & ~cell
+        small[cell] = {other for other in cells if other & near and other.bit_count() <= 3}
+    for one, two in combinations(cells, 2):
+        if len(both := small[one] & small[two]) < 2:
+            continue
+        for third in sorted((small[one] | small[two]) - {one, two}):
+            if len(seen := both & small[third]) < 2:
+                continue
+            possible = 0
+            for chosen in product(*map(members, (one, two, third))):
+                taken = union(1 << each for each in chosen)
+                gone = union(grid.tables.rivals[each] for each in chosen)
+                if not taken & gone and all(cell & ~gone for cell in seen):
+                    possible |= taken
+            if removed := (one | two | third) ^ possible:
+                reason = f"{grid.cell_names(one | two | third)} must leave a digit for each of"
+                reason += f" {grid.cell_names(union(seen))}"
+                yield Step(7.5, "aligned triplet exclusion", reason, removed)
+
+
 def _hidden(grid: Candidates, size: int) -> Iterator[tuple[Unit, str, int]]:
     for unit in grid.tables.full:
         for base, cover in _confined(grid, unit.digits, unit.cells, size):

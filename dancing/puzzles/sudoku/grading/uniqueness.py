@@ -10,6 +10,7 @@ from itertools import combinations
 from dancing.puzzles.sudoku.grading.candidates import Candidates, Step, Unit, members, union
 
 _LONGEST_LOOP = 14  # cells
+_LOOP_RATINGS = {4: 4.5, 6: 4.6, 8: 4.7}  # by cells
 
 
 def unique_loops(grid: Candidates) -> Iterator[Step]:
@@ -23,7 +24,7 @@ def unique_loops(grid: Candidates) -> Iterator[Step]:
                 technique = "unique rectangle" if len(loop) == 4 else "unique loop"
                 reason = f"{grid.digit_names(pattern)} could swap in {grid.cell_names(pattern)}"
                 for extra, how, removed in _escapes(grid, guardians):
-                    rating = round(4.5 + min(len(loop) - 4, 6) / 20 + extra, 1)
+                    rating = round(_LOOP_RATINGS.get(len(loop), 5.0) + extra, 1)
                     steps.append(Step(rating, technique, reason + how, removed))
     yield from sorted(steps)
 
