@@ -41,7 +41,7 @@ def forcing_large_groups(rng):
     for name, values in [
         ("symmetry.canoniser._MOST_FOR_PRUNING", (1, 1, 64)),
         ("symmetry.canoniser._MOST_FOR_CLASSES", (1, 1, 1000)),
-        ("symmetry.canoniser._SLOW_FORM", (0, 1e9)),
+        ("symmetry.canoniser._MOST_REMEMBERED", (0, 1000)),
         ("methods.symmetric.frontier.MOST_NODES", (2, 5, 1000)),
     ]:
         stack.enter_context(patch(f"dancing.{name}", rng.choice(values)))

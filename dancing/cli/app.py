@@ -92,6 +92,8 @@ def _verdict(error: BaseException, command: str) -> tuple[int, str]:
             return Status.FAILED, str(error)
         case MemoryError():
             return Status.FAILED, "out of memory"
+        case RuntimeError(args=["can't start new thread" as cause]):
+            return Status.FAILED, cause
         case OSError(strerror=str(cause), filename=file):
             return Status.FAILED, f"{file}: {cause}" if file else cause
     # Typer's usage errors have no public class in common across its versions.

@@ -20,9 +20,10 @@ from dancing.kernels.plain import Plain
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 from dancing.model.symmetry import Symmetries
-from dancing.runtime import clock
-from dancing.symmetry.graphs import Graph, Remainder, orbits_of, overlaps, whole_graph
+from dancing.runtime import clock, loading
+from dancing.symmetry.graphs import Graph, Remainder, orbits_of, whole_graph
 from dancing.symmetry.groups import Group
+from dancing.symmetry.leaves import leaves
 from dancing.symmetry.orbits import weighted_tasks
 
 _MOST_FOR_PRUNING = 64  # symmetries: a larger group is better used by merging nodes
@@ -31,8 +32,8 @@ _MOST_FOR_PRUNING = 64  # symmetries: a larger group is better used by merging n
 _MOST_FOR_CLASSES = 1000
 _MOST_CELLS = 20_000_000  # in a listed group
 _PROBING_SHARE = 0.1
-_MOST_REMEMBERED = 1_000_000  # anchored forms
-_SLOW_FORM = 3  # times as long as an anchored one takes
+_MOST_REMEMBERED = 1_000_000  # leaves
+_FORMS_VERSION = 2  # of the graphs that we give BLISS
 
 
 class Node(NamedTuple):
@@ -61,7 +62,7 @@ class Canoniser:
     def __init__(self, matrix: Matrix, root: Ints, classes: bool, probing: bool) -> None:
         self._matrix, self._root, self._classes = matrix, root, classes
         self._probing_credit = 1e-2 if probing else -np.inf  # seconds
-        self._forms: dict[bytes, bytes] = {}  # of solutions, by their anchored forms
+        self._forms: dict[tuple[int, int], bytes] = {}  # of solutions, by their leaves
 
     def start_up(self) -> None:
         for drawing in "matplotlib", "plotly", "cairo", "cairocffi":
@@ -86,30 +87,26 @@ class Canoniser:
 
     def survey(self, _: None) -> tuple[Group | None, str]:
         """The whole group, if it is small; and the version on which canonical forms depend."""
-        return self._listed(self._whole, _MOST_FOR_CLASSES), import_module("igraph").__version__
+        version = f"{import_module('igraph').__version__}/{_FORMS_VERSION}"
+        return self._listed(self._whole, _MOST_FOR_CLASSES), version
 
     def form(self, solution: list[int]) -> bytes:
         """The same for solutions of one class.
 
-        On a design, BLISS must try each option as the first. With one *anchored* it is many times
-        as fast, and each class is met again and again, so those forms are remembered.
+        Each class is met again and again, so BLISS is asked only if none of its leaves is known.
         """
-        marks = self._marks(solution)
-
-        def anchored(options: list[int]) -> bytes:
-            anchor = np.zeros_like(marks)
-            anchor[options] = 1
-            return self._whole.marked(marks | anchor).canonical_form()
-
-        began, key = clock.now(), anchored(solution[:1])
-        if key not in self._forms:
-            missed, form = clock.now(), anchored([])
-            slow = clock.now() - missed > _SLOW_FORM * (missed - began)
-            if len(self._forms) > _MOST_REMEMBERED:
-                self._forms.clear()
-            self._forms[key] = form
-            self._forms |= {anchored([option]): form for option in solution[1:] if slow}
-        return self._forms[key]
+        graph, chosen = self._around(solution, self._skeleton)
+        met, form = [], None
+        if loading.ready(leaves.__module__):
+            for leaf in leaves(graph.edges, graph.marked(chosen).kinds):
+                if form := self._forms.get(leaf):
+                    break
+                met.append(leaf)
+        form = form or graph.marked(graph.overlaps(chosen) << 1 | chosen).canonical_form()
+        if len(self._forms) > _MOST_REMEMBERED:
+            self._forms.clear()
+        self._forms |= dict.fromkeys(met, form)
+        return form
 
     def expand(self, path: Ints) -> Expansion:
         began, rest = clock.now(), Remainder.of(self._matrix, path)
@@ -122,19 +119,39 @@ class Canoniser:
         return whole_graph(self._matrix, self._root)
 
     @cached_property
+    def _skeleton(self) -> Flags:
+        """The options of the smallest orbits that leave the items no more symmetries than all do.
+
+        A node's graph needs no others, but for its own. If any order of items will do, it is empty.
+        """
+        whole = self._whole
+        orbits = orbits_of(whole.generators())[: len(whole.options)]
+        sizes, order = np.bincount(orbits)[orbits], whole.order()
+        most = 0
+        while not (kept := sizes <= most).all() and whole.with_only(kept).order() > order:
+            most = max(2 * most, sizes[~kept].min())
+        return kept
+
+    @cached_property
+    def _with_skeleton_marked(self) -> Graph:
+        return self._whole.marked(self._skeleton).ranked()
+
+    @cached_property
     def _plain(self) -> Plain:
         return Plain(self._matrix)
 
     def _graph(self, path: Ints, rest: Remainder) -> Graph:
         if not self._classes:
             return rest.graph(self._matrix)
-        return self._whole.marked(self._marks(path[path >= 0]) | rest.live)
+        graph, chosen = self._around(path[path >= 0], self._skeleton | rest.live)
+        return graph.marked(graph.overlaps(chosen) << 2 | 2 * chosen | rest.live[graph.options])
 
-    def _marks(self, options: Ints | list[int]) -> Longs:
-        """By option: marks that tell those chosen. The lowest bit is left free."""
-        chosen = np.zeros(self._matrix.option_count, dtype=np.bool_)
+    def _around(self, options: Ints | list[int], others: Flags) -> tuple[Graph, Flags]:
+        """The graph of these options and some others, and which in it are the former."""
+        chosen = np.zeros_like(others)
         chosen[options] = True
-        return overlaps(self._matrix, chosen) << 2 | 2 * chosen
+        graph = self._with_skeleton_marked.with_only(chosen | others)
+        return graph, chosen[graph.options]
 
     def _children(self, path: Ints, rest: Remainder) -> list[tuple[Ints, int]]:
         """Paths with their weights. For classes, they need hold only one solution of each."""
@@ -156,7 +173,7 @@ class Canoniser:
             branching = Branching(owners[items == item], exclusive=False)
             return [(child, 1) for child in branching.children(path)]
         orbits = self._orbits(path, rest)
-        item = _with_fewest_orbits(eligible, rest.sizes, items, orbits[owners])
+        item = self._pivot(eligible, rest.sizes, items, orbits[owners])
         options = owners[items == item]
         leaders, firsts, sizes = np.unique(orbits[options], return_index=True, return_counts=True)
         children = []
@@ -164,6 +181,19 @@ class Canoniser:
             passed = np.flatnonzero(np.isin(orbits, leaders[:place]) & (rest.upper[item] > 1))
             children.append((np.append(path, as_path([*~passed, option])), size))
         return children
+
+    def _pivot(self, eligible: Flags, sizes: Longs, items: Ints, orbits: Longs) -> int:
+        """The item to branch on, given the orbit of each entry's option.
+
+        For a count, that with the fewest orbits. For classes, that with the fewest options, in the
+        smallest orbits: it keeps to one part of a design, which a class has in few ways.
+        """
+        holders, met = np.divmod(np.unique(items.astype(np.int64) << 32 | orbits), 1 << 32)
+        if self._classes:
+            keys = np.bincount(holders, np.bincount(orbits)[met], len(sizes)), sizes
+        else:
+            keys = sizes, np.bincount(holders, minlength=len(sizes))
+        return int(np.lexsort([*keys, ~eligible])[0])
 
     def _orbits(self, path: Ints, rest: Remainder) -> Longs:
         """By live option: a name for its orbit under the symmetries of the node."""
@@ -208,9 +238,3 @@ class Canoniser:
                 return None
             group = larger
         return Group(group.items, group.options)
-
-
-def _with_fewest_orbits(eligible: Flags, sizes: Longs, items: Ints, orbits: Longs) -> int:
-    """The item whose options lie in the fewest orbits, and then are fewest. Those are by entry."""
-    pairs = np.unique(items.astype(np.int64) << 32 | orbits)
-    return int(np.lexsort([sizes, np.bincount(pairs >> 32, minlength=len(sizes)), ~eligible])[0])

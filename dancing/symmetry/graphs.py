@@ -34,6 +34,10 @@ class Graph:
         found = self._ask("automorphism_group")
         return np.array(found, dtype=np.int64).reshape(len(found), len(self.kinds))
 
+    def order(self) -> int:
+        """That of the automorphism group."""
+        return int(self._ask("count_automorphisms"))
+
     def canonical_form(self) -> bytes:
         """A hash of 128 bits, which two graphs share if they are isomorphic."""
         labels = np.array(self._ask("canonical_permutation"), dtype=np.int64)
@@ -59,20 +63,48 @@ class Graph:
 
     def with_twins_apart(self, matrix: Matrix, options: bool) -> Graph:
         """Let the k-th of identical items, and if asked of `options`, go only to a k-th."""
-        rows = _hashed(matrix.owners, matrix.items, matrix.colors, matrix.option_count)
-        at = np.isin(matrix.owners, self.options)
-        columns = _hashed(matrix.items[at], matrix.owners[at], matrix.colors[at], matrix.item_count)
+        owners, items = matrix.owners, matrix.items
+        colors, at = matrix.colors.astype(np.int64) << 32, np.isin(owners, self.options)
+        rows = _hashed(owners, colors | items, matrix.option_count)
+        columns = _hashed(items[at], (colors | owners)[at], matrix.item_count)
         shapes = np.concatenate([rows[self.options], columns[self.items]])
         copies = _copy_numbers(scrambled(shapes) + self.kinds[: len(shapes)].astype(np.uint64))
         if not options:
             copies[: len(self.options)] = 0
-        return self.marked(copies)
+        return self.ranked().marked(copies).ranked()
 
-    def marked(self, marks: Longs) -> Graph:
-        """With kinds that also tell apart these marks of 32 bits, for the first vertices."""
-        pairs = _ranks(self.kinds) << 32
+    def with_only(self, options: Flags) -> Graph:
+        """Without the other options."""
+        if options.all():
+            return self
+        kept = np.ones(len(self.kinds), dtype=np.bool_)
+        kept[: len(options)] = options
+        edges = (np.cumsum(kept) - 1)[self.edges.compress(kept[self.edges[:, 0]], axis=0)]
+        return Graph(edges, self.kinds[kept], self.options[options], self.items)
+
+    def overlaps(self, chosen: Flags) -> Longs:
+        """By option: a hash, of 28 bits, of how many items it shares with each of those chosen.
+
+        Refinement cannot see it, so as a mark it can save BLISS a long search.
+        """
+        owners, ends = self.edges[self.edges[:, 0] < len(chosen)].T
+        at = chosen[owners]
+        holders = _hashed(ends[at], owners[at], len(self.kinds))
+        pairs = scrambled(holders)[ends] + owners.astype(np.uint64)
+        _, firsts, shared = np.unique(pairs, return_index=True, return_counts=True)
+        return (_hashed(owners[firsts], shared, len(chosen)) >> np.uint64(36)).astype(np.int64)
+
+    def marked(self, marks: Longs | Flags) -> Graph:
+        """With kinds, which were `ranked`, that also tell apart these marks of the first vertices.
+
+        Graphs can be compared only if they were ranked as one. A mark has 32 bits.
+        """
+        pairs = self.kinds << 32
         pairs[: len(marks)] |= marks
         return replace(self, kinds=pairs)
+
+    def ranked(self) -> Graph:
+        return replace(self, kinds=_ranks(self.kinds))
 
     def _ask(self, question: str) -> Any:
         if not self._built:
@@ -120,21 +152,7 @@ def whole_graph(matrix: Matrix, path: Ints) -> Graph:
     restriction = np.zeros_like(options)
     restriction[path[path >= 0]], restriction[~path[path < 0]] = 1, 2
     graph = Graph(edges, kinds, options, items)
-    return graph.with_twins_apart(matrix, options=True).marked(restriction)
-
-
-def overlaps(matrix: Matrix, chosen: Flags) -> Longs:
-    """By option: a hash, of 28 bits, of how many items it shares with each of those chosen.
-
-    Symmetries keep it, yet refinement cannot see it, so as a mark it can save BLISS a long search.
-    """
-    at = chosen[matrix.owners]
-    holders = _hashed(matrix.items[at], matrix.owners[at], matrix.colors[at], matrix.item_count)
-    pairs = scrambled(holders)[matrix.items] + matrix.owners.astype(np.uint64)
-    _, firsts, shared = np.unique(pairs, return_index=True, return_counts=True)
-    times = shared.astype(np.int32)
-    hashes = _hashed(matrix.owners[firsts], times, times, matrix.option_count)
-    return (hashes >> np.uint64(36)).astype(np.int64)
+    return graph.with_twins_apart(matrix, options=True).marked(restriction).ranked()
 
 
 def orbits_of(generators: Longs) -> Longs:
@@ -169,10 +187,10 @@ def _count_unlike(numbers: Words) -> int:
     return len(numbers) and 1 + int(np.count_nonzero(np.diff(np.sort(numbers))))
 
 
-def _hashed(groups: Ints, members: Ints, colors: Ints, count: int) -> Words:
-    """By group of entries: a hash of its members and their colours."""
+def _hashed(groups: Ints | Longs, members: Longs, count: int) -> Words:
+    """By group: a hash of its members."""
     sums = np.zeros(count, dtype=np.uint64)
-    np.add.at(sums, groups, scrambled((members.astype(np.int64) << 32 | colors).astype(np.uint64)))
+    np.add.at(sums, groups, scrambled(members.astype(np.uint64)))
     return sums
 
 

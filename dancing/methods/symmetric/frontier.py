@@ -15,6 +15,7 @@ from dancing.symmetry.canoniser import Canoniser, Expansion, Node
 
 MOST_NODES = 50_000
 _PACE = 3e-8  # seconds that a kernel takes for a node
+_LEAF_SHARE = 0.15  # of a node's time: that of recognising a solution's class
 _LEAST_HOPE = 0.05  # of merging: it comes in bursts, with nothing between them
 _RECENT_EXPANSIONS = 200
 _FEWEST_PROBES, _RECENT_PROBES = 4, 16
@@ -120,7 +121,7 @@ class Frontier:
         merged = 1 - new / children if children else 0
         if len(self._subtrees) < _FEWEST_PROBES:
             return merged > _LEAST_HOPE or len(self._recent) < _RECENT_EXPANSIONS
-        form_seconds = seconds / (1 + children) if self._classes else 0
+        form_seconds = _LEAF_SHARE * seconds / (1 + new) if self._classes else 0
         pace = _PACE + form_seconds * self._densities / self._probes
         fresh = max(self._probes // 2, _FEWEST_PROBES)  # earlier ones were of larger nodes
         subtrees = [*self._subtrees][-fresh:]
