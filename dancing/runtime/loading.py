@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 import threading
@@ -58,12 +59,9 @@ def ready(*modules: str, within: float = 0.0) -> bool:
 
 
 def await_entry(entry: Entry) -> Linked:
-    with off_the_clock():
-        # Its neighbours will be wanted too, and starting a compiler takes longer than most do.
-        scope = entry.function.__globals__
-        neighbours = [each for each in scope.values() if isinstance(each, Entry)]
-        while not (_load([entry], neighbours) and entry.linked):
-            time.sleep(_POLLING_SECONDS)
+    """Its neighbours will be wanted too, and starting a compiler takes longer than most do."""
+    ready(entry.function.__module__, within=math.inf)
+    assert entry.linked, "an entry must be at the top level of its module"
     return entry.linked
 
 
@@ -104,15 +102,13 @@ def _home_of(value: object) -> str:
     return str(getattr(value, "__module__", "")) if callable(value) else ""
 
 
-def _load(entries: list[Entry], also_wanted: Iterable[Entry] = ()) -> bool:
+def _load(entries: list[Entry]) -> bool:
     """Link those whose code is at hand, and have the rest compiled. Are all callable?"""
     with _lock:
         if unclaimed := [entry for entry in entries if not _link(entry)]:
             from dancing.runtime.compilation import Compilation
 
-            unclaimed += [each for each in also_wanted if each not in entries and not _link(each)]
-            compilation = Compilation(unclaimed)
-            _compilations.update(dict.fromkeys(unclaimed, compilation))
+            _compilations.update(dict.fromkeys(unclaimed, Compilation(unclaimed)))
         return all(entry.linked for entry in entries)
 
 
