@@ -71,14 +71,14 @@ def _read_any(text: Text) -> Problem:
     if all(map(_BITS.fullmatch, head)) and len({len(line.split()) for line in head}) == 1:
         return _read_as("matrix", text)  # as DLX, every option would be alike
     formats = [knuth, "orlib", "matrix"]  # if none fits, the first gives the reason
+    spelt = re.match(r"[^|]*\[[\s\[]*\w\b", head[0]) or re.fullmatch("[01]{2,}", head[-1])
     if re.fullmatch(r"-?\d+(\s+-?\d+)?", head[0]):
         formats = ["orlib", knuth, "matrix"]
-    elif 2 * len(separators(text)[:10]) >= len(head) or re.match(r"[^|]*\[[\s\[]*\w\b", head[0]):
+    elif spelt or 2 * len(separators(text)[:10]) >= len(head):
         formats = ["matrix", knuth, "orlib"]
     choice = "--format {0}, or format={0!r}".format
-    return only_reading(
-        text, [Reading(f, choice(f), partial(_try, f, text, head)) for f in formats]
-    )
+    readings = [Reading(name, choice(name), partial(_try, name, text, head)) for name in formats]
+    return only_reading(text, readings)
 
 
 def _try(format: str, text: Text, head: list[str]) -> Problem:

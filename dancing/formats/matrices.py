@@ -18,7 +18,6 @@ from dancing.model.problem import Problem
 
 _HEAD = 30  # rows that settle the layout of a table
 _LAST_BIT = re.compile(r'(?i)(^|[;\t, ]) *"?[-+]?([01](\.0*(e\+00)?|e\+?0+)?|true|false)"?[\s;,]*$')
-_NO_BITS = "expected rows of 0s and 1s: write 1 for each mark, and 0 for each blank"
 _LABELS = re.compile(r"|#|(.*[ _])?id|index|label|no\.?|option|row|unnamed: 0", re.IGNORECASE)
 
 
@@ -39,22 +38,24 @@ def separators(text: Text) -> list[str]:
 
 
 class _Table:
-    """The first rows of a table: those `above` its bits, and the `body`, less its margin."""
+    """The first rows of a table, less its margin: those `above` its bits, and the `body`.
+
+    A reading is `sure` if the user chose it, and then takes more on trust.
+    """
 
     def __init__(self, text: Text) -> None:
         self.text = text
-        if not (found := separators(text)):
-            raise text.error(None, _NO_BITS)
-        self.separator = max(found, key=found.count)
+        found = separators(text)
+        self.separator = max(found, key=found.count, default=SPACES)
         for number, line in islice(text.lines(), _HEAD):
             cells = count_words(line.replace(self.separator, " ")) if line[limits.ITEMS :] else 0
             with text.at(number):
                 limits.require_within(cells, limits.ITEMS, "items")
-        rows = list(islice(rows_of(text, text.blocks(), self.separator), _HEAD))
+        rows = list(islice(rows_of(text, text.blocks(), self.separator), _HEAD)) if found else []
         labelled = bool(rows) and bit(next(filter(None, rows[-1].cells))) is None
         body = list(dropwhile(lambda row: not _is_mostly_bits(row, labelled), rows))
         if not body:
-            raise text.error(None, _NO_BITS)
+            raise text.error(None, "expected rows of 0s and 1s: 1 for each mark, 0 for each blank")
         self.margin = min(next(k for k, cell in enumerate(row.cells) if cell) for row in body)
         rows = [Row(number, cells[self.margin :]) for number, cells in rows]
         self.above, self.body = rows[: -len(body)], rows[-len(body) :]
@@ -65,20 +66,17 @@ class _Table:
         labelled = self.width > 1 and _are_labels([row.cells[0] for row in self.body])
         count = self.width - labelled
         number, title = self.above[-1] if self.above else (0, [])
-        if (
-            not sure
-            and len(title) in (count, self.width)
-            and not (_is_pair(title) and str(count) in title)
-        ):
+        sized = _is_pair(title) and str(count) in title
+        if not sure and not sized and len(title) in (count, self.width):
             fault = f"expected 0s and 1s, or names above them, not {shown(' '.join(title))}"
             error = self.text.error(number, f"{fault}; --header takes any names")
             raise InputError(error)  # with no line, to give way to any fault of it as a header
-        problem = self._problem([] if sure else self.above, tuple(range(count)), self.body)
-        if _is_pair(title):  # or a file that was cut short would pass
-            size = [str(problem.option_count), str(count)]
-            if sorted(title) != sorted(size):
-                fault = f"given as {' by '.join(title)}, but the matrix is {' by '.join(size)}"
-                raise self.text.error(number, f"the size is {fault}")
+        self._require_title([] if sure else self.above, [])
+        problem = self._problem(tuple(range(count)), self.body)
+        size = [str(problem.option_count), str(count)]
+        if _is_pair(title) and sorted(title) != sorted(size):  # the file may have been cut short
+            fault = f"given as {' by '.join(title)}, but the matrix is {' by '.join(size)}"
+            raise self.text.error(number, f"the size is {fault}")
         return problem
 
     def with_header(self, sure: bool) -> Problem:
@@ -95,7 +93,8 @@ class _Table:
         number, (corner, *names) = above.pop()
         bits = None not in map(bit, labels)
         are_ids = bool(names and _LABELS.fullmatch(corner)) and len(set(labels)) == len(labels)
-        if not (names and (are_ids or _are_labels(labels) or (not corner and (sure or not bits)))):
+        unnamed = not corner and (sure or not bits)  # ",0,1" may be a row that has lost a bit
+        if not (names and (are_ids or unnamed or _are_labels(labels))):
             names.insert(0, corner)
         if not body or not (sure or self._are_names(names, are_ids)):
             raise Unlike(self.text.error(number, "expected a header with rows below it"))
@@ -107,7 +106,8 @@ class _Table:
         if len(set(names)) < len(names):
             twice = Counter(names).most_common(1)[0][0]
             raise self.text.error(number, f"item {shown(twice)} is declared twice")
-        return self._problem([] if sure else above, tuple(names), body)
+        self._require_title([] if sure else above, names)
+        return self._problem(tuple(names), body)
 
     def _are_names(self, names: list[str], after_ids: bool) -> bool:
         """Names hold no bits, unless they count the columns as no row with one slip could."""
@@ -117,16 +117,19 @@ class _Table:
         bits = not "".join(names).strip("01") or any(bit(name) is not None for name in names)
         return not bits and not (_is_pair(names) and "2" in names)
 
-    def _problem(self, title: list[Row], names: tuple[Hashable, ...], body: list[Row]) -> Problem:
-        spaced = self.separator == SPACES
+    def _require_title(self, title: list[Row], header: list[str]) -> None:
+        """A title as wide as a row may be the true header, above a row with no bit left."""
+        spaced = self.separator == SPACES  # then a title has any width, and DLX may pass for one
         for number, cells in title:
-            if not spaced and len(list(filter(None, cells))) >= max(3, self.width):
+            wide = len(list(filter(None, cells))) >= max(2, self.width) and not _is_pair(cells)
+            if wide and (not spaced or (len(cells) == self.width and "".join(header).isdigit())):
                 fault = f"expected a title, or a header just above rows of {self.width:,} cells"
                 raise self.text.error(number, f"{fault}; --header or --no-header skips this line")
-            # Or the last options of DLX, with items named 0 and 1, would pass for a matrix.
-            numbers = "".join(cells).isdigit() and len(cells) != 2
-            if spaced and (numbers or len(title) > min(len(body) + 1, 10 * self.width - 10)):
+            numbers = "".join(cells).isdigit() and not _is_pair(cells)
+            if spaced and (numbers or self.width == 1 or len(title) > len(self.body) + 1):
                 raise Unlike(self.text.error(number, "expected a title, or rows of 0s and 1s"))
+
+    def _problem(self, names: tuple[Hashable, ...], body: list[Row]) -> Problem:
         columns = Columns(self.separator, self.margin, self.width - len(names), len(names))
         matrix, labels = read_bits(self.text, body[0], columns)
         return Problem(names, (), matrix, (), tuple(labels) or None)

@@ -26,8 +26,6 @@ def read_orlib(text: Text) -> Problem:
     cursor = _Cursor(text)
     try:
         item_count, option_count = map(cursor.number, ["the numbers of items and options"] * 2)
-        if min(item_count, option_count) < 0:
-            raise InputError("the numbers of items and options cannot be negative")
         limits.require_within(item_count, limits.ITEMS, "items")
         limits.require_within(option_count, limits.OPTIONS, "options")
         options, finished = _sound_options(text, item_count, option_count)
@@ -102,8 +100,8 @@ class _Cursor:
         raise InputError(f"expected {what}, but the file ends")
 
     def number(self, what: str) -> int:
-        if (number := whole_number(token := self.word(what))) is None:
-            raise InputError(f"expected a whole number, but found {shown(token)}")
+        if (number := whole_number(token := self.word(what))) is None or number < 0:
+            raise InputError(f"expected a whole number from 0 up, but found {shown(token)}")
         return number
 
 
@@ -115,7 +113,7 @@ def _fault(cursor: _Cursor, options: Options, item_count: int, option_count: int
         return f"expected the end of the file after {option_count:,} options"
     if read_cost(cost) is None:
         return f"expected a cost, but found {shown(cost)}"
-    if not 0 <= (length := cursor.number(option)) <= item_count:
+    if (length := cursor.number(option)) > item_count:
         return f"expected an option's length, 0 to {item_count}, but found {length}"
     items = [cursor.number("more items in the last option") for _ in range(length)]
     for item in items:

@@ -12,6 +12,7 @@ _OPENING = re.compile(
 )
 _NO_BIT = re.compile(r"(?<!\S)(?!(?:[01](?:\.0*)?|true|false)(?!\S))\S+", re.I)
 _PACKED = re.compile(r"\s*[01]{2,}")
+_ALMOST_PACKED = re.compile(r"\s*(?=\S?[01]\S?[01])[01]*+\S?[01]*")  # a slip makes no title
 
 
 def unbracketed(text: Text) -> Text | None:
@@ -36,7 +37,8 @@ def unpacked(text: Text) -> Text | None:
     """The table of rows such as `1001`, which may have a header or a title above them."""
     lines = list(islice(text.lines(), 30))
     rows = [line for line in lines if _PACKED.fullmatch(line.text)]
-    if len(rows) < max(1, len(lines) - 3) or rows[-1] != lines[-1]:
+    if len(rows) < max(1 + (len(lines) > 1), len(lines) - 3) or rows[-1] != lines[-1]:
         return None
-    *above, body = text.string.split("\n", rows[0].number - 1)
+    first = next(line for line in lines if _ALMOST_PACKED.fullmatch(line.text))
+    *above, body = text.string.split("\n", first.number - 1)
     return Text(text.name, "\n".join([*above, body.replace("0", "0 ").replace("1", "1 ")]))

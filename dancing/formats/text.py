@@ -8,7 +8,6 @@ import os
 import re
 import sys
 import unicodedata
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
@@ -83,9 +82,6 @@ class Named:
         fault._line = number or 0
         return fault
 
-    def warn(self, line: int | None, doubt: str) -> None:
-        warnings.warn(str(self.error(line, doubt)), stacklevel=2)
-
     @contextmanager
     def at(self, line: int | None) -> Iterator[None]:
         """Give this place to an error that is raised within."""
@@ -111,10 +107,11 @@ class Text(Named):
             fault = "this file is zipped: unpack it, or save a spreadsheet as CSV"
             raise Named(name).error(None, f"expected text, but {fault}")
         text = Text(name, *_decoded(content))
-        for first, block in text.blocks():
-            if found := [control for control in _CONTROLS if control in block]:
-                place = min(map(block.index, found))
-                code, line = ord(block[place]), first + block.count("\n", 0, place)
+        for start in range(0, len(text.string), _BLOCK):
+            piece = text.string[start : start + _BLOCK]
+            if found := [control for control in _CONTROLS if control in piece]:
+                place = start + min(map(piece.index, found))
+                code, line = ord(text.string[place]), 1 + text.string.count("\n", 0, place)
                 hint = "" if code else " (UTF-16 needs a byte order mark, and must be whole)"
                 raise text.error(line, f"expected text, but found the byte {code:#04x}{hint}")
         return text

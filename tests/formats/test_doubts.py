@@ -81,6 +81,9 @@ def test_names_in_dlx_may_look_like_rows(content, items):
         ("who,a,b,c\nann,1\nbob,1,0,1\ncy,0,1,0", "line 2: expected 4 cells"),
         ("who,a,b\nann,x,-\nbob,1,0\ncy,0,1", "line 1: expected a title"),
         ("5,2\n1,0\n0,1", "the size is given as 5 by 2"),
+        ("room,number\nhall,2\nlab,1\ngym,1", "line 1: expected a title"),
+        ("a b c\n3 4 5\n1 0 1\n0 1 0", "line 1: expected a title"),
+        ("1O01\n0110\n1001", "line 1: expected 4 cells"),
         ("X..X\n.XX.", "write 1 for each mark"),
     ],
 )

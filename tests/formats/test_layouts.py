@@ -38,7 +38,7 @@ def saved(table, separator, quoting=csv.QUOTE_MINIMAL):
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC, csv.QUOTE_ALL]),
     st.none() | st.permutations(NAMES),
     st.sampled_from([None, "", "id", "who"]),
-    st.sampled_from([[], [["The plan for all of next year"], []]]),
+    st.sampled_from([[], [["The plan for all of the next year"], []]]),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
 )
 def test_a_table(matrix, separator, spell, quoting, names, corner, title, encoding):
