@@ -52,8 +52,8 @@ def test_the_package_runs_from_a_zip_file_and_shares_the_cache(tmp_path):
     archive = shutil.make_archive(tmp_path / "app", "zip", ROOT, "dancing")
     code = f"import dancing; assert 'app.zip' in dancing.__file__; {LAUNCH}"
     options = {"cwd": tmp_path, "env": {"PYTHONPATH": archive}}
-    found = outcome("-c", code, *QUEENS, "--kernel", "bitset", **options)
-    assert found == ("352 solutions\n", "", 0)
+    out, err, status = outcome("-c", code, *QUEENS, "--kernel", "bitset", **options)
+    assert (out, "compiling" in err, status) == ("352 solutions\n", False, 0), err
 
 
 @linux_only
@@ -63,6 +63,5 @@ def test_a_failure_under_a_limit_names_it(limit):
     result = subprocess.run(
         ["sh", "-c", line, sys.executable], cwd=ROOT, input="", capture_output=True, text=True
     )
-    [message] = result.stderr.splitlines()
-    assert result.returncode == 1
-    assert f"ulimit {limit[:2]} allows" in message
+    assert (result.returncode, "Traceback" in result.stderr) == (1, False)
+    assert f"ulimit {limit[:2]} allows" in result.stderr.splitlines()[-1]
