@@ -41,7 +41,7 @@ def fingerprint(entry: Entry) -> str:
 @cache
 def _toolchain() -> str:
     specs: list[Any] = [find_spec(f"{__package__}.{name}") for name in _COMPILER]
-    compiler = [[*_facts(spec.loader.get_code(spec.name), {})] for spec in specs]
+    compiler = _digest(b"".join(spec.loader.get_data(spec.origin) for spec in specs))
     versions = sys.implementation.cache_tag, object.__basicsize__, np.__version__.split(".")[0]
     settings = [os.environ.get(name) for name in SETTINGS]
     facts = compiler, _numba_version(), versions, settings, linker.target()

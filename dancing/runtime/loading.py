@@ -75,10 +75,10 @@ def compile_all(compilers: int) -> None:
 
 
 def _compiled_modules(package: str, folders: Iterable[str]) -> Iterator[str]:
-    """The modules in a package that declare entries, found without importing any."""
+    """The modules in a package that have compiled code, found without importing any."""
     for finder, name, _ in iter_modules(folders, f"{package}."):
         spec: Any = finder.find_spec(name, None)
-        if {f"{__package__}.jit", "entry"}.issubset(spec.loader.get_code(name).co_names):
+        if f"{__package__}.jit".encode() in spec.loader.get_data(spec.origin):
             yield name
         yield from _compiled_modules(name, spec.submodule_search_locations or ())
 
