@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from decimal import Decimal
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
@@ -17,7 +16,6 @@ from dancing.formats.options import Options, read_cost, with_repeats
 from dancing.formats.text import Block, Text, shown
 from dancing.formats.tokens import HUGE, Lexicon, Tokens, count_words
 from dancing.model import limits
-from dancing.model.costs import EXACTLY, checked_cost
 from dancing.model.errors import InputError
 from dancing.model.matrix import Flags, Ints, Longs
 from dancing.model.problem import Problem
@@ -185,13 +183,7 @@ class _Reader:
         unusual = ((costs == HUGE) | (np.bincount(lines, None, len(options)) > 1))[lines]
         placed = zip(lines[unusual].tolist(), tokens[unusual].strings(), strict=True)
         for line, own in groupby(placed, itemgetter(0)):
-            try:
-                cost = _total_cost([token for _, token in own])
-            except InputError:
-                cost = HUGE
-            if isinstance(cost, Decimal):
-                self._options.decimals[int(options[line])], cost = cost, 0
-            costs[line] = cost
+            costs[line] = self._options.price(int(options[line]), [token for _, token in own], "|")
         return costs
 
     def _entries(self, tokens: Tokens) -> tuple[Ints, Ints, Flags]:
@@ -215,7 +207,7 @@ class _Reader:
 
     def _name_fault(self, tokens: list[str]) -> None:
         """The arrays show which option is wrong. This says why."""
-        _total_cost([token for token in tokens if token[0] == "|"])
+        read_cost([token for token in tokens if token[0] == "|"], "|")
         entries = [t.partition(":") for t in tokens if t[0] != "|" and t not in self._notes.helpers]
         for name, colon, color in sorted(entries, key=lambda entry: not entry[1]):
             if name not in self._numbers:
@@ -247,17 +239,6 @@ def _name_and_bounds(token: str) -> tuple[str, tuple[int, int] | None]:
         raise InputError(f"expected an item such as C, 2:3|C or C[2:3], but found {shown(token)}")
     lower, upper = match["lower"] or match["upper"], match["upper"]
     return match["name"], limits.checked_bounds(int(lower), int(upper) if upper else None)
-
-
-def _total_cost(tokens: list[str]) -> int | Decimal:
-    total = Decimal()
-    for token in tokens:
-        if (cost := read_cost(token[1:])) is None:
-            raise InputError(f"expected a cost such as |7 or |12.5, but found {shown(token)}")
-        if len(tokens) == 1:
-            return cost
-        total = EXACTLY.add(total, cost)
-    return checked_cost(total)
 
 
 def _restored(tokens: dict[str, int], originals: dict[str, Hashable]) -> tuple[Hashable, ...]:

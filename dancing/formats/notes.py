@@ -42,7 +42,7 @@ class Notes:
             return None
         elif word in ("item", "color"):
             token, original = _first_word(rest)
-            (self.items if word == "item" else self.colors)[token] = _name(original)
+            (self.items if word == "item" else self.colors)[token] = _value(original, hashable=True)
         elif word == "helpers" and not after_items:
             self.helpers.update(rest.split())
         elif word == "unbounded" and not after_items:
@@ -87,18 +87,12 @@ def _first_word(text: str) -> tuple[str, str]:
     return word, rest
 
 
-def _value(literal: str) -> Any:
+def _value(literal: str, hashable: bool = False) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.literal_eval(literal)
+            value = ast.literal_eval(literal)
+        hash(value if hashable else None)
     except (SyntaxError, ValueError, TypeError, OverflowError, MemoryError, RecursionError):
-        raise InputError(f"expected a Python literal, but found {shown(literal)}") from None
-
-
-def _name(literal: str) -> Hashable:
-    name: Hashable = _value(literal)
-    try:
-        hash(name)
-    except TypeError:
-        raise InputError(f"expected a hashable name, but found {shown(literal)}") from None
-    return name
+        wanted = "a Python literal" + " that can be hashed" * hashable
+        raise InputError(f"expected {wanted}, but found {shown(literal)}") from None
+    return value

@@ -8,8 +8,11 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dancing.formats.text import shown
+from dancing.formats.tokens import HUGE
 from dancing.model import limits
-from dancing.model.costs import Unit, checked_cost, in_units
+from dancing.model.costs import EXACTLY, Unit, checked_cost, in_units
+from dancing.model.errors import InputError
 from dancing.model.matrix import Ints, Longs, Matrix
 
 _SHORT = 24  # entries, up to which comparing each with each is quicker than sorting
@@ -19,16 +22,10 @@ _NUMBER = re.compile(
 
 
 class Options:
-    """
-    Attributes:
-        decimals: By option: the costs that are not whole. `extend` is given 0 for them.
-        unit: That of the costs, once the matrix is made.
-    """
-
     def __init__(self) -> None:
         self.option_count = self.entry_count = 0
-        self.decimals: dict[int, Decimal] = {}
-        self.unit = Unit()
+        self.unit = Unit()  # of the costs, once the matrix is made
+        self._decimals: dict[int, Decimal] = {}  # by option: the costs that are not whole
         none = np.zeros(0, np.int32)
         self._starts, self._items, self._colors = [np.zeros(1, np.int32)], [none], [none]
         self._costs = [np.zeros(0, np.int64)]
@@ -47,20 +44,36 @@ class Options:
         limits.require_within(self.option_count, limits.OPTIONS, "options")
         limits.require_within(self.entry_count, limits.ENTRIES, "entries")
 
+    def price(self, option: int, tokens: list[str], mark: str = "") -> int:
+        """The cost to give `extend` for these tokens: `HUGE` if wrong, and 0 if kept here."""
+        try:
+            cost = read_cost(tokens, mark)
+        except InputError:
+            return HUGE
+        if isinstance(cost, int):
+            return cost
+        self._decimals[option] = cost
+        return 0
+
     def matrix(self, item_count: int, bounds: Ints | None = None, priced: bool = False) -> Matrix:
         starts, items, colors = map(np.concatenate, (self._starts, self._items, self._colors))
         costs = None
         if priced:
-            costs, places = in_units(np.concatenate(self._costs), self.decimals)
+            costs, places = in_units(np.concatenate(self._costs), self._decimals)
             self.unit = Unit(places)
         given = colors if colors.any() else None
         return Matrix.of(item_count, starts, items, bounds=bounds, colors=given, costs=costs)
 
 
-def read_cost(token: str) -> int | Decimal | None:
-    """The cost that a token spells, or None if it is no number."""
-    token = token.replace("\N{MINUS SIGN}", "-")
-    return checked_cost(Decimal(token)) if len(token) < 400 and _NUMBER.fullmatch(token) else None
+def read_cost(tokens: list[str], mark: str = "") -> int | Decimal:
+    """The sum of the costs that these tokens spell, each after the `mark`."""
+    total = None
+    for token in tokens:
+        number = token.removeprefix(mark).replace("\N{MINUS SIGN}", "-")
+        if len(number) > 400 or not _NUMBER.fullmatch(number):
+            raise InputError(f"expected a cost such as {mark}7 or {mark}12.5, not {shown(token)}")
+        total = Decimal(number) if total is None else EXACTLY.add(total, Decimal(number))
+    return checked_cost(total or 0)
 
 
 def with_repeats(owners: Longs, items: Ints | Longs, longest: int) -> Longs:

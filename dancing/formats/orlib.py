@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from contextlib import suppress
-from decimal import Decimal
 from itertools import islice
 from typing import Any
 
@@ -53,7 +51,8 @@ def _sound_options(text: Text, item_count: int, option_count: int) -> tuple[Opti
             continue
         heads = _heads(numbers, start, item_count)[: option_count - options.option_count + 1]
         costs, lengths = numbers[heads[:-1]], np.diff(heads) - 2
-        _read_decimals(costs, words, options)
+        for k in np.flatnonzero(costs >= HUGE).tolist():
+            costs[k] = options.price(options.option_count + k, [words[costs[k] - HUGE]])
         owners = np.repeat(np.arange(len(lengths)), lengths)
         items = numbers[np.arange(len(owners)) + 2 * owners + start + 2] - 1
         faulty = abs(costs) > limits.COST
@@ -65,16 +64,6 @@ def _sound_options(text: Text, item_count: int, option_count: int) -> tuple[Opti
         if faulty.any() or len(numbers) > item_count + 2:  # more than part of an option is left
             break
     return options, options.option_count == option_count and not len(numbers)
-
-
-def _read_decimals(costs: Longs, words: list[str], options: Options) -> None:
-    """Take the words among the costs of the next options. Those that are wrong stay huge."""
-    for k in np.flatnonzero(costs >= HUGE).tolist():
-        with suppress(InputError):
-            if isinstance(cost := read_cost(words[costs[k] - HUGE]), Decimal):
-                options.decimals[options.option_count + k], costs[k] = cost, 0
-            elif cost is not None:
-                costs[k] = cost
 
 
 def _heads(numbers: Longs, head: int, item_count: int) -> Longs:
@@ -111,8 +100,7 @@ def _fault(cursor: _Cursor, options: Options, item_count: int, option_count: int
     cost = cursor.word(option, skipping=2 * options.option_count + options.entry_count)
     if options.option_count == option_count:
         return f"expected the end of the file after {option_count:,} options"
-    if read_cost(cost) is None:
-        return f"expected a cost, but found {shown(cost)}"
+    read_cost([cost])
     if (length := cursor.number(option)) > item_count:
         return f"expected an option's length, 0 to {item_count}, but found {length}"
     items = [cursor.number("more items in the last option") for _ in range(length)]

@@ -6,6 +6,7 @@ import math
 import numbers
 import operator
 import reprlib
+from collections import Counter
 from collections.abc import Mapping
 from decimal import MAX_PREC, MIN_EMIN, Context, Decimal
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ from dancing.model.matrix import Longs
 
 Cost = int | float | Decimal
 
-EXACTLY = Context(prec=MAX_PREC, Emin=MIN_EMIN)  # the caller's own context may round
+EXACTLY = Context(MAX_PREC, Emin=MIN_EMIN, traps=[])  # the caller's own context may round
 
 _MOST_PLACES = 300
 _MOST_UNITS = limits.COST * limits.OPTIONS  # in the sum of all the costs' sizes
@@ -82,7 +83,7 @@ def _meant_by(cost: float | np.floating[Any]) -> Decimal:
 
 
 def _places(cost: Decimal) -> int:
-    return -int(EXACTLY.normalize(cost).as_tuple().exponent)
+    return -int(cost.normalize(EXACTLY).as_tuple().exponent)
 
 
 def in_units(whole: ArrayLike, decimals: Mapping[int, Decimal]) -> tuple[Longs, int]:
@@ -93,9 +94,9 @@ def in_units(whole: ArrayLike, decimals: Mapping[int, Decimal]) -> tuple[Longs, 
     costs = np.array(whole, np.int64)
     if not decimals:
         return costs, 0
-    finest = max(different := set(decimals.values()), key=_places)
+    finest = max(different := Counter(decimals.values()), key=_places)
     places = _places(finest)
-    total = float(abs(costs).sum()) + sum(abs(float(cost)) for cost in decimals.values())
+    total = float(abs(costs).sum()) + sum(abs(float(cost)) * n for cost, n in different.items())
     room = int(math.log10(_MOST_UNITS / max(total, _MOST_UNITS / 10**_MOST_PLACES)))
     if places > room:
         option = next(option for option, cost in decimals.items() if cost == finest)

@@ -118,6 +118,7 @@ def test_files_keep_every_digit(costs):
     [
         ("a\na |1.5\na |NaN", "line 3: .*not NaN"),
         ("a\na |1 |1e-70", "option 0: .* 70 decimal places"),
+        ("a\na |inf |-inf", "line 2: .*not NaN"),
         ("a\na |-inf", "line 2: .*not infinity"),
         ("a\na |12,5", r"line 2: expected a cost such as \|7 or \|12.5"),
         ("2 2\n1.5 1 1\nnan 1 2", "line 3: .*not NaN"),
