@@ -44,8 +44,10 @@ fuzz: $(VENV)/.dev  ## fuzz every reader at length
 faults: $(VENV)/.dev  ## kill and resume 200 searches
 	FAULT_ROUNDS=200 $(BIN)/pytest -q -n auto tests/search/test_faults.py
 
-soak: $(VENV)/.dev  ## a million random problems (ARGS=--help says more), and then 1,000 kills
+soak: $(VENV)/.dev $(VENV)/.bench  ## random problems of both sizes, tilings, and then 1,000 kills
 	$(BIN)/python -m tests.soak $(ARGS)
+	$(BIN)/python -m tests.soak --size large $(ARGS)
+	$(BIN)/python -m tests.soak_tilings
 	FAULT_ROUNDS=250 $(BIN)/pytest -q -n auto tests/search/test_faults.py
 
 bench: $(VENV)/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, ARGS=--help says more
@@ -53,7 +55,7 @@ bench: $(VENV)/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, A
 
 bench-all: bench  ## and every other measurement in docs/performance.md
 	for topic in commands counting symmetry hard agreement cheapest rosters sudoku grades setting \
-			puzzles polyforms large limits parallel; do \
+			puzzles polyforms large limits parallel scheduler; do \
 		$(BIN)/python -m tests.bench.$$topic || exit 1; \
 	done
 

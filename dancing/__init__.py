@@ -18,6 +18,8 @@ __all__ = [
     "Event",
     "Incomplete",
     "InputError",
+    "MethodStats",
+    "Observer",
     "Option",
     "Problem",
     "Progress",
@@ -61,8 +63,9 @@ if TYPE_CHECKING:
     from dancing.model.incomplete import Incomplete
     from dancing.model.problem import Option, Problem
     from dancing.model.solution import Solution
-    from dancing.model.stats import Estimate, Progress, Stats
+    from dancing.model.stats import Estimate, MethodStats, Progress, Stats
     from dancing.search.explanation import explain
+    from dancing.search.progress import Observer
     from dancing.search.stream import Solutions
 else:
     # Each name is imported when it is first used, so that a short run loads only what it needs.
@@ -78,8 +81,9 @@ else:
         "model.incomplete": "Incomplete",
         "model.problem": "Option Problem",
         "model.solution": "Solution",
-        "model.stats": "Estimate Progress Stats",
+        "model.stats": "Estimate MethodStats Progress Stats",
         "search.explanation": "explain",
+        "search.progress": "Observer",
         "search.stream": "Solutions",
     }
 

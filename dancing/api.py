@@ -53,7 +53,8 @@ def solutions(
         exhaustive: Visit every solution, with no merging and no pruning by symmetry.
         output: A file that gets each solution as a line of JSON; with a checkpoint, exactly once.
         seed: Search in another order, so that other solutions come first.
-        workers: A number of worker processes, or "auto" for one on each usable core.
+        workers: A number of worker processes, or "auto" for one on each usable core; or
+            "adaptive", for none at first and then those, if the search proves long.
         depth: How many levels the main process explores, at most, to make tasks for workers.
         kernel: "plain", "links", "bitset" or "sweep", in place of our own choice; or another
             solver, "cadical" or "highs".
@@ -63,7 +64,7 @@ def solutions(
         progress: A function that is called with a `Progress` a few times a second.
     """
     settings = _settings(locals())
-    return Solutions(Search(questions.Listing(problem, distinct, exhaustive), settings))
+    return Solutions(Search(questions.Listing(problem, distinct), settings))
 
 
 def solve(
@@ -113,7 +114,7 @@ def count(
     2
     """
     settings = _settings(locals())
-    question = questions.Count(problem, distinct, exhaustive, memory)
+    question = questions.Count(problem, distinct, memory)
     found = Search(question, settings).finish().solutions  # with those of earlier runs
     return found if limit is None else min(found, int(limit))
 
@@ -189,9 +190,9 @@ def estimate(
     >>> estimate(Problem.from_options(["ab", "a", "b"])).solutions
     2.0
     """
-    question = questions.Prediction(problem, seed)
+    settings, question = _settings(locals()), questions.Prediction(problem)
     try:
-        Search(question, Settings(workers=workers, kernel=kernel, timeout=timeout)).finish()
+        Search(question, settings).finish()
     except Incomplete:
         if question.estimate is None:  # or else it merely rests on fewer probes
             raise

@@ -15,7 +15,7 @@ from dancing.api import solve
 from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Matrix
 from dancing.model.problem import Problem, require_problem
-from dancing.model.stats import Progress, Stats
+from dancing.model.stats import MethodStats, Progress, Stats
 from dancing.runtime import clock
 from dancing.search.explanation import argument_by_weights
 from dancing.search.progress import Observer
@@ -90,7 +90,7 @@ class _Narrowing(Generic[Rule]):
         self._last_solved: set[int] | None = None
         self._stats = Stats()
         if isinstance(settings.progress, Observer):
-            settings.progress.watch(lambda: self._stats, self._incomplete)
+            settings.progress._watch(lambda: self._stats, self._incomplete)
 
     def run(self, whole: Problem, by_items: bool = False) -> tuple[Rule, ...] | None:
         if self._is_solvable(whole, math.inf):
@@ -153,7 +153,15 @@ class _Narrowing(Generic[Rule]):
 
     def _totals(self, trial: Stats) -> Stats:
         nodes, seconds = self._stats.nodes + trial.nodes, clock.clock() - self._began
-        return Stats(nodes=nodes, seconds=seconds, kernel=trial.kernel)
+        lines = {line.name: line for line in self._stats.methods}
+        for line in trial.methods:
+            before = lines.get(line.name, MethodStats(line.name))
+            lines[line.name] = replace(
+                line, seconds=before.seconds + line.seconds, nodes=before.nodes + line.nodes
+            )
+        posing = seconds - sum(line.seconds for line in lines.values() if line.name != "conflict")
+        lines["conflict"] = MethodStats("conflict", posing)
+        return Stats(nodes=nodes, seconds=seconds, kernel=trial.kernel, methods=(*lines.values(),))
 
     def _report(self, trial: Progress) -> None:
         assert self._settings.progress

@@ -93,8 +93,8 @@ def soak(first, problems):
     """The first failure, shrunk, in words; or None."""
     tally, answer_alone = Counter(), contract.answer_alone
 
-    def noted(*arguments):
-        if answer := answer_alone(*arguments):
+    def noted(*arguments, **keywords):
+        if answer := answer_alone(*arguments, **keywords):
             tally[answer.answered_by] += 1
         return answer
 

@@ -13,7 +13,17 @@ import dancing
 PACKAGE = Path(dancing.__file__).parent
 # From the top down. `__init__` gathers the public names, on which puzzles and commands are built.
 LAYERS = [
-    *("version", "runtime", "model", "formats", "kernels", "symmetry", "planning", "parallel"),
+    *(
+        "version",
+        "tuning",
+        "runtime",
+        "model",
+        "formats",
+        "kernels",
+        "symmetry",
+        "planning",
+        "parallel",
+    ),
     *("methods", "search", "api", "conflicts", "__init__", "puzzles", "cli", "__main__"),
 ]
 ERRORS = "dancing.model.errors"  # which every layer may raise

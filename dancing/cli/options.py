@@ -91,7 +91,8 @@ class Options:
     ] = None
 
     jobs: Annotated[
-        str | None, option(_SEARCH, "-j --jobs N", "Worker processes, or auto (default: none).")
+        str | None,
+        option(_SEARCH, "-j --jobs N", "Worker processes, or auto (default: all cores, if slow)."),
     ] = None
     depth: Annotated[
         int | None, option(_SEARCH, "-d --depth N", "The depth at which to fork (default: 3).")
@@ -123,10 +124,10 @@ class Options:
         self._check_files()
 
     @property
-    def workers(self) -> int | Literal["auto"] | None:
+    def workers(self) -> int | Literal["auto", "adaptive"] | None:
         """-j, as the library takes it."""
-        if self.jobs is None:
-            return None
+        if self.jobs is None:  # a seed picks the first solutions only if one process finds them
+            return None if self.seed is not None and self.limit else "adaptive"
         if self.jobs == "auto":
             return "auto"
         number = whole_number(self.jobs)

@@ -73,7 +73,8 @@ class _Line:
         words = Text(_describe(progress, self._so_far), no_wrap=True, overflow="crop")
         room = min(30, self._live.console.width - len(words) - 2)
         row = Table.grid(padding=(0, 1))
-        row.add_row(*[ProgressBar(1, progress.share, width=room)] * (room > 4), words)
+        has_bar = room > 4 and progress.seconds_left is not None
+        row.add_row(*[ProgressBar(1, progress.share, width=room)] * has_bar, words)
         self._live.update(row, refresh=True)
 
     def erase(self) -> None:
@@ -84,11 +85,12 @@ class _Line:
 
 
 def _describe(progress: Progress, so_far: SoFar) -> str:
-    parts = [
-        f"{math.floor(progress.share * 1000) / 10:4.1f}%",
-        so_far(progress),
-        f"{rounded(progress.nodes_per_second)} nodes/s",
-    ]
-    if progress.seconds_left is not None:
-        parts.append(f"{duration(progress.seconds_left)} left")
-    return "  ".join(parts)
+    """Without a sound estimate, the work that is done."""
+    stats, middle = (
+        progress.stats,
+        f"{so_far(progress)}  {rounded(progress.nodes_per_second)} nodes/s",
+    )
+    if progress.seconds_left is None:
+        return f"{rounded(stats.nodes)} nodes in {duration(stats.seconds)}  {middle}"
+    percent = math.floor(progress.share * 1000) / 10
+    return f"{percent:4.1f}%  {middle}  {duration(progress.seconds_left)} left"

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import asdict
 from decimal import Decimal
 from enum import IntEnum
 from typing import Any
@@ -35,11 +36,13 @@ def matrix_size(problem: Problem) -> str:
 def conclude(options: Options, stats: Stats, problem: Problem | None = None, **more: Any) -> None:
     """Print the summary if --json asks for it, and the statistics if -z does; `more` joins both."""
     totals = {"subsearches": stats.subsearches, "messages": stats.messages}
-    more = (totals if options.workers or options.scheduler else {}) | more
+    parallel = stats.subsearches or options.scheduler or options.workers not in (None, "adaptive")
+    more = (totals if parallel else {}) | more
     if options.json:
         names = ("solutions", "complete", "nodes", "kernel")
         summary = {name: getattr(stats, name) for name in names}
         summary |= {"seconds": round(stats.seconds, 6)} | more
+        summary["methods"] = [asdict(x) | {"seconds": round(x.seconds, 6)} for x in stats.methods]
         fields = (f'"{name}": {_as_json(value)}' for name, value in summary.items())
         streams.write(f"{{{', '.join(fields)}}}\n")
     if options.statistics:
@@ -52,6 +55,10 @@ def conclude(options: Options, stats: Stats, problem: Problem | None = None, **m
             time=f"{stats.seconds:.3f} s",
             **more,
         )
+        width = max((len(line.name) for line in stats.methods), default=0)
+        for line in stats.methods:
+            spent = f"{line.seconds:8.3f} s {line.nodes:12} nodes"
+            streams.table(method=f"{line.name:{width}} {spent}  {line.outcome}")
 
 
 def _as_json(value: Any) -> str:

@@ -1,12 +1,63 @@
-"""What the loop asks of every way to answer a question."""
+"""What a method is: what it is given, its five calls, and its row in a table of entrants."""
 
 from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dancing.planning.plan import Plan
+from dancing.methods.ledger import MOST_FROM_THE_TREE, Ledger
+from dancing.methods.timesheet import Timesheet
+from dancing.model.problem import Problem
+from dancing.parallel.workers import Workers
+from dancing.planning.plan import KERNELS, Plan
+
+if TYPE_CHECKING:
+    from dancing.kernels.cases import Cases
+    from dancing.methods.priced.shortlist import Shortlist
+
+DEFAULT_MEMORY = 1 << 30
+
+
+class Job(NamedTuple):
+    """What every method is made from: a problem, and what is asked of it.
+
+    Attributes:
+        table: The entrants, for a method that puts smaller problems to portfolios of its own.
+        kernel: The kernel or the solver that the user forces.
+        listing: Whether solutions are to be handed over, or only counted.
+        limit: How many solutions will do: in all, for each case, or in a sample.
+        memory: The budget, in bytes, for merging and for adaptive workers.
+        seconds: The time limit.
+        ledger: The solutions that are known, if any entrant only finds some.
+        shortlist: The cheapest covers so far, if those are sought.
+        cases: Those of `solve_each`.
+    """
+
+    problem: Problem
+    workers: Workers
+    timesheet: Timesheet
+    table: Sequence[Entrant] = ()
+    kernel: str | None = None
+    seed: int | None = None
+    listing: bool = False
+    exhaustive: bool = False
+    limit: int | None = None
+    memory: int = DEFAULT_MEMORY
+    seconds: float = math.inf
+    ledger: Ledger | None = None
+    shortlist: Shortlist | None = None
+    cases: Iterator[Cases] = iter(())
+
+    @property
+    def own_kernel(self) -> str | None:
+        return self.kernel if self.kernel in KERNELS else None
+
+    @property
+    def wants_few(self) -> bool:
+        return self.limit is not None and self.limit <= MOST_FROM_THE_TREE
 
 
 class Turn(NamedTuple):
@@ -15,92 +66,75 @@ class Turn(NamedTuple):
     seconds: float
     wanted: int | None = None  # this many more solutions will do
     cutoff: int | None = None  # no cover that costs more is of use
+    bounding: bool = False  # only a better bound is wanted; the method may be closed
+    background: bool = False  # a method with a process of its own goes on until its next turn
+
+
+class Report(NamedTuple):
+    """What came of a turn, and how the method stands."""
+
+    found: Sequence[Any] = ()  # in this turn, for the question: as a rule, batches
+    nodes: int = 0  # in this turn
+    # The solutions that it knows of; all that there are, once it is done.
+    count: int = 0  # type: ignore[assignment]
+    done: bool = False  # it has handed over everything that the question needs
+    gave_up: bool = False  # it has failed in a way that more time would not mend
+    plan: Plan = Plan("plain")  # how it is searching, for the statistics
+    bound: float = -math.inf  # no cover costs less, apart from those handed over
+    state_bytes: int = 0  # roughly, if the state can be large enough to make saving slow
 
 
 class Method(ABC):
-    """A way to answer, which can pause. Making one costs nothing: its work begins in `advance`.
+    """A way to answer, which can pause. It is made from a `Job`, and knows of no rival.
 
-    Signals wait while it advances, so it is only ever saved or closed between two slices.
-
-    Attributes:
-        name: The key of its state in a checkpoint.
-        plan: How it is searching, for the statistics.
-        set_up_seconds: Roughly what it must spend before it gains anything.
-        count: How many solutions it knows of; all that there are, once it is `done`.
-        nodes: Those that it has visited in this run.
-        busy_seconds: For how long it has kept all the workers busy.
-        done: Whether it has handed over everything that the question needs.
-        gave_up: Whether it has failed in a way that more time would not mend.
-        apart: Whether it works in a process of its own, which goes on until `pause`.
-        uses_ledger: Whether it enters its solutions in the `Ledger` itself, and so repeats none.
-        most_missed: It is of no use once others know of more solutions than this beyond its own.
+    Signals wait while it advances, so it is only ever saved or closed between two turns.
     """
 
-    name: str
-    plan = Plan("plain")
-    set_up_seconds = 0.0
-    count = 0
-    nodes = 0
-    busy_seconds = 0.0
-    done = False
-    gave_up = False
-    apart = False
-    uses_ledger = False
-    most_missed = math.inf
-
     @abstractmethod
-    def advance(self, turn: Turn) -> list[Any]:
-        """Work for a slice, and return what the question takes in: as a rule, batches."""
+    def advance(self, turn: Turn) -> Report:
+        """Work for about that long."""
 
     def seconds_left(self) -> float | None:
-        """An estimate of the time that it still needs, or None if it cannot tell."""
+        """The time that it expects to need still, or None if it cannot tell."""
         return None
-
-    def odds(self, spent: float) -> float:
-        """As a gamble that has had so long: the seconds it deserves for each of the leader's."""
-        return 1.0
-
-    def share(self) -> float:
-        """An estimate of the part of its work that is done."""
-        return 0.0
-
-    def bound(self, seconds: float) -> float:
-        """A cost that no cover goes below, apart from those handed over, found in `seconds`."""
-        return -math.inf
 
     def state(self) -> Any:
         """What a checkpoint keeps, as data for JSON; None to begin afresh."""
         return None
 
-    def restore(self, state: Any) -> None:  # noqa: B027
+    def restore(self, state: Any) -> Report:
         """Take up a saved state. It is read under `stored.trusting_nothing`."""
-
-    def state_bytes(self) -> int:
-        """Roughly the size of the state, if it can be large enough to make saving slow."""
-        return 0
-
-    def pause(self) -> None:  # noqa: B027
-        """Stop working apart, until the next `advance`."""
+        return Report()
 
     def close(self) -> None:  # noqa: B027
         """Stop its workers. Its state can still be asked for."""
 
 
-class Delegating(Method):
-    """A method that gives its turns to an inner one, once it has one."""
+class Role(Enum):
+    ANSWERS = auto()  # in full, given the time
+    FINDS = auto()  # some solutions, each a batch of one; it is done if there are no more
+    REFUTES = auto()  # it is done if it counts no solution, and of no use once there is one
 
-    _inner: Method | None = None
 
-    def share(self) -> float:
-        return self._inner.share() if self._inner else 0.0
+class Entrant(NamedTuple):
+    """A row in the table of a question.
 
-    def state_bytes(self) -> int:
-        return self._inner.state_bytes() if self._inner else 0
+    Attributes:
+        name: In the statistics, and as the key of its state in a checkpoint.
+        make: Called at its first turn.
+        share: Its seconds for each second of a method whose share is 1.
+        set_up: The seconds that it must spend before it gains anything.
+        head_start: The seconds that it has, once it starts, before its share counts.
+        waits: Whether it starts only when all that answer above it have given up.
+        apart: Whether it works in a process of its own, and so can use a spare core.
+    """
 
-    def pause(self) -> None:
-        if self._inner:
-            self._inner.pause()
-
-    def close(self) -> None:
-        if self._inner:
-            self._inner.close()
+    name: str
+    make: Callable[[Job], Method]
+    role: Role
+    applies: Callable[[Job], bool] = lambda job: True
+    share: Callable[[Job], float] = lambda job: 1
+    set_up: Callable[[Job], float] = lambda job: 0
+    head_start: Callable[[Job], float] = lambda job: 0
+    waits: bool = False
+    apart: bool = False

@@ -5,6 +5,22 @@ from dataclasses import dataclass
 from dancing.model.costs import Cost
 
 
+@dataclass(frozen=True)
+class MethodStats:
+    """What one method did in a search.
+
+    Attributes:
+        name: Such as "tree"; or "parts/tree", for one that another method ran.
+        seconds: Its part of the search's. Methods that ran side by side share that time equally.
+        outcome: "answered", "gave up", or "stopped" when the search had no more use for it.
+    """
+
+    name: str
+    seconds: float = 0.0
+    nodes: int = 0
+    outcome: str = "stopped"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Stats:
     """The totals of a search so far.
@@ -18,6 +34,7 @@ class Stats:
         plan: How it searched, in words; it may be empty.
         subsearches: Tasks handed to workers.
         messages: Replies received from workers.
+        methods: Each that ran, in the order of their first turns.
     """
 
     solutions: int = 0
@@ -28,6 +45,7 @@ class Stats:
     plan: str = ""
     subsearches: int = 0
     messages: int = 0
+    methods: tuple[MethodStats, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -36,9 +54,9 @@ class Progress:
 
     Attributes:
         stats: The totals so far.
-        share: The estimated part of the tree that is done, from 0 to 1. It can go down.
+        share: The estimated part that is done, from 0 to 1. It is 0 while that cannot be told.
         nodes_per_second: The recent pace, of all workers together.
-        seconds_left: An estimate, or None while there is none.
+        seconds_left: An estimate, or None while there is no sound one.
         cost: For `cheapest`, that of the cheapest cover so far, if there is one.
         bound: For `cheapest`, a cost that no cover goes below, if one is known.
     """

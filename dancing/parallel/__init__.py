@@ -1,5 +1,6 @@
-"""Searching a tree on workers.
+"""Working on other processes and machines.
 
-A `Coordinator` takes tasks from a `Backlog`, hands them to `Runner`s by way of a `Transport`, and
-commits each reply once. The main process as its own worker is one transport among the others.
+A `Dispatcher` hands requests to `Workers` by way of a `Transport`, and retries those that are lost.
+The main process as its own worker is one transport among the others. For a tree search, a
+`Coordinator` makes the requests from a `Backlog` of tasks, and `Runner`s serve them.
 """

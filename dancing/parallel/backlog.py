@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections import deque
 from collections.abc import Iterable, Sequence
-from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -20,53 +19,34 @@ _MOST_PARTS = 64  # that a node is divided into at once
 _MOST_STEPS = 1 << 16  # in all their paths
 _LONGEST_EXPLORATION = 0.02  # seconds, so that the main process stays alert on huge problems
 
-_tickets = count()
-
 
 class Queued(NamedTuple):
     task: Task
     level: int = _BELOW_THE_TOP  # how far below a root the main process made it
-    deaths: int = 0  # of workers that held it
 
 
 class Backlog:
     """Tasks in depth-first order. Exploring the front one alone keeps the queue short.
 
     Attributes:
-        running: By ticket: each bundle of tasks that is out with a worker.
         explored: The nodes that exploring has visited.
     """
 
     def __init__(self, tasks: Iterable[Task]) -> None:
         self._queue = deque(Queued(task, _BELOW_THE_TOP if task.forks else 0) for task in tasks)
-        self.running: dict[int, list[Queued]] = {}
         self.explored = 0
 
     def __len__(self) -> int:
         return len(self._queue)
 
     def tasks(self) -> list[Task]:
-        """All the work that is not yet committed."""
-        return [each.task for each in chain(*self.running.values(), self._queue)]
-
-    def hand_out(self, bundle: list[Queued]) -> int:
-        self.running[ticket := next(_tickets)] = bundle
-        return ticket
-
-    def recall(self) -> None:
-        """Take back the running tasks."""
-        while self.running:
-            self.put_back(self.running.popitem()[1])
+        return [each.task for each in self._queue]
 
     def put_back(self, bundle: Sequence[Queued]) -> None:
         self._queue.extendleft(reversed(bundle))
 
     def take(self, most: int) -> list[Queued]:
-        """A bundle from the front. A task that may have killed a worker travels alone."""
-        bundle = [self._queue.popleft()]
-        while self._queue and len(bundle) < most and not bundle[0].deaths + self._queue[0].deaths:
-            bundle.append(self._queue.popleft())
-        return bundle
+        return [self._queue.popleft() for _ in range(min(most, len(self)))]
 
     def explore(self, kernel: Kernel, depth: int, wanted: int) -> None:
         """Branch until the first `wanted` tasks are leaves, or lie `depth` levels down."""
@@ -94,7 +74,7 @@ class Backlog:
 
     def _branch(self, place: int, kernel: Kernel) -> bool:
         """Replace a task that has no forks with its children, if it has any."""
-        task, level, _ = self._queue[place]
+        task, level = self._queue[place]
         kernel.start(task.path)
         branching = kernel.branching()
         if not len(branching.options):

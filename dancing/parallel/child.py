@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
-import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any
 
 from dancing.model.errors import Error
-from dancing.parallel.worker import Worker
+from dancing.parallel.worker import Worker, allow_freezing
 from dancing.runtime.children import readable
 
 # It is given a list, to which the parent's news is added between one step and the next.
 Work = Callable[[list[Any]], Iterator[Any]]
-
-_PR_SET_PDEATHSIG = 1
 
 
 class Died(Error):
@@ -35,12 +30,12 @@ class Child:
         # A fork would inherit the caller's HiGHS less its threads, or OR-Tools' rival copy of it.
         fresh = "highspy" in sys.modules or "ortools" in sys.modules
         self._worker = Worker(_Steps(work), fresh)
-        self.ready = self._stepping = self._paused = False
+        self.ready = self._stepping = False
 
     def step(self, news: Callable[[], list[Any]], seconds: float) -> list[Any]:
         """What the work yields next, if that comes in time; and None once it has ended."""
         connection = self._worker.connection
-        self._set_paused(False)
+        self._worker.freeze(False)
         try:
             if self.ready and not self._stepping:
                 connection.send(news())
@@ -55,7 +50,7 @@ class Child:
 
     def pause(self) -> None:
         if self.ready:  # until then, it would not know to end with us
-            self._set_paused(True)
+            self._worker.freeze(True)
 
     def close(self) -> str:
         """End it, and say how it ended."""
@@ -63,12 +58,6 @@ class Child:
             return ""
         self._worker.kill()
         return self._worker.bury()
-
-    def _set_paused(self, paused: bool) -> None:
-        if paused != self._paused and sys.platform != "win32":
-            self._paused = paused
-            with suppress(ProcessLookupError):
-                os.kill(self._worker.pid, signal.SIGSTOP if paused else signal.SIGCONT)
 
 
 class _Steps:
@@ -79,13 +68,7 @@ class _Steps:
         self._news: list[Any] = []
 
     def start_up(self) -> None:
-        # A frozen process cannot watch its parent. Linux does so on request, and any Unix hangs up
-        # on a frozen group that has lost its parent. Ctrl-C does not reach that group, either.
-        if sys.platform != "win32":
-            with suppress(PermissionError):  # it leads one already
-                os.setpgid(0, 0)
-        if sys.platform == "linux":
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        allow_freezing()
         self._steps = self._work(self._news)
 
     def serve(self, news: list[Any], hurried: Callable[[], bool]) -> Any:

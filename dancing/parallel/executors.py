@@ -13,7 +13,14 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, wait
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from importlib import import_module
 from typing import Any
 
@@ -109,6 +116,16 @@ class Futures(Transport):
         found = self._census.threads() if self._census else _size(self._executor)
         self.workers = max(1, self._workers_given or found)
         self.slots = 2 * self.workers  # the second hides the time that replies and requests travel
+
+
+class Threads(Futures):
+    """Threads of our own."""
+
+    def __init__(self, service: Service, count: int) -> None:
+        super().__init__(service, ThreadPoolExecutor(count), count)
+
+    def close(self) -> None:
+        self._executor.shutdown(cancel_futures=True)
 
 
 class _Census:

@@ -56,6 +56,10 @@ class Pool(Transport):
                 self._hurried.add(worker)
                 _tell(worker, None)
 
+    def freeze(self, frozen: bool) -> None:
+        for worker in self._tickets:
+            worker.freeze(frozen)
+
     def collect(self, timeout: float) -> Outcome | None:
         with nullcontext() if self._assembled else off_the_clock():
             if len(self._workers) < self.slots:

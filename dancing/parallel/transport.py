@@ -6,13 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-from dancing.model.errors import Error
-
 MOST_DEATHS = 5  # of workers over one request, before we give up on it
 
 
 class Service(Protocol):
-    """What workers run. Each has a copy, forked or pickled, which may keep state."""
+    """What workers run. Each has a copy, forked or pickled, which may keep state.
+
+    One that `prefers_threads` has large requests, and lets go of the interpreter while it works.
+    """
 
     def start_up(self) -> None:
         """Load what `serve` will need. The time that this takes is not the search's."""
@@ -64,6 +65,9 @@ class Transport(ABC):
     def hurry(self, workers: int) -> None:  # noqa: B027
         """Ask the workers that have been busy longest to reply soon."""
 
+    def freeze(self, frozen: bool) -> None:  # noqa: B027
+        """Suspend processes whose service allows it, or let them go on."""
+
     def close(self) -> None:  # noqa: B027
         """Stop at once, and drop the requests that are out."""
 
@@ -88,11 +92,6 @@ class Inline(Transport):
     def collect(self, timeout: float) -> Outcome | None:
         ticket, request = self._waiting.pop()
         return Outcome(ticket, self._service.serve(request, never))
-
-
-def require_hope(deaths: int, how: str) -> None:
-    if deaths >= MOST_DEATHS:
-        raise Error(f"gave up on a task that failed on {MOST_DEATHS} workers in turn: {how}")
 
 
 def never() -> bool:

@@ -6,6 +6,7 @@ is a plea to hurry. It ends when the connection or its parent does.
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import os
 import select
@@ -24,6 +25,8 @@ from dancing.model.errors import Error
 from dancing.parallel.transport import Service
 from dancing.runtime.children import connection_to_parent, start_python
 
+_PR_SET_PDEATHSIG = 1
+
 
 class _Failure(NamedTuple):
     """The reply of a service that raised an exception."""
@@ -37,6 +40,7 @@ class Worker:
     def __init__(self, service: Service, fresh: bool = False) -> None:
         self.connection, theirs = connections.Pipe()
         self._process: subprocess.Popen[bytes] | None = None
+        self._frozen = False
         self._unsent = service if fresh or not can_fork() else None  # a fork inherits it
         with theirs:  # with our copy of their end closed, their death reads as the end of the file
             if self._unsent is not None:
@@ -57,6 +61,13 @@ class Worker:
         self._unsent = None
         return []
 
+    def freeze(self, frozen: bool) -> None:
+        """Once it has called `allow_freezing`. Windows has no signal for this."""
+        if frozen != self._frozen and sys.platform != "win32":
+            self._frozen = frozen
+            with suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGSTOP if frozen else signal.SIGCONT)
+
     def kill(self) -> None:
         if self._process:
             self._process.kill()
@@ -74,6 +85,16 @@ class Worker:
             with suppress(ChildProcessError):  # the caller's program may reap children itself
                 status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         return f"killed by signal {-status}" if status < 0 else f"ended with status {status}"
+
+
+def allow_freezing() -> None:
+    """A frozen worker cannot watch its parent. Linux does so on request, and any Unix hangs up on
+    a frozen group that has lost its parent. Ctrl-C does not reach that group, either."""
+    if sys.platform != "win32":
+        with suppress(PermissionError):  # it leads one already
+            os.setpgid(0, 0)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def can_fork() -> bool:

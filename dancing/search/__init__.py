@@ -1,1 +1,1 @@
-"""Putting a question to the methods that the planner picks for it. `loop.Search` is the way in."""
+"""Putting a question to the methods in its table. `loop.Search` is the way in."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from dancing.methods import stored
 from dancing.model.errors import InputError
 from dancing.model.problem import Problem
+from dancing.search import migrations
 
 VERSION = 2
 MAGIC = b"dancing checkpoint "
@@ -38,16 +38,9 @@ class Snapshot(NamedTuple):
         return searched and not self.answer["held"]
 
 
-def fingerprint(problem: Problem, ruled_out: bool = False) -> str:
-    """A hash of all that gives option numbers their meaning. Names and labels are no part of it.
-
-    Version 1.0 `ruled_out` some tilings by their colouring, with a first item that has no option.
-    """
+def fingerprint(problem: Problem) -> str:
+    """A hash of all that gives option numbers their meaning. Names and labels are no part of it."""
     matrix = problem._matrix
-    if ruled_out:
-        lower, upper = np.append(1, matrix.lower), np.append(1, matrix.upper)
-        count, items = matrix.item_count + 1, matrix.items + 1
-        matrix = replace(matrix, item_count=count, lower=lower, upper=upper, items=items)
     costs = () if matrix.costs is None else matrix.costs
     digest = hashlib.sha256()
     for numbers in (
@@ -76,7 +69,7 @@ def decode(data: bytes) -> Snapshot:
         raise InputError("the checkpoint is damaged: its checksum does not match")
     with stored.trusting_nothing():
         fields = json.loads(body)
-        saved = _from_version_1(**fields) if version == 1 else Snapshot(**fields)
+        saved = Snapshot(**migrations.from_version_1(**fields) if version == 1 else fields)
         stored.require(isinstance(saved.kernel, str) and 0 <= saved.seconds < 1e18)
         stored.require(stored.within([saved.nodes], 0, 2**256))
     return saved
@@ -84,16 +77,3 @@ def decode(data: bytes) -> Snapshot:
 
 def _checksum(body: bytes) -> bytes:
     return hashlib.sha256(body).hexdigest().encode()
-
-
-def _from_version_1(
-    goal: str, state: Any, solutions: str, held: Any, tasks: Any, **same: Any
-) -> Snapshot:
-    """It had one tree search's tasks at its top, and all else in `state`."""
-    state = state or {}
-    tree = {"count": solutions, "nodes": same["nodes"], "tasks": tasks}
-    methods = {"tree": tree, "merging": state.get("merging")}
-    if "fixed" in state:
-        methods = {"burnside": {"fixed": state["fixed"], "identity": methods}}
-    answer = {"solutions": solutions, "held": held, "best": state.get("best")}
-    return Snapshot(question=goal, answer=answer, methods=methods, **same)

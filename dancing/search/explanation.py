@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from contextlib import closing
 
-from dancing.methods.method import Turn
+from dancing.methods.method import Job, Turn
 from dancing.methods.outside.method import ARGUMENTS, Argument, Weights
+from dancing.methods.timesheet import Timesheet
 from dancing.model.problem import Problem, require_problem
 from dancing.model.reasons import plain_reason
+from dancing.parallel.workers import Workers
 from dancing.runtime import clock
 from dancing.search.settings import Settings
 
@@ -39,11 +41,11 @@ def argument_by_weights(
 ) -> Argument | None:
     """The `seconds` begin once the child has started, which without a fork can take them all."""
     deadline = min(deadline, clock.now() + _LONGEST_START + seconds)
-    with closing(Weights(problem)) as weights:
+    with closing(Weights(Job(problem, Workers(), Timesheet()))) as weights:
         while problem not in ARGUMENTS and (left := min(seconds, deadline - clock.now())) > 0:
-            weights.advance(Turn(min(left, 1)))
+            report = weights.advance(Turn(min(left, 1), background=True))
             if weights.has_started:
                 deadline = min(deadline, clock.now() + seconds)
-            if weights.gave_up:
+            if report.gave_up:
                 ARGUMENTS[problem] = None
     return ARGUMENTS.get(problem)

@@ -7,13 +7,18 @@ import os
 from contextlib import ExitStack
 from typing import Self
 
-from dancing.methods.method import Turn
+from dancing.methods.method import Job, Turn
+from dancing.methods.portfolio import Portfolio
+from dancing.methods.timesheet import Timesheet
+from dancing.model.errors import InputError
 from dancing.model.incomplete import Incomplete
-from dancing.model.stats import Stats
+from dancing.model.matrix import Matrix
+from dancing.model.problem import Problem
+from dancing.model.stats import MethodStats, Stats
 from dancing.parallel.workers import Workers
+from dancing.planning.plan import KERNELS, SOLVERS
 from dancing.runtime import clock, signals
-from dancing.search.planner import methods_for
-from dancing.search.portfolio import Portfolio
+from dancing.search import tables
 from dancing.search.progress import Observer, Reporter
 from dancing.search.questions import Question
 from dancing.search.records import Records
@@ -21,6 +26,8 @@ from dancing.search.settings import Settings
 
 _LONGEST_TURN = 0.1  # seconds between looks at the deadline, the checkpoint and the progress
 _BOUNDING_SECONDS = 0.5  # on giving up
+_WORKER_BYTES = 100  # for each entry: the tables that a worker does not share
+_MANY_ITEMS = 10_000
 
 
 class Search:
@@ -35,32 +42,34 @@ class Search:
         self.records = Records(question, settings)
         self.stopping = False
         self._settings = settings
-        self._workers = Workers(settings.worker_count, settings.executor, settings.depth)
         self._reporter = Reporter(settings.progress)
         self._methods: Portfolio | None = None
         self._closing = ExitStack()
         self._owner = os.getpid()
         self._quota: int | None = None  # the total of solutions at which this run stops
-        self._deadline = math.inf
-        self._began = 0.0
-        self._ended: float | None = None
+        self._began, self._deadline = 0.0, math.inf
 
     @property
     def stats(self) -> Stats:
         """The totals so far, with those of any run that this one resumes."""
-        methods, earlier, found = self._methods, self.records.earlier, self.question.solutions
-        if methods is None:
+        if self._methods is None:
             return Stats(kernel=self._settings.kernel or "plain")
+        report, earlier, found = self._methods.report, self.records.earlier, self.question.solutions
         shown = found if self._quota is None else min(found, self._quota)
+        lines = self._job.timesheet.lines()
+        kernel = report.plan.kernel if any(x.nodes for x in lines) or not earlier.nodes else None
+        if earlier.seconds:
+            lines = (MethodStats("earlier runs", earlier.seconds, earlier.nodes), *lines)
         return Stats(
             solutions=shown,
-            complete=methods.done and not self.question.held and shown == found,
-            nodes=earlier.nodes + methods.nodes,
-            seconds=earlier.seconds + (self._ended or clock.clock()) - self._began,
-            kernel=methods.plan.kernel if methods.nodes or not earlier.nodes else earlier.kernel,
-            plan=methods.plan.note,
-            subsearches=self._workers.subsearches,
-            messages=self._workers.messages,
+            complete=report.done and not self.question.held and shown == found,
+            nodes=sum(line.nodes for line in lines),
+            seconds=sum(line.seconds for line in lines),
+            kernel=kernel or earlier.kernel,
+            plan=report.plan.note,
+            subsearches=self._job.workers.subsearches,
+            messages=self._job.workers.messages,
+            methods=lines,
         )
 
     @property
@@ -76,7 +85,9 @@ class Search:
         if self.stopping:
             return False
         question, methods = self.question, self._methods or self._begin()
-        while (question.held or not methods.done) and self.wanted != 0 and not question.settled:
+        while self.wanted != 0 and not question.settled:
+            if methods.report.done and not question.held:
+                break
             if clock.now() >= self._deadline:
                 raise self.incomplete(self._settings.timeout_message)
             self.records.save_if_due(methods, lambda: self.stats)
@@ -87,8 +98,9 @@ class Search:
                 return True
             seconds = min(_LONGEST_TURN, max(0, self._deadline - clock.now()))
             with signals.deferred():
-                found = methods.advance(Turn(seconds, self.wanted, question.cutoff))
-                question.add(found, methods.count)
+                self._job.workers.adapt(clock.clock() - self._began, methods.seconds_left)
+                report = methods.advance(Turn(seconds, self.wanted, question.cutoff))
+                question.add(report.found, report.count)
         self.close()
         self._reporter.conclude(question, self.stats)
         return False
@@ -101,14 +113,15 @@ class Search:
 
     def incomplete(self, message: str) -> Incomplete:
         """What can be said of the question as things stand."""
-        bound = self._methods.bound(_BOUNDING_SECONDS) if self._methods else -math.inf
-        return self.question.incomplete(message, self.stats, bound)
+        methods, turn = self._methods, Turn(_BOUNDING_SECONDS, bounding=True)
+        return self.question.incomplete(
+            message, self.stats, lambda: methods.advance(turn).bound if methods else -math.inf
+        )
 
     def close(self) -> None:
         """Stop every worker, and save the checkpoint."""
         self.stopping = True
         if os.getpid() == self._owner:  # not a copy, in a process that the caller forked
-            self._ended = self._ended or clock.clock()
             with signals.deferred():
                 self._closing.close()
 
@@ -122,15 +135,53 @@ class Search:
         settings, question, closing = self._settings, self.question, self._closing
         self._began, self._deadline = clock.clock(), clock.now() + settings.seconds
         if isinstance(settings.progress, Observer):
-            settings.progress.watch(lambda: self.stats, self.incomplete)
+            settings.progress._watch(lambda: self.stats, self.incomplete)
         if settings.checkpoint is not None:
             closing.enter_context(signals.guarded())
         closing.callback(self.records.close)
-        methods = self.records.open(lambda: methods_for(question, settings, self._workers))
-        question.add([], methods.count)
+        methods = self.records.open(self._new_portfolio)
+        question.add([], methods.report.count)
         if settings.limit is not None:
             self._quota = question.solutions + int(settings.limit)
         self._methods = methods
         closing.callback(lambda: self.records.save(methods, self.stats))
         closing.callback(methods.close)
+        closing.callback(self._job.timesheet.switch)
         return methods
+
+    def _new_portfolio(self) -> Portfolio:
+        self._job = job_for(self.question, self._settings)
+        return Portfolio(self._job)
+
+
+def job_for(question: Question, settings: Settings) -> Job:
+    problem, kernel, solvers = question.problem, settings.kernel, tables.solvers_in(question.table)
+    if kernel in SOLVERS and kernel not in solvers:
+        cheapest = "find the cheapest, " * (kernel == "highs")
+        raise InputError(
+            f"{kernel} can only solve, count, {cheapest}and list without regard to symmetry: "
+            f"choose {', '.join([*KERNELS, *solvers])}"
+        )
+    job = Job(
+        problem,
+        settings.new_workers(),
+        Timesheet(),
+        question.table,
+        kernel=kernel,
+        seed=None if settings.seed is None else int(settings.seed),
+        exhaustive=settings.exhaustive,
+        limit=settings.limit,
+        seconds=settings.seconds,
+    )
+    job = question.job(job)
+    affordable = job.memory // (_WORKER_BYTES * len(problem._matrix.items) + 1)
+    job.workers.reserve = min(job.workers.reserve, affordable)
+    if question.table not in (tables.ESTIMATE, tables.EACH) and _is_mostly_bare(problem._matrix):
+        bare = Problem(("bare",), (), Matrix.of(1, [0], []))  # has no solution either
+        return Job(bare, Workers(), job.timesheet, tables.LIST)
+    return job
+
+
+def _is_mostly_bare(matrix: Matrix) -> bool:
+    """Whether tables by item would cost far more than the options, only to show no solution."""
+    return matrix.primary_count > len(matrix.items) + _MANY_ITEMS and matrix.bare_item is not None

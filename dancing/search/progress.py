@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 
-from dancing.methods.method import Method
+from dancing.methods.method import Method, Turn
 from dancing.model.incomplete import Incomplete
 from dancing.model.stats import Progress, Stats
 from dancing.runtime import clock
@@ -15,14 +14,15 @@ from dancing.search.questions import Question
 
 _INTERVAL = 0.25  # seconds between reports
 _REPORTS_A_RATE = 40  # enough to even out the arrival of long slices
-_BOUNDING_SECONDS = 0.01  # for each report
+_BOUNDING = Turn(0.01, bounding=True)  # for each report
 _NEARLY_ALL = 0.9999
+_REMEMBERED = 1000  # forecasts
 
 
 class Observer:
     """A `progress` function that can also say how a search stands, however it has ended.
 
-    The command line gives one to each verb, since a verb that is interrupted returns nothing.
+    Give one to a verb that returns no `Stats`, or that may be interrupted.
 
     Attributes:
         show: Where reports go. Without it none is made, which saves their probes.
@@ -32,9 +32,9 @@ class Observer:
 
     def __init__(self, show: Callable[[Progress], object] | None = None) -> None:
         self.show = show
-        self.watch(Stats, lambda message: Incomplete(message, Stats()))
+        self._watch(Stats, lambda message: Incomplete(message, Stats()))
 
-    def watch(self, stats: Callable[[], Stats], incomplete: Callable[[str], Incomplete]) -> None:
+    def _watch(self, stats: Callable[[], Stats], incomplete: Callable[[str], Incomplete]) -> None:
         self.stats, self.incomplete = stats, incomplete
 
     def __call__(self, progress: Progress) -> None:
@@ -48,6 +48,7 @@ class Reporter:
     def __init__(self, callback: Callable[[Progress], object] | None) -> None:
         self._callback = callback.show if isinstance(callback, Observer) else callback
         self._recent: deque[tuple[float, int]] = deque(maxlen=_REPORTS_A_RATE)  # times and nodes
+        self._forecasts: deque[tuple[float, float]] = deque(maxlen=_REMEMBERED)  # times and ends
         self._kernel = ""
 
     def report_if_due(
@@ -61,9 +62,10 @@ class Reporter:
         stats = totals()
         if recent:
             rate = (stats.nodes - recent[0][1]) / (now - recent[0][0])
-            share = min(question.share() or method.share(), _NEARLY_ALL)
-            left = stats.nodes * (1 - share) / share / rate if share and rate else None
-            costs = question.costs(partial(method.bound, _BOUNDING_SECONDS))
+            left = self._seconds_left(question, method, stats)
+            share = 0.0 if left is None else stats.seconds / (stats.seconds + left + 1e-9)
+            share = min(question.share() or share, _NEARLY_ALL)
+            costs = question.costs(lambda: method.advance(_BOUNDING).bound)
             self._callback(Progress(stats, share, rate, left, *costs))
         if stats.kernel != self._kernel:  # another kernel has another pace
             self._kernel = stats.kernel
@@ -74,3 +76,18 @@ class Reporter:
         if self._callback and stats.complete:
             rate = stats.nodes / max(stats.seconds, 1e-9)
             self._callback(Progress(stats, 1.0, rate, 0.0, *question.costs(lambda: math.inf)))
+
+    def _seconds_left(self, question: Question, method: Method, stats: Stats) -> float | None:
+        """An estimate is taken as sound if an earlier one foresaw much the same end."""
+        now = stats.seconds
+        if share := question.share():
+            left: float | None = now * (1 - share) / share
+        else:  # failure weights change the tree as it is searched, so its probes say little
+            left = None if stats.kernel == "links" else method.seconds_left()
+        if left is None or left == math.inf:
+            self._forecasts.clear()
+            return None
+        then = now - min(now / 2, left, _INTERVAL * _REMEMBERED / 2)
+        earlier = next((end for time, end in reversed(self._forecasts) if time <= then), math.inf)
+        self._forecasts.append((now, now + left))
+        return left if abs(now + left - earlier) <= left / 2 + _INTERVAL else None

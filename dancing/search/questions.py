@@ -1,17 +1,17 @@
-"""What a user can ask. A question knows how results add up, and nothing of how they are found."""
+"""What a user can ask. A question knows its table of entrants, and how their results add up."""
 
 from __future__ import annotations
 
 import math
 import random
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from numbers import Integral
-from typing import Any, Literal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from dancing.kernels.cases import Answers, Cases
 from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
+from dancing.methods.method import Job
 from dancing.methods.priced.shortlist import Shortlist
 from dancing.model import limits
 from dancing.model.check import check
@@ -22,8 +22,9 @@ from dancing.model.matrix import Ints
 from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Estimate, Stats
+from dancing.search import tables
 from dancing.search.settings import checked_memory, require_whole
-from dancing.symmetry.groups import Group, group_of
+from dancing.symmetry.groups import group_of
 
 _MOST_DRAWS = 10_000_000
 
@@ -33,12 +34,14 @@ class Question:
 
     Attributes:
         name: What is asked, in words. A checkpoint resumes only under the same name.
+        table: Who is tried on it.
         solutions: How many are counted, or taken by the caller.
         held: What is found for the caller, and not yet taken.
         cutoff: No cover that costs more is of use.
     """
 
     name: str
+    table: tables.Table
     cutoff: int | None = None
 
     def __init__(self, problem: Problem) -> None:
@@ -52,7 +55,11 @@ class Question:
         """Whether the answer is in hand, however much the methods have left to do."""
         return False
 
-    def add(self, found: list[Any], count: int) -> None:
+    def job(self, job: Job) -> Job:
+        """That of the settings, with what this question adds to it."""
+        return job
+
+    def add(self, found: Sequence[Any], count: int) -> None:
         """Take in what a slice handed over, exactly once; `count` solutions are known of."""
         self.solutions = count
 
@@ -71,47 +78,49 @@ class Question:
     def restore(self, state: Any) -> None:
         """Take up a saved state. It is read under `stored.trusting_nothing`."""
 
-    def incomplete(self, message: str, stats: Stats, bound: float) -> Incomplete:
-        """What can be said on giving up, when no cover yet to be found costs less than `bound`."""
+    def incomplete(self, message: str, stats: Stats, bound: Callable[[], float]) -> Incomplete:
+        """What can be said on giving up, when no cover yet to be found is below the bound."""
         return Incomplete(message, stats)
 
 
 def _up_to_symmetry(
-    verb: str, problem: Problem, distinct: bool
-) -> tuple[Group | Literal["all"] | None, str]:
-    """The symmetries under which solutions are taken as one, and the name of the question."""
+    verb: str, problem: Problem, distinct: bool, *choices: tables.Table
+) -> tuple[str, tables.Table]:
+    """The name of a question; and its table for no symmetries, for those declared, or for all."""
     if distinct and problem._unlisted:
         raise InputError(problem._unlisted)
     if distinct and problem._all_symmetries:
-        return "all", f"{verb} up to all symmetries"
-    group = group_of(problem) if distinct else None
-    return group, f"{verb} up to the symmetries {group.fingerprint()}" if group else verb
+        return f"{verb} up to all symmetries", choices[2]
+    if distinct and (group := group_of(problem)):
+        return f"{verb} up to the symmetries {group.fingerprint()}", choices[1]
+    return verb, choices[0]
 
 
 class Count(Question):
-    """How many solutions there are or, if `distinct`, how many classes under the `group`."""
+    """How many solutions there are or, if `distinct`, how many classes."""
 
-    def __init__(
-        self,
-        problem: Problem,
-        distinct: bool = False,
-        exhaustive: bool = False,
-        memory: int | None = None,
-    ) -> None:
+    def __init__(self, problem: Problem, distinct: bool = False, memory: int | None = None) -> None:
         super().__init__(problem)
-        self.exhaustive, self.memory = exhaustive, checked_memory(memory)
-        self.group, self.name = _up_to_symmetry("count", problem, distinct)
+        self._memory = checked_memory(memory)
+        choices = tables.COUNT, tables.COUNT_CLASSES, tables.COUNT_ALL_CLASSES
+        self.name, self.table = _up_to_symmetry("count", problem, distinct, *choices)
+
+    def job(self, job: Job) -> Job:
+        return job._replace(memory=self._memory)
 
 
 class Listing(Question):
     """Every solution or, if `distinct`, one of each class. It holds batches."""
 
-    def __init__(self, problem: Problem, distinct: bool = False, exhaustive: bool = False) -> None:
+    def __init__(self, problem: Problem, distinct: bool = False) -> None:
         super().__init__(problem)
-        self.exhaustive = exhaustive
-        self.group, self.name = _up_to_symmetry("list", problem, distinct)
+        choices = tables.LIST, tables.LIST_CLASSES, tables.LIST_ALL_CLASSES
+        self.name, self.table = _up_to_symmetry("list", problem, distinct, *choices)
 
-    def add(self, found: list[Ints], count: int) -> None:
+    def job(self, job: Job) -> Job:
+        return job._replace(listing=True)
+
+    def add(self, found: Sequence[Ints], count: int) -> None:
         self.held += filter(len, found)
 
     def state(self) -> dict[str, Any]:
@@ -137,10 +146,12 @@ class First(Listing):
 class Cheapest(Question):
     """The `k` cheapest covers."""
 
+    table = tables.CHEAPEST
+
     def __init__(self, problem: Problem, k: int) -> None:
         super().__init__(problem)
         require_whole(k, "k", least=1)
-        self.k, self.name = k, f"cheapest {k}"
+        self.name = f"cheapest {k}"
         self.shortlist = Shortlist(problem._matrix, k)
         self._bound = -math.inf
         self.cutoff = self.shortlist.cutoff
@@ -150,7 +161,10 @@ class Cheapest(Question):
         """The cheapest covers so far, cheapest first."""
         return [Solution(self.problem, cover) for _, cover in self.shortlist.ranking()]
 
-    def add(self, found: list[Ints], count: int) -> None:
+    def job(self, job: Job) -> Job:
+        return job._replace(listing=True, shortlist=self.shortlist)
+
+    def add(self, found: Sequence[Ints], count: int) -> None:
         for batch in found:
             self.shortlist.offer(batch)
         self.solutions, self.cutoff = len(self.shortlist), self.shortlist.cutoff
@@ -169,12 +183,14 @@ class Cheapest(Question):
         stored.require(not any(check(self.problem, cover) for cover in state["best"]))
         self.add([as_batch(state["best"])], 0)
 
-    def incomplete(self, message: str, stats: Stats, bound: float) -> Incomplete:
-        return Incomplete(message, stats, tuple(self.best), self.costs(lambda: bound)[1])
+    def incomplete(self, message: str, stats: Stats, bound: Callable[[], float]) -> Incomplete:
+        return Incomplete(message, stats, tuple(self.best), self.costs(bound)[1])
 
 
 class Sample(Question):
     """`n` solutions at random. `solutions` is how many there were to draw from."""
+
+    table = tables.SAMPLE
 
     def __init__(self, problem: Problem, n: int, seed: int | None, memory: int | None) -> None:
         super().__init__(problem)
@@ -189,7 +205,10 @@ class Sample(Question):
     def settled(self) -> bool:
         return not self.n
 
-    def add(self, found: list[Ints], count: int) -> None:
+    def job(self, job: Job) -> Job:
+        return job._replace(limit=self.n, seed=self.seed, memory=self.memory)
+
+    def add(self, found: Sequence[Ints], count: int) -> None:
         self.solutions = count
         for batch in found:
             self._keep([option for option in row if option >= 0] for row in batch.tolist())
@@ -209,21 +228,17 @@ class Sample(Question):
 class Prediction(Question):
     """What it would take to visit every solution."""
 
-    name = "estimate"
+    name, table = "estimate", tables.ESTIMATE
+    estimate: Estimate | None = None
 
-    def __init__(self, problem: Problem, seed: int | None) -> None:
-        super().__init__(problem)
-        self.seed = int(seed) if isinstance(seed, Integral) else seed  # `random` refuses NumPy's
-        self.estimate: Estimate | None = None
-
-    def add(self, found: list[Estimate], count: int) -> None:
+    def add(self, found: Sequence[Estimate], count: int) -> None:
         self.estimate = found[-1] if found else self.estimate
 
 
 class Each(Question):
     """For each case: its solutions up to `limit`, and the first. It holds `Answers`."""
 
-    name = "each"
+    name, table = "each", tables.EACH
 
     def __init__(
         self, problem: Problem, cases: Iterator[Cases], limit: int | None, size: int = 0
@@ -235,7 +250,10 @@ class Each(Question):
         self._size = size  # how many cases there are, if that is known
         self._answered = 0
 
-    def add(self, found: list[Answers], count: int) -> None:
+    def job(self, job: Job) -> Job:
+        return job._replace(cases=self.cases, limit=self.limit)
+
+    def add(self, found: Sequence[Answers], count: int) -> None:
         self.held += found
 
     def share(self) -> float:
@@ -247,5 +265,5 @@ class Each(Question):
         self._answered += len(answers.counts)
         return answers
 
-    def incomplete(self, message: str, stats: Stats, bound: float) -> Incomplete:
+    def incomplete(self, message: str, stats: Stats, bound: Callable[[], float]) -> Incomplete:
         return Incomplete(f"{message}, with {self._answered:,} done", stats)

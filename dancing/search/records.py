@@ -9,15 +9,14 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from dancing.methods import stored
-from dancing.methods.method import Method
+from dancing.methods.portfolio import Portfolio
 from dancing.model.errors import Error, InputError
 from dancing.model.matrix import Ints
 from dancing.model.stats import Stats
 from dancing.runtime import clock, files, signals
-from dancing.search import checkpoint
+from dancing.search import checkpoint, migrations
 from dancing.search.dependents import Mark
 from dancing.search.output import Destination, Output
-from dancing.search.portfolio import Portfolio
 from dancing.search.questions import Question
 from dancing.search.settings import Settings
 
@@ -54,7 +53,7 @@ class Records:
         if self._destination:
             path = None if self._checkpoint is None else self._path
             self._output = self._files.enter_context(closing(Output(self._destination, mark, path)))
-        finished = saved and methods.done and not self._question.held  # and so never changes
+        finished = saved and methods.report.done and not self._question.held  # and so never changes
         if self._checkpoint is not None and not finished:
             self._began = self._due = clock.now()
         return methods
@@ -63,18 +62,18 @@ class Records:
         if self._output:
             self._output.write(batch, self._question.solutions)
 
-    def save_if_due(self, methods: Method, stats: Callable[[], Stats]) -> None:
+    def save_if_due(self, methods: Portfolio, stats: Callable[[], Stats]) -> None:
         """Save often while the search is young, so that it never loses much of its work."""
         if (began := clock.now()) < self._due:
             return
         affordable = (began - self._began) * _SAVING_SHARE * _SAVED_BYTES_A_SECOND
-        if methods.state_bytes() <= affordable:
+        if methods.report.state_bytes <= affordable:
             self.save(methods, stats())
             now = clock.now()
             interval = min(max((now - self._began) / 2, _SHORTEST_INTERVAL), _LONGEST_INTERVAL)
             self._due = now + max(interval, (now - began) / _SAVING_SHARE)
 
-    def save(self, methods: Method, stats: Stats) -> None:
+    def save(self, methods: Portfolio, stats: Stats) -> None:
         if self._due == math.inf:
             return
         with signals.deferred():
@@ -110,8 +109,8 @@ class Records:
         with suppress(FileNotFoundError), self._path.open("rb") as opened:
             data = opened.read(len(checkpoint.MAGIC))
             saved = checkpoint.decode(data + opened.read() if data == checkpoint.MAGIC else data)
-            # One for a tiling that version 1.0 ruled out holds no work, so the search begins anew.
-            if saved.problem != checkpoint.fingerprint(self._question.problem, ruled_out=True):
+            ruled_out = migrations.as_ruled_out(self._question.problem)
+            if saved.problem != checkpoint.fingerprint(ruled_out):
                 return saved
         return None
 

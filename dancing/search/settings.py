@@ -10,19 +10,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from dancing.methods.method import DEFAULT_MEMORY
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.stats import Progress
+from dancing.parallel.workers import Workers
 from dancing.planning.plan import KERNELS, SOLVERS
 from dancing.runtime.cores import usable_cores
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-WorkerCount = int | Literal["auto"] | None
+WorkerCount = int | Literal["auto", "adaptive"] | None
 FilePath = str | os.PathLike[str]
-
-_DEFAULT_MEMORY = 1 << 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +33,7 @@ class Settings:
     depth: int = 3
     kernel: str | None = None
     limit: int | None = None
+    exhaustive: bool = False
     seed: int | None = None
     timeout: float | None = None
     checkpoint: FilePath | None = None
@@ -41,7 +42,9 @@ class Settings:
     progress: Callable[[Progress], object] | None = None
 
     def __post_init__(self) -> None:
-        limits.require_within(self.worker_count, limits.WORKERS, "workers")
+        if self.workers not in (None, "auto", "adaptive"):
+            require_whole(self.workers, "workers", ", 'auto' or 'adaptive'")
+            limits.require_within(int(self.workers or 0), limits.WORKERS, "workers")
         require_whole(self.depth, "depth")
         if self.limit is not None:
             require_whole(self.limit, "limit")
@@ -63,15 +66,11 @@ class Settings:
         if len(set(map(os.path.realpath, files))) < len(files):
             raise InputError(f"{self.output} cannot be both the checkpoint and the output")
 
-    @property
-    def worker_count(self) -> int:
-        """How many workers were asked for; 0 for none."""
-        if self.workers is None:
-            return 0
-        if self.workers == "auto":
-            return usable_cores()
-        require_whole(self.workers, "workers", " or 'auto'")
-        return int(self.workers)
+    def new_workers(self) -> Workers:
+        if self.workers == "adaptive":
+            return Workers(0, self.executor, self.depth, 0 if self.executor else limits.WORKERS)
+        count = usable_cores() if self.workers == "auto" else int(self.workers or 0)
+        return Workers(count, self.executor, self.depth)
 
     @property
     def timeout_message(self) -> str:
@@ -84,7 +83,7 @@ class Settings:
 
 def checked_memory(memory: int | None) -> int:
     if memory is None:
-        return _DEFAULT_MEMORY
+        return DEFAULT_MEMORY
     require_whole(memory, "memory", ", in bytes")
     return int(memory)
 

@@ -8,31 +8,19 @@ from functools import partial
 import numpy as np
 
 from dancing.kernels.kernel import Harvest, Kernel, Probe
-from dancing.kernels.task import Branching, Task, root_path
+from dancing.kernels.task import Branching, Task
 from dancing.model.matrix import Ints, Longs, Matrix
-from dancing.model.problem import Problem
-from dancing.symmetry import orbits
 from dancing.symmetry.groups import Group
 
 _CELLS = 1 << 18  # ranks compared at once
 
 
-def least_of_each_class(
-    problem: Problem, group: Group, exhaustive: bool
-) -> tuple[list[Task], Callable[[Kernel, Matrix], Kernel]]:
-    """The tasks that hold those solutions, and a wrapper for the kernel that lets only them by.
-
-    The ranks depend on the problem and its group alone, so any run can resume another.
-    """
-    root = Task(root_path(problem))
-    split = orbits.split(problem._matrix, group, root)
-    roots = [Task(branch.task.path) for branch in split.branches] if split else [root]
-    leaders = split.leaders if split else []
-    ranks = np.arange(problem.option_count, dtype=np.int32)
+def least_only(group: Group, leaders: list[int]) -> Callable[[Kernel, Matrix], Kernel]:
+    """A wrapper for kernels, under which the options that are `leaders` rank first."""
+    ranks = np.arange(group.options.shape[1], dtype=np.int32)
     ranks[leaders] = np.arange(-len(leaders), 0)
     # A last column gives a rank to the -1 that pads a batch.
-    wrapper = partial(LeastOnly, np.pad(ranks[group.options], ((0, 0), (0, 1))))
-    return [root] if exhaustive else roots, wrapper
+    return partial(LeastOnly, np.pad(ranks[group.options], ((0, 0), (0, 1))))
 
 
 class LeastOnly(Kernel):

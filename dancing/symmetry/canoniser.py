@@ -27,9 +27,7 @@ from dancing.symmetry.leaves import leaves
 from dancing.symmetry.orbits import weighted_tasks
 
 _MOST_FOR_PRUNING = 64  # symmetries: a larger group is better used by merging nodes
-# Symmetries: comparing with as many images takes a canonical form's time. A checkpoint of classes
-# does not say which side of this it was on, so changing it changes the format.
-_MOST_FOR_CLASSES = 1000
+_MOST_FOR_CLASSES = 1000  # symmetries: comparing with as many images takes a canonical form's time
 _MOST_CELLS = 20_000_000  # in a listed group
 _PROBING_SHARE = 0.1
 _MOST_REMEMBERED = 1_000_000  # leaves
@@ -85,10 +83,13 @@ class Canoniser:
             return None
         return weighted_tasks(self._matrix, group, self._root) if len(group) > declared else []
 
-    def survey(self, _: None) -> tuple[Group | None, str]:
-        """The whole group, if it is small; and the version on which canonical forms depend."""
-        version = f"{import_module('igraph').__version__}/{_FORMS_VERSION}"
-        return self._listed(self._whole, _MOST_FOR_CLASSES), version
+    def survey(self, listed: bool | None) -> tuple[Group | None, str]:
+        """The whole group, if it is to be `listed` or else is small; and the version on which
+        canonical forms depend."""
+        most = _MOST_FOR_CLASSES if listed is None else _MOST_CELLS if listed else 0
+        return self._listed(
+            self._whole, most
+        ), f"{import_module('igraph').__version__}/{_FORMS_VERSION}"
 
     def form(self, solution: list[int]) -> bytes:
         """The same for solutions of one class.

@@ -60,8 +60,8 @@ def weighted_tasks(matrix: Matrix, group: Group, path: Ints) -> list[Task]:
 def split(matrix: Matrix, group: Group, task: Task) -> Split | None:
     """Divide a task that the group preserves, unless that gains nothing or takes too many.
 
-    The `leaders` at the root decide which solution of a class is listed, so the choice of the
-    pivot and the limits here are part of the checkpoint's format (docs/counting.md).
+    The `leaders` at the root decide which solution of a class is listed. Checkpoints of releases
+    1.0 and 1.1 do not store them, so another rule here needs this one as a migration.
     """
     live, _, lower, upper = follow(matrix, task.path)
     item = _pivot(matrix, group, live, lower)

@@ -14,16 +14,18 @@ import dancing
 from dancing.methods.method import Turn
 from dancing.methods.outside.method import Weights
 from dancing.planning.plan import SOLVERS
+from dancing.search.questions import Listing
+from tests.search.samples import job_of
 from tests.support import brute_force, random_problem, restricted, without_children
 
 LIMIT = 6
 
 
 def is_refuted(problem):
-    with closing(Weights(problem)) as weights:
-        while not (weights.done or weights.gave_up):
-            weights.advance(Turn(1))
-    return weights.done
+    with closing(Weights(job_of(Listing(problem)))) as weights:
+        while not ((report := weights.advance(Turn(1))).done or report.gave_up):
+            pass
+    return report.done
 
 
 def main(total=10_000):

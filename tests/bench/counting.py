@@ -50,7 +50,7 @@ CASES = [  # a command, its answer, and a peer
 def ours(command, answer, checkpoint):
     """The summary of one run, and its peak memory in megabytes."""
     checkpoint.unlink(missing_ok=True)
-    process, peak = start(command, "--json"), 0
+    process, peak = start(command, "--json", *["-j0"] * ("-j" not in command)), 0
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(peak, psutil.Process(process.pid).memory_info().rss)

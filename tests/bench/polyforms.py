@@ -21,7 +21,9 @@ def main():
     for pieces, board, size in TILINGS:
         line = f"tiling --board {board} --pieces {pieces} --limit 1 -s --json --timeout {LIMIT}"
         started = time.perf_counter()
-        done = subprocess.run([sys.executable, "-m", "dancing", *line.split()], capture_output=True)
+        done = subprocess.run(
+            [sys.executable, "-m", "dancing", *line.split(), "-j0"], capture_output=True
+        )
         seconds = time.perf_counter() - started
         *found, summary = map(json.loads, done.stdout.splitlines())
         assert all(len(solution["options"]) == size for solution in found)

@@ -35,7 +35,7 @@ def cpu():
 def timed(*words):
     began, used = time.perf_counter(), cpu()
     done = subprocess.run(
-        [sys.executable, "-m", "dancing", *words], capture_output=True, text=True, check=True
+        [sys.executable, "-m", "dancing", *words, "-j0"], capture_output=True, text=True, check=True
     )
     return time.perf_counter() - began, cpu() - used, done.stdout
 

@@ -37,7 +37,7 @@ class Run(NamedTuple):
 
 def ours(file, *flags):
     """One count by the command line, or None if it timed out."""
-    command = [sys.executable, "-m", "dancing", "solve", file, "--count", "--json", *flags]
+    command = [sys.executable, "-m", "dancing", "solve", file, "--count", "--json", "-j0", *flags]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     began = time.perf_counter()
     with subprocess.Popen(command, env=AS_INSTALLED, **pipes) as process:

@@ -66,7 +66,9 @@ def with_dancing(file, answers):
     """Wall and CPU seconds."""
     before, started = os.times(), time.perf_counter()
     with answers.open("wb") as out:
-        subprocess.run([sys.executable, "-m", "dancing", "sudoku", file], stdout=out, check=True)
+        subprocess.run(
+            [sys.executable, "-m", "dancing", "sudoku", "-j0", file], stdout=out, check=True
+        )
     return time.perf_counter() - started, sum(os.times()[2:4]) - sum(before[2:4])
 
 

@@ -14,10 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import dancing
-from dancing.parallel.workers import Workers
-from dancing.search.planner import methods_for
 from dancing.search.questions import Count
-from dancing.search.settings import Settings
 from tests.bench import problems
 from tests.cli.running import start
 from tests.methods.counting.designs import (
@@ -28,6 +25,7 @@ from tests.methods.counting.designs import (
     steiner,
     undeclared,
 )
+from tests.search.samples import stats_of
 
 
 def seconds_of(problem, flags="", answer=None):
@@ -35,7 +33,7 @@ def seconds_of(problem, flags="", answer=None):
     with tempfile.TemporaryDirectory() as folder:
         dancing.write(problem, file := Path(folder, "problem.dlx"))
         began, before = time.perf_counter(), sum(os.times()[2:4])
-        out, _ = start(f"solve {flags} --json", file).communicate()
+        out, _ = start(f"solve {flags} --json -j 0", file).communicate()
     wall, cpu = time.perf_counter() - began, sum(os.times()[2:4]) - before
     summary = json.loads(out.splitlines()[-1])
     assert answer is None or not summary["complete"] or summary["solutions"] == answer, summary
@@ -90,31 +88,15 @@ def _with_square():
 
 def no_symmetry():
     """The time that the method itself takes, which noise would hide in a comparison of runs."""
-    from dancing.methods.symmetric.count import Symmetric
-
-    advance, left, spent = Symmetric.advance, Symmetric.seconds_left, [0.0]
-
-    def timed(function):
-        def call(*arguments):
-            began = time.perf_counter()
-            result = function(*arguments)
-            spent[0] += time.perf_counter() - began
-            return result
-
-        return call
-
-    Symmetric.advance, Symmetric.seconds_left = timed(advance), timed(left)
     queens = problems.as_problem(problems.queens(15)).restrict(exclude=[1])
     for name, problem in [
         ("queens-15 less a square", queens),
         ("transversals of a random square", _random_transversals(15)),
         ("words-4x5", problems.PROBLEMS["words-4x5"]()),
     ]:
-        spent[0], began = 0.0, time.perf_counter()
-        dancing.count(problem)
-        seconds = time.perf_counter() - began
-        print(f"{name:35} {seconds:6.2f} s, of which {spent[0] / seconds:.1%} looking")
-    Symmetric.advance, Symmetric.seconds_left = advance, left
+        stats = stats_of(dancing.count, problem)
+        looking = sum(line.seconds for line in stats.methods if line.name == "symmetry")
+        print(f"{name:35} {stats.seconds:6.2f} s, of which {looking / stats.seconds:.1%} looking")
 
 
 def _random_transversals(order):
@@ -140,19 +122,12 @@ def brute_force(seeds=range(5000)):
         expected = support.brute_force(problem)
         contract.check_all_symmetries(problem, expected, rng)
         with contract.erratically(rng):
-            counted = contract.answer_alone(
-                partial(Count, problem), _place_of_symmetry(problem), None, rng
-            )
+            counted = contract.answer_alone(partial(Count, problem), "symmetry", rng)
         assert counted is None or counted.solutions == len(expected), seed
         by_symmetry += counted is not None
         symmetric += len(set(map(least_image(problem), expected))) < len(expected)
     print(f"{len(seeds):,} problems agree: {symmetric:,} have fewer classes than solutions, and")
     print(f"{by_symmetry:,} were counted by the method for symmetry alone")
-
-
-def _place_of_symmetry(problem):
-    methods = methods_for(Count(problem), Settings(), Workers()).methods
-    return [method.name for method in methods].index("symmetry")
 
 
 TOPICS = [

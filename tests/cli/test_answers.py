@@ -46,7 +46,7 @@ def test_json_has_options_and_grids_and_then_a_summary():
         ),
         key=str,
     )
-    assert list(summary) == ["solutions", "complete", "nodes", "kernel", "seconds"]
+    assert list(summary) == ["solutions", "complete", "nodes", "kernel", "seconds", "methods"]
     assert (summary["solutions"], summary["complete"]) == (4, True)
 
 

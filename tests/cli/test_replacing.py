@@ -133,7 +133,7 @@ def test_an_output_is_kept_until_its_checkpoint_is_finished(saved, other):
 
 
 def test_so_is_that_of_a_release_until_its_checkpoint_is_deleted():
-    for file in (ROOT / "tests/released/files").glob("command-queens.*"):
+    for file in (ROOT / "tests/released/files-1.0").glob("command-queens.*"):
         shutil.copy(file, ".")
     assert "unfinished checkpoint" in run("queens --output command-queens.out").refusal
     Path("command-queens.checkpoint").unlink()

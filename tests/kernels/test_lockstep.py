@@ -28,7 +28,7 @@ def compiled():
 
 @pytest.fixture(scope="module", autouse=True)
 def for_any_number_of_cases():
-    with mock.patch("dancing.methods.cases._fewest_for_lockstep", return_value=1):
+    with mock.patch("dancing.parallel.case_runner._fewest_for_lockstep", return_value=1):
         yield
 
 

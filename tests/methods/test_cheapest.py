@@ -15,19 +15,20 @@ from hypothesis import strategies as st
 
 import dancing
 from dancing.kernels.task import Task, as_path, root_path
-from dancing.methods.method import Turn
+from dancing.methods.method import Report, Turn
+from dancing.methods.outside.messages import Finding
 from dancing.methods.priced import ascent, fresh
 from dancing.methods.priced.ascent import Ascent
 from dancing.methods.priced.fixed import FixedPrices
 from dancing.methods.priced.method import BranchAndBound
-from dancing.methods.priced.optimiser import Finding, Optimiser
+from dancing.methods.priced.optimiser import Optimiser
 from dancing.methods.priced.relaxation import Relaxation
 from dancing.model import limits
 from dancing.parallel.backlog import Backlog
-from dancing.parallel.workers import Workers
 from dancing.planning.plan import KERNELS, Plan
 from dancing.search.questions import Cheapest
 from tests.bench import hard_problems
+from tests.search.samples import job_of
 from tests.support import (
     FIELD,
     brute_force,
@@ -104,11 +105,11 @@ def test_any_run_of_pauses_splits_and_lost_replies_finds_the_cheapest(seed, k):
         kind(Plan("links").build(matrix), matrix, k) for kind in (fresh.FreshPrices, FixedPrices)
     ]
     kernels[0]._handover.reach = rng.choice((0, 0, 4))  # or the inner kernel would do it all
-    tasks, method = [Task(root_path(problem))], BranchAndBound(problem, Workers(), None, k)
+    tasks, method = [Task(root_path(problem))], BranchAndBound(job_of(question))
     while tasks:
         if rng.random() < 0.1:
             method._backlog = Backlog(tasks)
-            bound = question.incomplete("", dancing.Stats(), method.bound(0.5)).bound
+            bound = question.incomplete("", dancing.Stats(), lambda: method._bound(0.5)).bound
             assert bound is None or all(bound <= cost for cost in all_costs(problem))
         task, kernel = tasks.pop(rng.randrange(len(tasks))), rng.choice(kernels[:1] + kernels)
         tasks += [task.backtrack()] if task.forks else []
@@ -168,13 +169,13 @@ def test_highs_can_be_forced(seed, k):
 def test_highs_finds_the_cheapest_and_never_overstates_its_bound(seed, k):
     problem = priced_problem(random.Random(seed))
     question, covers = Cheapest(problem, k), set(brute_force(problem))
-    highs = Optimiser(problem, question.shortlist, favourite=True, forced=True)
+    highs, report = Optimiser(job_of(question, kernel="highs")), Report()
     with without_children():
-        while not (highs.done or highs.gave_up):
-            question.add(found := highs.advance(Turn(1)), 0)
-            covers -= {tuple(batch[0].tolist()) for batch in found}
-            assert all(dancing.Solution(problem, c).cost >= highs.bound(0) for c in covers)
-    if highs.done:
+        while not (report.done or report.gave_up):
+            question.add((report := highs.advance(Turn(1))).found, 0)
+            covers -= {tuple(batch[0].tolist()) for batch in report.found}
+            assert all(dancing.Solution(problem, c).cost >= report.bound for c in covers)
+    if report.done:
         assert_cheapest(problem, question.best, k)
 
 
@@ -197,7 +198,7 @@ def test_a_priced_roster_with_no_cover_is_refuted():
 
 def test_a_cover_that_breaks_a_rule_is_refused():
     problem = dancing.Problem.from_options(["ab", "a", "b"])
-    highs = Optimiser(problem, Cheapest(problem, 1).shortlist, favourite=True)
+    highs = Optimiser(job_of(Cheapest(problem, 1)))
     with pytest.raises(dancing.Error, match="item 'b' is covered 0 times"):
         highs._hear(Finding(covers=(as_path([1]),)))
 

@@ -1,6 +1,7 @@
 """Every method gives the right answer under any sequence of advance, split, stop and resume.
 
-The planner's methods for each question are found, not listed, so a new one is tried at once.
+Each row of each table is tried, so a new one is tried at once. On tiny problems a method may give
+up, but none may dawdle, and each must answer some.
 """
 
 import json
@@ -15,25 +16,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dancing
-from dancing.methods.method import Turn
+from dancing.methods.method import Entrant, Method, Report, Role, Turn
+from dancing.methods.portfolio import Portfolio
 from dancing.methods.sample import bucketing, unranking
-from dancing.methods.symmetric import crew
 from dancing.parallel.transport import Outcome, Transport, never
 from dancing.parallel.workers import Workers
 from dancing.planning import parts
 from dancing.planning.plan import KERNELS
 from dancing.runtime import clock
-from dancing.search import questions
+from dancing.search import questions, tables
 from dancing.search.cases import as_pairs, read_cases
-from dancing.search.planner import methods_for
-from dancing.search.portfolio import Portfolio
-from dancing.search.settings import Settings
+from dancing.symmetry.groups import group_of
 from tests.methods.counting.boards import symmetric_problem
 from tests.methods.counting.designs import least_image, undeclared
+from tests.search.samples import alone, job_of
 from tests.support import brute_force, forcing_large_groups, random_problem
 
 FEW = 8  # solutions; other solvers take a millisecond over each
-MOST_STOPS = 100
+MOST_STOPS, MOST_TURNS = 100, 100_000
 MOST_METHODS = None  # that answer each question
 pytestmark = pytest.mark.usefixtures("childless")
 
@@ -64,26 +64,24 @@ class Erratic(Transport):
         return Outcome(ticket, reply)
 
 
-def answer_alone(ask, place, kernel, rng):
-    """The question as answered by its method at `place`; None if that gives up, or is not there."""
+def answer_alone(ask, name, rng, **keywords):
+    """The question as answered by the method of this name; None if that bows out."""
 
     def begin():
-        question, workers = ask(), Workers(rng.choice((0, 2)), depth=rng.randint(0, 3))
-        if workers.count:
-            workers.open = lambda service: Erratic(service, rng)
-        every = methods_for(question, Settings(kernel=kernel), workers)
-        alone = every.methods[place : place + 1]
-        return question, alone and Portfolio(alone, ledger=every._ledger)
+        question, workers = ask(), {"workers": rng.choice((0, 2)), "depth": rng.randint(0, 3)}
+        return question, Portfolio(alone(job_of(question, **workers, **keywords), name))
 
     question, method = begin()
-    # Stops must run out, since a gamble saves nothing. Cases and estimates are never stopped.
+    # Stops must run out, since some methods save nothing. Cases and estimates are never stopped.
     stops = 0 if question.name in ("each", "estimate") else MOST_STOPS
-    while method and not method.done:
-        if method.methods[0].gave_up or (method.methods[0].apart and method.count > FEW):
-            return None
-        question.add(method.advance(Turn(0, None, question.cutoff)), method.count)
-        assert 0 <= method.share() <= 1
-        if stops and rng.random() < 0.1:
+    (row,) = (row for row in question.table if row.name == name)
+    for _ in range(MOST_TURNS):
+        if method.report.done or not method._running or (row.apart and method.report.count > FEW):
+            break
+        report = method.advance(Turn(0, None, question.cutoff))
+        question.add(report.found, report.count)
+        assert not method._running or (method.seconds_left() or 0) >= 0
+        if stops and method._running and rng.random() < 0.1:
             stops -= 1
             if rng.random() < 0.5:
                 method.close()
@@ -91,13 +89,12 @@ def answer_alone(ask, place, kernel, rng):
             method.close()
             question, method = begin()
             question.restore(asked)
-            method.restore(state)
-            question.add([], method.count)
-    if method:
-        method.close()
-        question.answered_by = f"{method.methods[0].name} on {method.plan.kernel}"
-        return question
-    return None
+            question.add([], method.restore(state).count)
+    else:
+        pytest.fail(f"{name} neither answers nor gives up")
+    method.close()
+    question.answered_by = f"{name} on {method.report.plan.kernel}"
+    return question if method.report.done else None
 
 
 @contextmanager
@@ -106,17 +103,21 @@ def erratically(rng):
     with (
         patch.object(clock, "now", lambda: next(looks) / 1000),
         patch.object(parts, "_TINY", 0),
-        patch.object(crew, "Pool", lambda service, size: Erratic(service, rng)),
+        patch.object(Workers, "open", lambda _, service: Erratic(service, rng)),
         forcing_large_groups(rng),
     ):
         yield
 
 
-def answers(ask, rng):
+def answers(ask, rng, **keywords):
+    """By each method that does not bow out; by the first also on a forced kernel."""
+    table = ask().table
+    ways = [(table[0].name, rng.choice(KERNELS)), *((row.name, None) for row in table)]
     with erratically(rng):
-        places = range(len(methods_for(ask(), Settings(), Workers()).methods))
-        ways = [(0, rng.choice(KERNELS)), *((place, None) for place in places)]
-        tried = (answer_alone(ask, *way, rng) for way in rng.sample(ways, len(ways)))
+        tried = (
+            answer_alone(ask, name, rng, kernel=kernel, **keywords)
+            for name, kernel in rng.sample(ways, len(ways))
+        )
         found = list(islice(filter(None, tried), MOST_METHODS))
     assert found
     return found
@@ -143,27 +144,30 @@ def check_small_limits(problem, expected, rng):
         while not done:
             question, wanted = ask(problem), rng.randint(1, 3)
             kernel = rng.choice((None, None, "plain", "cadical", "highs"))
-            method = methods_for(question, Settings(limit=wanted, kernel=kernel), Workers())
-            for gamble in method._gambles:
-                gamble.set_up_seconds = rng.choice((-1e-3, 0, 1))
+            job = job_of(question, limit=wanted, kernel=kernel)
+            starts = [(row, rng.choice((-1e-3, 0, 1))) for row in job.table]
+            table = [row._replace(set_up=lambda _, start=start: start) for row, start in starts]
+            method = Portfolio(job._replace(table=table))
             if saved:
                 question.restore(saved[0])
                 method.restore(saved[1])
-            quota = method.count + wanted
-            while not (method.done or question.held or method.count >= quota):
-                question.add(method.advance(Turn(0, wanted)), method.count)
+            report = method.report
+            quota = report.count + wanted
+            while not (report.done or question.held or report.count >= quota):
+                report = method.advance(Turn(0, wanted))
+                question.add(report.found, report.count)
             if question.held:
                 taken += map(tuple, question.held.popleft().tolist())
             method.close()
             saved = json.loads(json.dumps([question.state(), method.state()]))
-            done = method.done and not question.held
-            assert method.count <= len(expected)
-        assert method.count == len(expected)
+            done = report.done and not question.held
+            assert report.count <= len(expected)
+        assert report.count == len(expected)
         assert ask is questions.Count or sorted(taken) == expected
 
 
 def check_classes(problem, expected, rng):
-    group = questions.Count(problem, distinct=True).group
+    group = group_of(problem)
     images = group.options.tolist() if group else [range(problem.option_count)]
 
     def least(solution):
@@ -179,12 +183,11 @@ def check_classes(problem, expected, rng):
 def check_all_symmetries(problem, expected, rng):
     least, problem = least_image(problem), problem.with_all_symmetries()
     classes, exhaustive = sorted(set(map(least, expected))), rng.random() < 0.1
-    with erratically(rng):
-        counted = answer_alone(lambda: questions.Count(problem, True), 0, None, rng)
-        listed = answer_alone(lambda: questions.Listing(problem, True, exhaustive), 0, None, rng)
-    assert counted.solutions == len(classes)
-    assert sorted(map(least, rows(listed))) == classes
-    assert {*rows(listed)} <= {*expected}
+    for question in answers(lambda: questions.Count(problem, True), rng):
+        assert question.solutions == len(classes)
+    for question in answers(lambda: questions.Listing(problem, True), rng, exhaustive=exhaustive):
+        assert sorted(map(least, rows(question))) == classes
+        assert {*rows(question)} <= {*expected}
 
 
 def check_cheapest(problem, expected, rng):
@@ -220,7 +223,7 @@ def check_each(problem, expected, rng):
 
 
 def check_estimate(problem, expected, rng):
-    for question in answers(lambda: questions.Prediction(problem, 0), rng):
+    for question in answers(lambda: questions.Prediction(problem), rng, seed=0):
         assert question.estimate.probes or question.estimate.solutions == len(expected)
 
 
@@ -241,3 +244,61 @@ def test_the_contract(check, seed):
     rng = random.Random(seed)
     problem = problem_for(check, rng)
     check(problem, brute_force(problem), rng)
+
+
+TABLES = {
+    check_count: [tables.COUNT],
+    check_listing: [tables.LIST],
+    check_classes: [tables.COUNT_CLASSES, tables.LIST_CLASSES],
+    check_all_symmetries: [tables.COUNT_ALL_CLASSES, tables.LIST_ALL_CLASSES],
+    check_cheapest: [tables.CHEAPEST],
+    check_sample: [tables.SAMPLE],
+    check_each: [tables.EACH],
+    check_estimate: [tables.ESTIMATE],
+}
+
+
+def idle_rows(check, problems=300):
+    """The names in the check's tables under which none of so many problems is answered."""
+    idle = {(id(table), row.name) for table in TABLES[check] for row in table}
+    answer = answer_alone
+
+    def noting(ask, name, rng, **keywords):
+        if question := answer(ask, name, rng, **keywords):
+            idle.discard((id(question.table), name))
+        return question
+
+    with patch.dict(globals(), answer_alone=noting):
+        for seed in range(problems):
+            problem = problem_for(check, rng := random.Random(seed))
+            check(problem, brute_force(problem), rng)
+            if not idle:
+                break
+    return {name for _, name in idle}
+
+
+@pytest.mark.parametrize("check", TABLES)
+def test_every_method_answers_some_problem(check):
+    assert idle_rows(check) == set()
+
+
+def test_every_table_is_tried():
+    every = [table for name, table in vars(tables).items() if type(table) is list]
+    assert all(any(table in tried for tried in TABLES.values()) for table in every)
+
+
+@pytest.mark.parametrize("gives_up", [False, True])
+def test_a_method_that_does_nothing_fails(gives_up, monkeypatch):
+    class Idle(Method):
+        def advance(self, turn):
+            return Report(gave_up=gives_up)
+
+    table = [*tables.ESTIMATE, Entrant("idle", lambda _: Idle(), Role.ANSWERS)]
+    monkeypatch.setattr(questions.Prediction, "table", table)
+    monkeypatch.setitem(TABLES, check_estimate, [table])
+    monkeypatch.setitem(globals(), "MOST_TURNS", 2000)
+    if gives_up:
+        assert idle_rows(check_estimate, problems=3) == {"idle"}
+    else:
+        with pytest.raises(pytest.fail.Exception, match="idle neither answers nor gives up"):
+            idle_rows(check_estimate, problems=3)

@@ -18,15 +18,25 @@ from hypothesis import strategies as st
 import dancing
 from dancing.kernels.task import root_path
 from dancing.methods.ledger import Ledger
-from dancing.methods.method import Turn
+from dancing.methods.method import Report, Turn
 from dancing.methods.outside import clauses, linear, method, weights
 from dancing.methods.outside.proof import Proof
 from dancing.methods.outside.remainder import Remainder
 from dancing.methods.tree import TreeSearch
 from dancing.planning.plan import SOLVERS
+from dancing.search.questions import Listing
 from tests.bench import hard_problems
 from tests.cli.running import run
-from tests.search.samples import children, is_gone, listed, python, queens, stats_of, wait_until
+from tests.search.samples import (
+    children,
+    is_gone,
+    job_of,
+    listed,
+    python,
+    queens,
+    stats_of,
+    wait_until,
+)
 from tests.support import (
     OwnSteps,
     brute_force,
@@ -52,7 +62,7 @@ def hard(tmp_path):
 @pytest.fixture
 def idle_tree(monkeypatch):
     """So that it is another method that answers, however quick the tree may become."""
-    monkeypatch.setattr(TreeSearch, "advance", lambda _, turn: time.sleep(turn.seconds) or [])
+    monkeypatch.setattr(TreeSearch, "advance", lambda _, turn: time.sleep(turn.seconds) or Report())
 
 
 @each_solver
@@ -197,6 +207,11 @@ def test_elimination_finds_a_proof_whenever_there_is_one(modulus, options):
     assert found is None or Proof(found, modulus).argument(problem)
 
 
+def cadical_on(problem, **keywords):
+    job = job_of(Listing(problem), **keywords)
+    return method.Cadical(job._replace(ledger=Ledger(problem.option_count)))
+
+
 def test_crashes_cost_only_their_share(hard):
     problem, before, killed = hard("mols-6"), children(), set()
 
@@ -211,7 +226,7 @@ def test_crashes_cost_only_their_share(hard):
     assert list(found) == [] and len(killed) >= 3
     ending = "ended with status" if sys.platform == "win32" else "killed by signal 9"
     with pytest.raises(dancing.Error, match=f"cadical cannot answer: {ending}"):
-        solver = method.Cadical(problem, Ledger(problem.option_count), forced=True)
+        solver = cadical_on(problem, kernel="cadical")
         while True:
             solver.advance(Turn(0))
             for child in children() - before:
@@ -221,13 +236,12 @@ def test_crashes_cost_only_their_share(hard):
 @freezing
 def test_a_child_is_frozen_between_its_turns(hard):
     problem, before = hard("langford-21"), children()
-    solver = method.Cadical(problem, Ledger(problem.option_count))
+    solver = cadical_on(problem)
     while not (solver._child and solver._child._stepping):
         solver.advance(Turn(0.01))
     [child] = children() - before
-    solver.pause()
     wait_until(lambda: child.status() == psutil.STATUS_STOPPED)
-    solver.advance(Turn(0))
+    solver.advance(Turn(0, background=True))
     wait_until(lambda: child.status() != psutil.STATUS_STOPPED)
     solver.close()
     assert is_gone(child)

@@ -11,13 +11,11 @@ from scipy.stats import chisquare
 
 import dancing
 from dancing.methods.method import Turn
+from dancing.methods.portfolio import Portfolio
 from dancing.methods.sample import bucketing
-from dancing.parallel.workers import Workers
 from dancing.planning import parts
 from dancing.search import questions
-from dancing.search.planner import methods_for
-from dancing.search.settings import Settings
-from tests.search.samples import QUEENS, listed, queens
+from tests.search.samples import QUEENS, alone, job_of, leaving_out, listed, queens
 from tests.support import brute_force, problems
 
 
@@ -95,10 +93,10 @@ def test_a_sample_is_drawn_from_more_than_could_be_listed():
 def test_a_part_that_cannot_be_sampled_is_refused_only_if_the_others_have_solutions(monkeypatch):
     monkeypatch.setattr(bucketing, "_FAIR_TRIAL", -1)
     monkeypatch.setattr(bucketing, "_MONTH", 0)
-    monkeypatch.setattr("dancing.methods.outside.method.Weights.gave_up", True)
     vast = dancing.Problem.from_options(combinations(range(20), 2))
     none = dancing.Problem.from_options(["ab", "bc", "ac"] * 70)  # larger, so it comes second
-    assert dancing.sample(side_by_side(vast, none), 1, memory=0) == []
+    with leaving_out("weights"):
+        assert dancing.sample(side_by_side(vast, none), 1, memory=0) == []
     with pytest.raises(dancing.Incomplete, match="cannot draw a uniform sample"):
         dancing.sample(side_by_side(vast, vast), 1, memory=0)
 
@@ -106,11 +104,9 @@ def test_a_part_that_cannot_be_sampled_is_refused_only_if_the_others_have_soluti
 @pytest.mark.parametrize(("last", "expected"), [(queens(3), 0), (queens(6), 64)])
 def test_parts_are_solved_apart(last, expected):
     problem = side_by_side(queens(6), queens(6), last)
-    question, workers = questions.Listing(problem), Workers()
-    methods = methods_for(question, Settings(), workers).methods
-    (method,) = [each for each in methods if each.name == "parts"]
-    while not (method.done or method.gave_up):
-        question.add(method.advance(Turn(0.01)), method.count)
+    method = Portfolio(alone(job_of(question := questions.Listing(problem)), "parts"))
+    while not method.report.done:
+        question.add(method.advance(Turn(0.01)).found, 0)
     found = [tuple(row) for batch in question.held for row in batch.tolist()]
-    assert (method.done, len(found)) == (True, expected)
+    assert len(found) == expected
     assert sorted(found) == listed(problem, kernel="links")

@@ -9,10 +9,11 @@ import dancing
 from dancing.kernels.cells import CellsKernel
 from dancing.kernels.task import as_path
 from dancing.methods import restarts, tree
-from dancing.methods.ledger import Ledger
 from dancing.methods.method import Turn
+from dancing.methods.portfolio import Portfolio
 from dancing.parallel.backlog import Backlog
-from tests.search.samples import listed, queens
+from dancing.search.questions import Count, Listing
+from tests.search.samples import alone, job_of, listed, queens
 
 
 @pytest.mark.parametrize("kernel", ["plain", "links", "bitset", "sweep"])
@@ -46,12 +47,12 @@ def test_restarts_neither_lose_nor_repeat_a_solution(monkeypatch, listing, few_p
     monkeypatch.setattr(restarts, "_FIRST_PATIENCE", -31)  # so that it is 1 for eight queens
     monkeypatch.setattr(restarts, "_FEW_PAIRS", few_pairs)
     problem, found = queens(8), []
-    ledger = Ledger(problem.option_count) if listing else None
-    method = restarts.Restarts(problem, ledger, seed=1, seeking=True)
-    while not method.done:
-        found += [tuple(batch[0].tolist()) for batch in method.advance(Turn(0))]
-    assert method._patience > 10
-    assert method.count == 92
+    job = job_of((Listing if listing else Count)(problem), seed=1, limit=100)
+    portfolio = Portfolio(alone(job, "restarts"))
+    while not portfolio.report.done:
+        found += [tuple(batch[0].tolist()) for batch in portfolio.advance(Turn(0)).found]
+    assert portfolio._leader.method._patience > 10
+    assert portfolio.report.count == 92
     assert sorted(found) == (listed(problem) if listing else [])
 
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from functools import partial
+from functools import partial, partialmethod
 from itertools import combinations, product, repeat
 from pathlib import Path
 from unittest.mock import patch
@@ -12,9 +12,10 @@ from unittest.mock import patch
 import psutil
 
 import dancing
+from dancing.methods.portfolio import Portfolio
 from dancing.methods.tree import TreeSearch
-from dancing.search import planner
-from dancing.search.progress import Observer
+from dancing.search.loop import job_for
+from dancing.search.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 QUEENS = {6: 4, 8: 92, 9: 352, 10: 724, 11: 2680, 12: 14200, 13: 73712, 14: 365596}
@@ -90,12 +91,38 @@ def stuck_in_native_code(_news):
 
 def wrapped(wrapper=Throttled, **keywords):
     """A context in which every tree search has this around its kernel."""
-    tree = partial(TreeSearch, wrapper=partial(wrapper, **keywords))
-    return patch.object(planner, "TreeSearch", tree)
+    make, wrapper = TreeSearch.__init__, partial(wrapper, **keywords)
+    return patch.object(TreeSearch, "__init__", partialmethod(make, wrapper=wrapper))
+
+
+def job_of(question, **keywords):
+    return job_for(question, Settings(**keywords))
+
+
+def alone(job, name):
+    """The job with one row of its table left to apply. Tables that this nests stay whole."""
+
+    def lone(row):
+        def make(inner):
+            return row.make(inner._replace(table=job.table))
+
+        return row._replace(make=make, applies=lambda _: row.name == name, waits=False)
+
+    return job._replace(table=[*map(lone, job.table)])
+
+
+def leaving_out(*names):
+    """A context in which these entrants take no part."""
+    make = Portfolio.__init__
+
+    def without(portfolio, job):
+        make(portfolio, job._replace(table=[row for row in job.table if row.name not in names]))
+
+    return patch.object(Portfolio, "__init__", without)
 
 
 def stats_of(verb, *arguments, **keywords):
-    observer = Observer(keywords.pop("progress", None))
+    observer = dancing.Observer(keywords.pop("progress", None))
     verb(*arguments, progress=observer, **keywords)
     return observer.stats()
 

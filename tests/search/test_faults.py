@@ -17,6 +17,7 @@ import psutil
 import pytest
 
 import dancing
+from dancing import parallel, tuning
 from dancing.parallel.processes import Pool
 from dancing.parallel.transport import Inline
 from dancing.planning.plan import KERNELS
@@ -63,6 +64,8 @@ def drawn(problem, **keywords):
 def run(verb, problem, keywords, started):
     records._SHORTEST_INTERVAL = records._LONGEST_INTERVAL = 0.002
     records._SAVING_SHARE = 0.5
+    tuning.LONG_SEARCH = 0.01  # so that kills fall while adaptive workers are joining
+    parallel.workers.usable_cores = lambda: 3
     Pool.shortest_slice = Pool.longest_slice = Inline.longest_slice = 0.005
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt), wrapped(nodes=40):
@@ -92,7 +95,8 @@ def test_kills_at_random_moments(tmp_path, seed):
     files |= {"output": tmp_path / "output"} if verb is listed else {}
 
     for _ in range(4):
-        keywords = files | {"workers": rng.randint(0, 3), "depth": rng.randint(0, 4)}
+        keywords = files | {"workers": rng.choice([0, 1, 2, 3, "adaptive", "adaptive"])}
+        keywords["depth"] = rng.randint(0, 4)
         keywords["kernel"] = rng.choice([None, *KERNELS])
         started = tmp_path / "started"
         started.unlink(missing_ok=True)

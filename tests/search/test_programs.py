@@ -71,7 +71,7 @@ def test_a_signal_leaves_no_worker_and_a_checkpoint(tmp_path, prelude, ending, s
     assert (program.returncode, errors, len(workers)) == (status, "", 2)
     wait_until(lambda: all(map(is_gone, workers)))
     saved = checkpoints.decode((tmp_path / "saved").read_bytes())
-    assert saved.methods["tree"]["tasks"]
+    assert not saved.finished
     assert ending == "SIGKILL" or int(saved.answer["solutions"], 16) == int(last_count) > 0
 
 

@@ -7,6 +7,6 @@ completions, so they are merged into one *state* that counts them. The states af
 *layer*.
 
 `order` finds steps with a narrow frontier, and `steps` lays the frontier out in bits. `loop` and
-`layer` take one step, `stride` several, and `counter` all of them, within a budget of memory.
-`method` is what the planner uses.
+`layer` take one step, `shards` several, and `counter` all of them, within a budget of memory.
+`method` is what the portfolio calls.
 """

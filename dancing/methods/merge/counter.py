@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dancing.methods import stored
-from dancing.methods.merge.layer import Passage, counts, crowding, first_layer, hardly_merges
+from dancing.methods.merge.layer import Crossing, counts, crowding, first_layer, hardly_merges
+from dancing.methods.merge.shards import Carrier, Shards
 from dancing.methods.merge.steps import Steps, Words
-from dancing.methods.merge.stride import Stride
+from dancing.parallel.dispatcher import Dispatcher
+from dancing.parallel.workers import Workers
 
 _VERSION = 1
-_LONGEST_STRIDE = 32  # steps
+_LONGEST_SPAN = 32  # steps that shards take at once
 _CROWDED = 100  # partial solutions to a state, at which merging pays even a part at a time
 
 
@@ -68,16 +70,16 @@ class Counter:
         moves: The moves made from state to state, which are this search's nodes.
     """
 
-    def __init__(self, steps: Steps, memory: int, cores: int = 1) -> None:
+    def __init__(self, steps: Steps, memory: int, workers: Workers | None = None) -> None:
         self.steps = steps
         self.found = 0 if steps.length else 1
         self.pieces = [Piece(0, first_layer(steps), 1.0)] if steps.length else []
         self.moves = 0
         self._memory = memory - steps.nbytes
-        self._cores = cores
-        self._passage: Passage | None = None
-        self._stride: Stride | None = None
-        self._span = _LONGEST_STRIDE // 4  # of the next stride; it shrinks when one fails
+        self._dispatcher: Dispatcher[Shards] = Dispatcher(Carrier(steps), workers or Workers())
+        self._crossing: Crossing | None = None
+        self._shards: Shards | None = None
+        self._span = _LONGEST_SPAN // 4  # of the next shards; it shrinks when they overflow
 
     @property
     def share(self) -> float:
@@ -105,44 +107,47 @@ class Counter:
     def advance(self, deadline: float = 0.0) -> int:
         """Work for some milliseconds, or up to `deadline`. Returns the steps that this ended."""
         step, rows, _ = self.pieces[-1]
-        if not (self._passage or self._stride):
-            stride = Stride(self.steps, step, self._span, rows, self._room())
-            self._stride = None if stride.over else stride
-        return (
-            self._advance_stride(self._stride, deadline) if self._stride else self._advance_step()
-        )
+        if not (self._crossing or self._shards):
+            shards = Shards(self.steps, step, self._span, rows, self._room())
+            self._shards = None if shards.over else shards
+        if self._shards:
+            return self._advance_shards(self._shards, deadline)
+        return self._advance_step()
 
-    def _advance_stride(self, stride: Stride, deadline: float) -> int:
-        stride.advance(deadline, self._cores)
-        if not stride.over:
+    def close(self) -> None:
+        self._dispatcher.close()
+
+    def _advance_shards(self, shards: Shards, deadline: float) -> int:
+        shards.advance(self._dispatcher, deadline)
+        if not shards.over:
             return 0
         step, _, share = self.pieces[-1]
-        self._stride = None
-        if stride.failed:
-            self._span = (stride.stop - step) // 2
+        self._shards = None
+        if shards.overflowed:
+            self._span = (shards.stop - step) // 2
             return 0
-        self.moves += stride.moves
-        return self._arrive(step, stride.stop, stride.layer(), share, [])
+        self.moves += shards.moves
+        return self._arrive(step, shards.stop, shards.layer, share, [])
 
     def _advance_step(self) -> int:
         step, rows, share = self.pieces[-1]
-        passage = self._passage = self._passage or Passage(self.steps, step, rows, self._room())
-        if passage.source is not rows:  # it has another limb
-            self.pieces[-1] = Piece(step, rows := passage.source, share)
-        self.moves -= passage.moves
-        passage.advance()
-        self.moves += passage.moves
-        if not passage.over:
+        crossing = self._crossing = self._crossing or Crossing(self.steps, step, rows, self._room())
+        if crossing.source is not rows:  # it has another limb
+            self.pieces[-1] = Piece(step, rows := crossing.source, share)
+        self.moves -= crossing.moves
+        crossing.advance()
+        self.moves += crossing.moves
+        if not crossing.over:
             return 0
 
-        layer, taken = passage.layer(), share * passage.read / len(rows)
-        self._passage = None
-        unread = [Piece(step, rows[passage.read :].copy(), share - taken)] if passage.full else []
+        layer, taken = crossing.layer(), share * crossing.read / len(rows)
+        self._crossing = None
+        unread = [Piece(step, rows[crossing.read :].copy(), share - taken)] if crossing.full else []
         return self._arrive(step, step + 1, layer, taken, unread)
 
     def _arrive(self, start: int, stop: int, layer: Words, share: float, rest: list[Piece]) -> int:
         """The last piece goes only at the end, since a count that runs out of memory is saved."""
-        self._span = min(self._span + 1 + self._span // 2, _LONGEST_STRIDE)
+        self._span = min(self._span + 1 + self._span // 2, _LONGEST_SPAN)
         if stop == self.steps.length:
             self.found += sum(counts(self.steps, layer))
         elif len(layer):

@@ -40,7 +40,7 @@ def hardly_merges(steps: Steps, layer: Words) -> bool:
     return len(layer) >= _TELLING_ROWS and crowding(steps, layer) < 1.2
 
 
-class Passage:
+class Crossing:
     """The states of `source` on their way over one step, into a layer of at most `room` bytes.
 
     Attributes:
@@ -81,7 +81,7 @@ class Passage:
         tally[loop.LOGGED] = 0
         tables = self._effects, self._rule, self.source, self._target, self._slots
         stop = min(self.read + _SLICE // self._ways + 1, len(self.source))
-        loop.cross(loop.Crossing(*tables, tally, self._wanted, self._log), stop)
+        loop.cross(loop.Tables(*tables, tally, self._wanted, self._log), stop)
         self.read, self._made, self.moves, logged = tally.tolist()
         self.full = self.read < len(self.source) and self._made + self._ways > self._most
         return self._log[:logged]

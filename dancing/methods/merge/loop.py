@@ -26,7 +26,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
 
-class Crossing(NamedTuple):
+class Tables(NamedTuple):
     effects: Words3D  # of the step's options
     rule: Words2D  # of the step
     source: Words2D
@@ -38,18 +38,18 @@ class Crossing(NamedTuple):
 
 
 @entry
-def cross(crossing: Crossing, stop: int) -> None:
+def cross(tables: Tables, stop: int) -> None:
     """Read source rows up to `stop`, or until the target or the log could overflow."""
-    words = crossing.rule.shape[1]
+    words = tables.rule.shape[1]
     if words == 1:  # the usual case gets a copy of the loop with no loops over words
-        _cross(crossing, stop, 1)
+        _cross(tables, stop, 1)
     else:
-        _cross(crossing, stop, words)
+        _cross(tables, stop, words)
 
 
 @helper
-def _cross(crossing: Crossing, stop: int, words: int) -> None:
-    effects, rule, source, target, slots, tally, wanted, log = crossing
+def _cross(tables: Tables, stop: int, words: int) -> None:
+    effects, rule, source, target, slots, tally, wanted, log = tables
     row, made, moves, logged = tally[READ], tally[MADE], tally[MOVES], tally[LOGGED]
     count = len(effects)
     while row < stop and made + count < len(target) and logged + count < len(log):

@@ -6,6 +6,7 @@ import threading
 
 from dancing.kernels.task import root_path
 from dancing.methods.merge.steps import Steps, set_up_seconds, steps_of
+from dancing.model.errors import Error
 from dancing.model.problem import Problem
 from dancing.runtime import loading
 
@@ -19,7 +20,6 @@ class Preparation:
 
     Attributes:
         steps: Once it is over; None if the problem cannot be merged.
-        compiling: Whether it was last seen waiting for the compiler.
     """
 
     def __init__(self, problem: Problem, memory: int) -> None:
@@ -28,14 +28,15 @@ class Preparation:
         self._thread: threading.Thread | None = None
         self._failure: Exception | None = None
         self.steps: Steps | None = None
-        self.compiling = False
 
     def is_over(self, seconds: float) -> bool:
         """Work or wait for about that long at most."""
         if self._thread is None:
-            self.compiling = not loading.ready("dancing.methods.merge", within=seconds)
-            if self.compiling:
-                return False
+            try:
+                if not loading.ready("dancing.methods.merge", within=seconds):
+                    return False
+            except Error:  # it cannot be compiled here, and a search can do without
+                return True
             self._thread = threading.Thread(target=self._prepare, daemon=True)
             if set_up_seconds(self._problem._matrix) < _MOMENT:
                 self._prepare()

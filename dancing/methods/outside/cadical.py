@@ -8,14 +8,14 @@ import numpy as np
 from pysat.solvers import Cadical195
 
 from dancing.methods.outside.clauses import Encoder
-from dancing.methods.outside.method import Report
+from dancing.methods.outside.messages import Step
 from dancing.methods.outside.remainder import Remainder
 from dancing.model.matrix import Ints
 
 _STEP_CONFLICTS = 50_000  # each step begins its schedules afresh, so steps are long
 
 
-def work(remainder: Remainder, known: list[Ints]) -> Iterator[Report]:
+def work(remainder: Remainder, known: list[Ints]) -> Iterator[Step]:
     solver, reported = Cadical195(), 0
     for clause in Encoder(remainder).clauses():
         solver.add_clause(clause)
@@ -31,5 +31,5 @@ def work(remainder: Remainder, known: list[Ints]) -> Iterator[Report]:
             chosen = np.isin(np.arange(remainder.size) + 1, solver.get_model() or [])
             solution = remainder.solution(chosen)
         decisions = solver.accum_stats()["decisions"]
-        yield Report(decisions - reported, solution, exhausted=satisfied is False)
+        yield Step(decisions - reported, solution, exhausted=satisfied is False)
         reported = decisions

@@ -8,12 +8,12 @@ import numpy as np
 
 from dancing.methods.outside import linear
 from dancing.methods.outside.exact import ExactSearch
-from dancing.methods.outside.method import Report
+from dancing.methods.outside.messages import Step
 from dancing.methods.outside.remainder import Remainder
 from dancing.model.matrix import Ints
 
 
-def work(remainder: Remainder, known: list[Ints]) -> Iterator[Report]:
+def work(remainder: Remainder, known: list[Ints]) -> Iterator[Step]:
     rows = linear.all_rows(remainder)
     highs = linear.model(rows, whole=True)
     while True:
@@ -21,16 +21,16 @@ def work(remainder: Remainder, known: list[Ints]) -> Iterator[Report]:
             row = linear.row_against(remainder, rows.width, known.pop())
             linear.add_rows(highs, row)
             rows = rows.plus(row)
-        yield from (Report() for _ in linear.running(highs))
+        yield from (Step() for _ in linear.running(highs))
         nodes = max(highs.getInfo().mip_node_count, 1)
         if linear.is_solved(highs):
             chosen = np.array(highs.getSolution().col_value)[: remainder.size] > 0.5
-            yield Report(nodes, remainder.solution(chosen))
+            yield Step(nodes, remainder.solution(chosen))
             continue
         search = ExactSearch(remainder, rows, np.zeros(remainder.size, np.int64))
         for nodes, solution in search.steps():
-            yield Report(nodes, solution)
+            yield Step(nodes, solution)
             if solution is not None:
                 break
         else:
-            yield Report(1, exhausted=True)
+            yield Step(1, exhausted=True)

@@ -23,8 +23,8 @@ import numpy as np
 from dancing.kernels.kernel import UNLIMITED
 from dancing.methods.outside import linear
 from dancing.methods.outside.exact import ExactSearch
+from dancing.methods.outside.messages import Finding, Standing
 from dancing.methods.outside.remainder import Remainder
-from dancing.methods.priced.optimiser import Finding, Standing
 from dancing.model.matrix import Ints
 
 _MARGIN = 0.75  # a quarter for variables that miss 0 or 1, and a half for rounding the objective

@@ -10,6 +10,7 @@ from typing import Any
 from dancing.kernels.kernel import Kernel
 from dancing.kernels.plain import Plain
 from dancing.kernels.task import Task, root_path
+from dancing.methods.method import Job, Report, Turn
 from dancing.methods.priced.appraisal import Appraiser
 from dancing.methods.priced.ascent import Ascent
 from dancing.methods.priced.fixed import FixedPrices
@@ -17,9 +18,7 @@ from dancing.methods.priced.fresh import MOST_ROWS, FreshPrices
 from dancing.methods.priced.relaxation import HOPELESS, Relaxation
 from dancing.methods.tree import TreeSearch
 from dancing.model.matrix import Ints, Matrix
-from dancing.model.problem import Problem
 from dancing.parallel.backlog import Backlog
-from dancing.parallel.workers import Workers
 from dancing.planning.plan import Plan
 from dancing.runtime import clock, loading
 
@@ -27,33 +26,33 @@ _BOUNDED_FORKS = 8
 
 
 class BranchAndBound(TreeSearch):
-    """Hands over every cover that may be among the `k` cheapest; some more than once."""
+    """Hands over every cover that may get onto the shortlist; some more than once."""
 
     _opening_entries = 1000  # prices take time too
 
-    def __init__(self, problem: Problem, workers: Workers, kernel: str | None, k: int) -> None:
-        self._root = root_path(problem)
-        self._relaxation = Relaxation.of(problem._matrix)
-        self._simplex = kernel != "plain" and len(self._relaxation.lower) <= MOST_ROWS
-        wrapper = partial(_priced, k, self._simplex)
-        super().__init__(problem, workers, kernel, listing=True, wrapper=wrapper)
+    def __init__(self, job: Job) -> None:
+        assert job.shortlist is not None
+        self._root = root_path(job.problem)
+        self._relaxation = Relaxation.of(job.problem._matrix)
+        self._simplex = job.kernel != "plain" and len(self._relaxation.lower) <= MOST_ROWS
+        wrapper = partial(_priced, job.shortlist.size, self._simplex)
+        super().__init__(job, wrapper=wrapper)
         # Probes of the unpruned tree say little here, and `links` is the quickest to start.
-        self._forced = kernel or "links"
+        self._forced = job.own_kernel or "links"
         self._first_tasks = self.tasks()
 
-    @property
-    def is_weak(self) -> bool:
-        """Whether the problem is of a kind on which prices alone prune little."""
-        return self._matrix.has_bounds or self._matrix.has_colors or not self._simplex
+    def advance(self, turn: Turn) -> Report:
+        return Report(bound=self._bound(turn.seconds)) if turn.bounding else super().advance(turn)
 
     def seconds_left(self) -> None:
         """Probes know too little of the covers that will prune the tree."""
 
-    def restore(self, state: Any) -> None:
-        super().restore(state)
+    def restore(self, state: Any) -> Report:
+        report = super().restore(state)
         self._first_tasks = self.tasks()
+        return report
 
-    def bound(self, seconds: float) -> float:
+    def _bound(self, seconds: float) -> float:
         """Prices are kept from call to call, so that short calls get there too."""
         deadline = clock.now() + seconds
         overall, bound = self._root_bound, self._ascent.bound

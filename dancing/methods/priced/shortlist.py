@@ -26,7 +26,7 @@ class Shortlist:
     def __init__(self, matrix: Matrix, size: int) -> None:
         costs = np.zeros(matrix.option_count, np.int64) if matrix.costs is None else matrix.costs
         self._costs = np.append(costs, 0)  # the last is for the -1 that pads a batch
-        self._size = size
+        self.size = size
         self.clear()
 
     def __len__(self) -> int:
@@ -58,9 +58,9 @@ class Shortlist:
         self._covers.add(cover)
         self.least = min(self.least, cost)
         heapq.heappush(self._heap, (-cost, cover))
-        if len(self._heap) > self._size:
+        if len(self._heap) > self.size:
             self._covers.remove(heapq.heappop(self._heap)[1])
-        if len(self._heap) == self._size:
+        if len(self._heap) == self.size:
             self.cutoff = min(self.cutoff, -self._heap[0][0] - 1)
 
 

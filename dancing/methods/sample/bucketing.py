@@ -6,18 +6,17 @@ are found does not matter. If they do not all fit, they are listed again for the
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
-from dancing.methods.method import Method, Turn
+from dancing.methods.method import Job, Method, Report, Turn
 from dancing.methods.sample.unranking import draw_numbers
+from dancing.methods.tree import TreeSearch
 from dancing.model.incomplete import Hopeless
 from dancing.model.matrix import Flags, Ints, Longs
-from dancing.model.problem import Problem
 from dancing.model.stats import Stats
 from dancing.model.symmetry import scrambled
 
@@ -27,49 +26,42 @@ _FAIR_TRIAL, _MONTH = 0.1, 30 * 86400  # seconds
 
 
 class Bucketing(Method):
-    """Hands over one batch, of `n` draws. `lister` makes a method that lists every solution."""
+    """Hands over one batch, of all the draws."""
 
-    name = "bucketing"
-
-    def __init__(
-        self, problem: Problem, n: int, seed: int, memory: int, lister: Callable[[], Method]
-    ) -> None:
-        self._option_count = problem.option_count
-        self._n, self._seed = n, seed
-        self._room = memory // 4  # sorting takes copies
-        self._lister = lister
-        self._search = lister()
-        self._begun = False
+    def __init__(self, job: Job) -> None:
+        self._option_count = job.problem.option_count
+        self._draws, self._seed = job.limit or 0, job.seed or 0
+        self._room = job.memory // 4  # sorting takes copies
+        self._listing = job._replace(seed=None, listing=True)
+        self._search = TreeSearch(self._listing)
         self._sizes = np.zeros(_BUCKETS, dtype=np.int64)  # by bucket
         self._bytes = 0  # of all the solutions
         self._wanted: Flags | None = None  # by bucket; None while they are first being counted
         self._kept: list[Ints] = []
         self._drawn: dict[int, list[int]] = {}  # by number
 
-    def advance(self, turn: Turn) -> list[Ints]:
-        search, nodes, self._begun = self._search, self._search.nodes, True
-        for batch in search.advance(turn):
+    def advance(self, turn: Turn) -> Report:
+        listed = self._search.advance(turn)
+        for batch in listed.found:
             self._take(batch)
-        self.nodes, self.plan = self.nodes + search.nodes - nodes, search.plan
-        self.count = max(self.count, search.count)
-        if not search.done:
-            self._require_hope()
-            return []
-        search.close()
-        numbers = draw_numbers(self._seed, self._n, self.count)
+        report = self._report()._replace(nodes=listed.nodes, plan=listed.plan)
+        if not listed.done:
+            self._require_hope(report)
+            return report
+        self._search.close()
+        numbers = draw_numbers(self._seed, self._draws, report.count)
         missing = self._pick(np.array(sorted({*numbers} - {*self._drawn}), dtype=np.int64))
         if len(missing):
-            self._wanted, self._search = self._that_fit(missing), self._lister()
-            return []
-        self.done = True
-        return [as_batch([self._drawn[number] for number in numbers])] if numbers else []
+            self._wanted, self._search = self._that_fit(missing), TreeSearch(self._listing)
+            return report
+        found = [as_batch([self._drawn[number] for number in numbers])] if numbers else []
+        return report._replace(found=found, done=True)
 
-    def share(self) -> float:
-        return self._search.share()
+    def seconds_left(self) -> float | None:
+        """For this pass, which is the last if the solutions fit."""
+        return self._search.seconds_left()
 
     def state(self) -> Any:
-        if not self._begun:
-            return None
         counting = self._wanted is None  # what it keeps then is only a short cut, and may be huge
         return {
             "search": self._search.state(),
@@ -80,36 +72,32 @@ class Bucketing(Method):
             "drawn": [[number, *options] for number, options in self._drawn.items()],
         }
 
-    def restore(self, state: Any) -> None:
+    def restore(self, state: Any) -> Report:
         self._search.restore(state["search"])
-        self._begun = True
         stored.require(stored.within([state["bytes"], *state["sizes"]], 0, 2**62))
         self._sizes[:], self._bytes = state["sizes"], state["bytes"]
-        self.count = int(self._sizes.sum())
         if state["wanted"] is not None:
             self._wanted = np.isin(np.arange(_BUCKETS), state["wanted"])
         self._kept = [stored.read_batch(rows, self._option_count) for rows in state["kept"]]
         self._drawn = {number: options for number, *options in state["drawn"]}
         stored.require(all(stored.within(x, 0, self._option_count) for x in self._drawn.values()))
-
-    def state_bytes(self) -> int:
-        return 10 * (_BUCKETS + (self._wanted is not None) * sum(x.nbytes for x in self._kept))
+        return self._report()
 
     def close(self) -> None:
         self._search.close()
 
-    def _require_hope(self) -> None:
+    def _report(self) -> Report:
+        kept = 0 if self._wanted is None else sum(batch.nbytes for batch in self._kept)
+        return Report(count=int(self._sizes.sum()), state_bytes=10 * (_BUCKETS + kept))
+
+    def _require_hope(self, report: Report) -> None:
         """Refuse an endless listing. With no solution yet, there may prove to be none."""
-        search = self._search
-        if (
-            self.count
-            and search.busy_seconds > _FAIR_TRIAL
-            and (search.seconds_left() or 0) > _MONTH
-        ):
+        tried = report.count and self._search.searched_seconds > _FAIR_TRIAL
+        if tried and (self.seconds_left() or 0) > _MONTH:
             raise Hopeless(
                 "cannot draw a uniform sample: the solutions must first be numbered, but the "
                 "problem does not merge within the memory budget, and a list would take months",
-                Stats(solutions=self.count, nodes=self.nodes, kernel=self.plan.kernel),
+                Stats(solutions=report.count, kernel=report.plan.kernel),
             )
 
     def _take(self, batch: Ints) -> None:
@@ -137,7 +125,7 @@ class Bucketing(Method):
         return np.unique(homes[~whole])
 
     def _that_fit(self, buckets: Longs) -> Flags:
-        sizes = np.cumsum(self._sizes[buckets]) * (self._bytes / self.count)
+        sizes = np.cumsum(self._sizes[buckets]) * (self._bytes / self._sizes.sum())
         fitting = max(1, np.searchsorted(sizes, max(self._room, 1 << 16)))
         return np.isin(np.arange(_BUCKETS), buckets[:fitting])
 

@@ -12,9 +12,8 @@ from dancing.kernels.task import root_path
 from dancing.methods import stored
 from dancing.methods.merge.preparation import Preparation
 from dancing.methods.merge.steps import Steps, set_up_seconds
-from dancing.methods.method import Method, Turn
+from dancing.methods.method import Job, Method, Report, Turn
 from dancing.methods.sample.walk import Walk
-from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
 from dancing.planning.choice import suits_plain
 from dancing.planning.estimates import Mean
@@ -27,65 +26,74 @@ _LONGEST_SET_UP = 10.0  # estimated seconds
 
 
 class Unranking(Method):
-    """Hands over one batch, of `n` draws. It gives up where listing would do as well."""
+    """Hands over one batch, of all the draws. It gives up where listing would do as well."""
 
-    name = "unranking"
-
-    def __init__(self, problem: Problem, n: int, seed: int, memory: int) -> None:
-        self._problem = problem
-        self._n, self._seed, self._memory = n, seed, memory
-        self._tree = _TreeSize(problem)
-        self._preparation = Preparation(problem, memory)
+    def __init__(self, job: Job) -> None:
+        self._job, self._draws = job, job.limit or 0
+        self._tree = _TreeSize(job.problem)
+        self._preparation = Preparation(job.problem, job.memory)
         self._walk: Walk | None = None
         self._saved: Any = None
-        self.gave_up = set_up_seconds(problem._matrix) > _LONGEST_SET_UP
+        self._gave_up = set_up_seconds(job.problem._matrix) > _LONGEST_SET_UP
+        self._seconds = self._first_share = 0.0  # of the walk, in this run
 
-    def advance(self, turn: Turn) -> list[Ints]:
+    def advance(self, turn: Turn) -> Report:
         if (walk := self._walk) is None:
-            if self._tree.nodes is None:
-                self._tree.advance()
-            elif self._tree.nodes <= _SMALL_TREE:
-                self.gave_up = True
-            elif self._preparation.is_over(turn.seconds):
-                self._begin(self._preparation.steps, self._tree.nodes)
-            return []
-        deadline = clock.now() + turn.seconds
-        while not (self.gave_up or self.done):
-            self.nodes += walk.advance()
-            if walk.total is not None and not self.count:
-                self.count = walk.total
-                if walk.numbers is None:
-                    walk.seek(draw_numbers(self._seed, self._n, walk.total))
-            self.gave_up, self.done = walk.futile, walk.total == 0 or walk.is_over
-            if clock.now() >= deadline:
+            self._prepare(turn.seconds)
+            return Report(gave_up=self._gave_up)
+        began, nodes = clock.now(), 0
+        while True:
+            nodes += walk.advance()
+            if walk.total is not None and walk.numbers is None:
+                walk.seek(draw_numbers(self._job.seed or 0, self._draws, walk.total))
+            done = walk.total == 0 or walk.is_over
+            if done or walk.futile or clock.now() - began >= turn.seconds:
                 break
-        if self.gave_up:
-            self._walk = None  # its memory goes back
-        if not (self.done and self.count):
-            return []
-        return [as_batch([[*self._problem.included, *options] for options in walk.options])]
+        self._seconds += clock.now() - began
+        if walk.futile:
+            self._walk, self._gave_up = None, True  # its memory goes back
+        draws = [[*self._job.problem.included, *each] for each in walk.options] if done else []
+        return Report(
+            found=[as_batch(draws)] if draws else [],
+            nodes=nodes,
+            count=walk.total or 0,
+            done=done,
+            gave_up=walk.futile,
+            plan=walk.steps.plan,
+            state_bytes=0 if walk.futile else walk.kept_bytes + 100 * self._draws,
+        )
 
-    def share(self) -> float:
-        return self._walk.share if self._walk else 0.0
+    def seconds_left(self) -> float | None:
+        share = self._walk.share if self._walk else 0.0
+        gained = share - self._first_share
+        return self._seconds * (1 - share) / gained if gained > 0 else None
 
     def state(self) -> Any:
-        return "gave up" if self.gave_up else self._walk.state() if self._walk else self._saved
+        return "gave up" if self._gave_up else self._walk.state() if self._walk else self._saved
 
-    def restore(self, state: Any) -> None:
-        self.gave_up, self._saved = state == "gave up", state
+    def restore(self, state: Any) -> Report:
+        self._gave_up, self._saved = state == "gave up", state
+        return Report(gave_up=self._gave_up)
 
-    def state_bytes(self) -> int:
-        return self._walk.kept_bytes + 100 * self._n if self._walk else 0
+    def _prepare(self, seconds: float) -> None:
+        if self._gave_up:
+            return
+        if self._tree.nodes is None:
+            self._tree.advance()
+        elif self._tree.nodes <= _SMALL_TREE:
+            self._gave_up = True
+        elif self._preparation.is_over(seconds):
+            self._begin(self._preparation.steps, self._tree.nodes)
 
     def _begin(self, steps: Steps | None, tree_nodes: float) -> None:
         if steps is None:
-            self.gave_up = True
+            self._gave_up = True
             return
-        self._walk = Walk(steps, self._memory, max(tree_nodes / 4, _MOVES_ON_TRUST))
-        self.plan = steps.plan
+        self._walk = Walk(steps, self._job.memory, max(tree_nodes / 4, _MOVES_ON_TRUST))
         if self._saved:
             with stored.trusting_nothing():
-                self._walk.restore(self._saved, self._problem.option_count)
+                self._walk.restore(self._saved, self._job.problem.option_count)
+        self._first_share = self._walk.share
 
 
 def draw_numbers(seed: int, n: int, total: int) -> list[int]:

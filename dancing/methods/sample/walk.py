@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dancing.methods import stored
-from dancing.methods.merge.layer import Passage, counts, first_layer, hardly_merges
+from dancing.methods.merge.layer import Crossing, counts, first_layer, hardly_merges
 from dancing.methods.merge.steps import Steps, Words
 from dancing.model.matrix import Ints
 
@@ -26,7 +26,7 @@ class Walk:
     """
 
     def __init__(self, steps: Steps, memory: int, most_moves: float) -> None:
-        self._steps = steps
+        self.steps = steps
         self._spare = (memory - steps.nbytes) // 4  # for layers that are kept
         self._room = 3 * self._spare // (steps.length.bit_length() + 2)
         self._moves_left = min(most_moves, 1e300)
@@ -34,7 +34,7 @@ class Walk:
         self.kept_bytes = 0
         self._place = steps.length  # the layer where the draws stand
         self._rows = np.zeros(0, dtype=np.int32)  # by draw: its state there
-        self._passage: Passage | None = None
+        self._crossing: Crossing | None = None
         self._logs: list[Ints] = []
         self.total = None if steps.length else 1
         self.futile = False
@@ -47,7 +47,7 @@ class Walk:
 
     @property
     def share(self) -> float:
-        length = max(self._steps.length, 1)
+        length = max(self.steps.length, 1)
         return self._last / length / 2 if self.total is None else 1 - self._place / length / 2
 
     def seek(self, numbers: list[int]) -> None:
@@ -61,23 +61,23 @@ class Walk:
             return 0
         step = self._last
         backwards = self.total is not None and step == self._place - 1
-        if self._passage is None:
+        if self._crossing is None:
             wanted = np.bincount(self._rows) > 0 if backwards else np.zeros(0, dtype=np.bool_)
-            self._passage = Passage(self._steps, step, self._layers[step], self._room, wanted)
-        passage = self._passage
-        before = passage.moves
-        self._logs.append(passage.advance().copy())
-        if passage.over:
-            log, self._logs, self._passage = np.concatenate(self._logs), [], None
+            self._crossing = Crossing(self.steps, step, self._layers[step], self._room, wanted)
+        crossing = self._crossing
+        before = crossing.moves
+        self._logs.append(crossing.advance().copy())
+        if crossing.over:
+            log, self._logs, self._crossing = np.concatenate(self._logs), [], None
             if backwards:
                 self._step_back(step, log)
             else:
-                self._step_forward(step, passage)
-        return passage.moves - before
+                self._step_forward(step, crossing)
+        return crossing.moves - before
 
     def state(self) -> Any:
         return {
-            "steps": self._steps.fingerprint(),
+            "steps": self.steps.fingerprint(),
             "room": self._room,
             "moves": self._moves_left,
             "layers": [{"step": k} | stored.store_table(rows) for k, rows in self._layers.items()],
@@ -90,15 +90,13 @@ class Walk:
 
     def restore(self, state: Any, option_count: int) -> None:
         """Take up a saved walk, if it was made with these very steps and this room."""
-        if (state["steps"], state["room"]) != (self._steps.fingerprint(), self._room):
+        if (state["steps"], state["room"]) != (self.steps.fingerprint(), self._room):
             return
         self._layers = {x["step"]: stored.read_table(x, np.uint64) for x in state["layers"]}
         self._moves_left, self._place = float(state["moves"]), state["place"]
-        stored.require(stored.within([self._place], 0, self._steps.length + 1))
+        stored.require(stored.within([self._place], 0, self.steps.length + 1))
         stored.require(stored.within([*self._layers], 0, max(self._place, 1)) and 0 in self._layers)
-        stored.require(
-            all(len(x) and x.shape[1] > self._steps.words for x in self._layers.values())
-        )
+        stored.require(all(len(x) and x.shape[1] > self.steps.words for x in self._layers.values()))
         self.kept_bytes = sum(layer.nbytes for step, layer in self._layers.items() if step)
         if state["numbers"]:
             self.total = stored.read_count(state["total"])
@@ -110,13 +108,13 @@ class Walk:
     def _last(self) -> int:
         return next(reversed(self._layers))
 
-    def _step_forward(self, step: int, passage: Passage) -> None:
-        layer = passage.layer()
+    def _step_forward(self, step: int, crossing: Crossing) -> None:
+        layer = crossing.layer()
         if self.total is None:
-            self._moves_left -= passage.moves
-            self.futile = passage.full or self._moves_left < 0 or hardly_merges(self._steps, layer)
-            if not self.futile and (step + 1 == self._steps.length or not len(layer)):
-                self.total = sum(counts(self._steps, layer))
+            self._moves_left -= crossing.moves
+            self.futile = crossing.full or self._moves_left < 0 or hardly_merges(self.steps, layer)
+            if not self.futile and (step + 1 == self.steps.length or not len(layer)):
+                self.total = sum(counts(self.steps, layer))
                 return
         self._layers[step + 1] = layer
         self.kept_bytes += layer.nbytes
@@ -125,7 +123,7 @@ class Walk:
             self._drop(step)
 
     def _step_back(self, step: int, log: Ints) -> None:
-        steps, layer = self._steps, self._drop(step)
+        steps, layer = self.steps, self._drop(step)
         sources, options, targets = log[np.argsort(log[:, 2], kind="stable")].T
         sizes = np.array(counts(steps, layer[sources]), dtype=object)
         begins = np.cumsum(sizes) - sizes

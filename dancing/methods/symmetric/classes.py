@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from dancing.kernels.kernel import as_batch
 from dancing.kernels.task import Task
 from dancing.methods import stored
-from dancing.methods.method import Delegating, Method, Turn
-from dancing.methods.symmetric.crew import Crew, Job
+from dancing.methods.method import Entrant, Job, Method, Report, Turn
+from dancing.methods.portfolio import Portfolio
+from dancing.methods.symmetric.bliss import Bliss, Calls
 from dancing.methods.symmetric.frontier import Frontier
 from dancing.methods.tree import TreeSearch
-from dancing.model.matrix import Ints
-from dancing.model.problem import Problem
 from dancing.model.solution import tidy
 from dancing.model.symmetry import Symmetries
 from dancing.runtime import clock
@@ -26,112 +26,103 @@ _FEW_PENDING = 500  # solutions
 _NODES_FOR_EACH_WANTED = 10
 
 
-class Classes(Delegating):
-    """Finds the group, and then leaves the work to another method.
+class Classes(Method):
+    """Finds the group, and then leaves the work to other methods.
 
-    Args:
-        declared: Makes the one for a group small enough to list, given a problem that declares it.
-        lister: Makes a search that lists the solutions below some `roots`.
+    A group that is small enough to list goes to the job's table, as if it were declared; and a
+    problem with no symmetry to the `plain_table`.
     """
 
-    name = "classes"
-
-    def __init__(
-        self,
-        problem: Problem,
-        processes: int,
-        declared: Callable[[Problem], Method],
-        lister: Callable[..., TreeSearch],
-        listing: bool,
-        exhaustive: bool,
-    ) -> None:
-        self._problem, self._lister = problem, lister
-        self._declared, self._listing, self._exhaustive = declared, listing, exhaustive
-        self._crew = Crew(problem, processes, classes=True)
+    def __init__(self, job: Job, plain_table: Sequence[Entrant]) -> None:
+        self._job, self._plain_table = job, plain_table
+        self._bliss = Bliss(job.problem, job.workers, classes=True)
+        self._inner: Method | None = None
         self._saved: Any = None
+        self._count = 0
 
-    def advance(self, turn: Turn) -> list[Ints]:
-        found = []
+    def advance(self, turn: Turn) -> Report:
         if self._inner:
-            found = self._inner.advance(turn)
-        elif results := self._crew.ask(Canoniser.survey, None, turn.seconds):
-            self._begin(*results[0])
-        if method := self._inner:
-            self.count, self.nodes, self.plan = method.count, method.nodes, method.plan
-            self.done = method.done
-        return found if self._listing else []
+            report = self._inner.advance(turn)
+            self._count = report.count
+            return report
+        # A resumed search goes on as it began, wherever the line between the two ways now lies.
+        listed = self._saved and not {"frontier", "pending"} & {*self._saved}
+        for group, version in self._bliss.ask(Canoniser.survey, listed, turn.seconds):
+            return self._begin(group, version)
+        return Report(count=self._count)
+
+    def seconds_left(self) -> float | None:
+        return self._inner.seconds_left() if self._inner else None
 
     def state(self) -> Any:
         inner = self._inner.state() if self._inner else self._saved
-        return inner and {"count": hex(self.count), "method": inner}
+        return {"count": hex(self._count), "method": inner} if inner else None
 
-    def restore(self, state: Any) -> None:
-        self.count, self._saved = stored.read_count(state["count"]), state["method"]
+    def restore(self, state: Any) -> Report:
+        self._count, self._saved = stored.read_count(state["count"]), dict(state["method"])
+        return Report(count=self._count)
 
     def close(self) -> None:
-        self._crew.close()
-        super().close()
+        for each in filter(None, [self._bliss, self._inner]):
+            each.close()
 
-    def _begin(self, group: Group | None, version: str) -> None:
-        crew = self._crew
+    def _begin(self, group: Group | None, version: str) -> Report:
+        job = self._job
         if group is None:
-            method: Method = _ByForms(self._problem, self._lister, crew, version, self._exhaustive)
+            inner: Method = _ByForms(job, self._bliss, version)
         else:
-            crew.close()
+            self._bliss.close()
             listed = Symmetries(group.items, group.options)
-            method = self._declared(
-                replace(self._problem, _symmetries=listed, _all_symmetries=False)
-            )
-        if self._saved:
-            with stored.trusting_nothing():
-                method.restore(self._saved)
-        self._inner = method
+            problem = replace(job.problem, _symmetries=listed, _all_symmetries=False)
+            table = job.table if len(group) > 1 else self._plain_table
+            inner = Portfolio(job._replace(problem=problem, table=table))
+        with stored.trusting_nothing():
+            report = inner.restore(self._saved) if self._saved else Report()
+        self._inner = inner
+        return report
 
 
 class _ByForms(Method):
     """Merges the top of the tree, lists what is below, and lets by the first of each form."""
 
-    name = "forms"
-
-    def __init__(
-        self,
-        problem: Problem,
-        lister: Callable[..., TreeSearch],
-        crew: Crew,
-        version: str,
-        exhaustive: bool,
-    ) -> None:
-        self._problem, self._lister = problem, lister
-        self._crew, self._version = crew, version
-        self._frontier = Frontier(problem, classes=True)
-        self._tree = lister() if exhaustive else None
+    def __init__(self, job: Job, bliss: Bliss, version: str) -> None:
+        self._problem, self._listing = job.problem, job.listing
+        self._lister = partial(TreeSearch, job._replace(listing=True))
+        self._bliss, self._version = bliss, version
+        self._frontier = Frontier(job.problem, classes=True)
+        self._tree = self._lister() if job.exhaustive else None
+        self._count = 0
+        self._listed = Report()  # the tree's last
         self._pending: deque[list[int]] = deque()  # solutions that wait for their forms
         self._classes: dict[bytes, list[int]] = {}  # by form: the solution that was handed over
         self._stale: deque[list[int]] = deque()  # such solutions, from another version of igraph
 
-    def advance(self, turn: Turn) -> list[Ints]:
-        deadline = clock.now() + turn.seconds
+    def advance(self, turn: Turn) -> Report:
+        deadline, nodes, done = clock.now() + turn.seconds, -self._frontier.expanded, False
         new: list[list[int]] = []
         while True:
             seconds = max(deadline - clock.now(), 0)
             if not (tree := self._tree):
                 self._merge(seconds, turn.wanted)
-            elif not tree.done and len(self._pending) < _FEW_PENDING and not self._stale:
-                for batch in tree.advance(Turn(seconds, _FEW_PENDING)):
-                    self._pending += batch.tolist()
-            if tree and (self._pending or self._stale or self._crew.jobs):
+            elif not self._listed.done and len(self._pending) < _FEW_PENDING and not self._stale:
+                self._listed = tree.advance(Turn(seconds, _FEW_PENDING))
+                self._pending += [row for batch in self._listed.found for row in batch.tolist()]
+                nodes += self._listed.nodes
+            if tree and (self._pending or self._stale or self._bliss.pending):
                 new = self._sift(seconds)
             elif tree:
-                self.done = tree.done
-            if new or self.done or clock.now() >= deadline:
+                done = self._listed.done
+            if new or done or clock.now() >= deadline:
                 break
-        self.count += len(new)
-        self.nodes = self._frontier.expanded + (tree.nodes if tree else 0)
-        self.plan = (tree or self).plan._replace(note="classes by canonical forms")
-        return list(tidy(as_batch(new))) if new else []
-
-    def share(self) -> float:
-        return self._tree.share() if self._tree else 0.0
+        self._count += len(new)
+        return Report(
+            found=list(tidy(as_batch(new))) if new and self._listing else [],
+            nodes=nodes + self._frontier.expanded,
+            count=self._count,
+            done=done,
+            plan=self._listed.plan._replace(note="classes by canonical forms"),
+            state_bytes=1000 * (len(self._classes) + len(self._pending) + len(self._frontier)),
+        )
 
     def state(self) -> Any:
         if not self._tree:
@@ -144,11 +135,11 @@ class _ByForms(Method):
             "stale": [*self._out(stale=True), *self._stale],
         }
 
-    def restore(self, state: Any) -> None:
+    def restore(self, state: Any) -> Report:
         if "frontier" in state:
             self._frontier.restore(state["frontier"])
             self._tree = None
-            return
+            return Report()
         self._tree = self._lister()
         self._tree.restore(state["tree"])
         solutions = [*state["pending"], *state["stale"], *state["classes"].values()]
@@ -159,10 +150,8 @@ class _ByForms(Method):
             self._classes = {bytes.fromhex(form): x for form, x in state["classes"].items()}
         else:
             self._stale += state["classes"].values()
-        self.count = len(self._classes) + len(self._stale)
-
-    def state_bytes(self) -> int:
-        return 1000 * (len(self._classes) + len(self._pending) + len(self._frontier))
+        self._count = len(self._classes) + len(self._stale)
+        return Report(count=self._count)
 
     def close(self) -> None:
         if self._tree:
@@ -171,27 +160,29 @@ class _ByForms(Method):
     def _merge(self, seconds: float, wanted: int | None) -> None:
         frontier = self._frontier
         enough = wanted is not None and len(frontier) > _NODES_FOR_EACH_WANTED * wanted
-        if enough or not frontier.advance(self._crew, seconds):
+        if enough or not frontier.advance(self._bliss, seconds):
             self._tree = self._lister(roots=[Task(task.path) for task in frontier.tasks()])
 
     def _sift(self, seconds: float) -> list[list[int]]:
         """Have some forms made, and return the solutions whose forms are new."""
-        job = self._crew.work(self._next_job, seconds)
-        if not job or job.function is not Canoniser.form:  # the frontier left it running
+        calls = self._bliss.work(self._next_calls, seconds)
+        if not calls or calls.function is not Canoniser.form:  # the frontier left it running
             return []
         new = []
-        for solution, form in zip(job.arguments, job.results, strict=True):
+        for solution, form in zip(calls.arguments, calls.results, strict=True):
             if form not in self._classes:
                 self._classes[form] = solution
                 new.append(solution)
-        return [] if job.tag else new  # stale ones were handed over before
+        return [] if calls.tag else new  # stale ones were handed over before
 
-    def _next_job(self) -> Job | None:
+    def _next_calls(self) -> Calls | None:
         """Its tag says whether it is of stale solutions, which all come first."""
         stale = bool(self._stale or self._out(stale=True))
         queue = self._stale if stale else self._pending
-        solutions = [queue.popleft() for _ in range(min(self._crew.bundle, len(queue)))]
-        return Job(Canoniser.form, solutions, stale) if solutions else None
+        solutions = [queue.popleft() for _ in range(min(self._bliss.bundle, len(queue)))]
+        return Calls(Canoniser.form, solutions, stale) if solutions else None
 
     def _out(self, stale: bool) -> list[list[int]]:
-        return [each for job in self._crew.jobs if job.tag is stale for each in job.arguments]
+        return [
+            each for calls in self._bliss.pending if calls.tag is stale for each in calls.arguments
+        ]

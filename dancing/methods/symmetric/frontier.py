@@ -9,7 +9,7 @@ from typing import Any
 
 from dancing.kernels.task import Task, root_path
 from dancing.methods import stored
-from dancing.methods.symmetric.crew import Crew, Job
+from dancing.methods.symmetric.bliss import Bliss, Calls
 from dancing.model.problem import Problem
 from dancing.symmetry.canoniser import Canoniser, Expansion, Node
 
@@ -55,14 +55,16 @@ class Frontier:
     def tasks(self) -> list[Task]:
         return [Task(node.path, (), node.weight) for node in self._nodes.values()]
 
-    def advance(self, crew: Crew, seconds: float) -> bool:
+    def advance(self, bliss: Bliss, seconds: float) -> bool:
         """Expand some nodes. False once it is better to search below them."""
-        if not (crew.jobs or any(size > 0 for size in self._waiting)):  # only solutions are left
+        if not (
+            bliss.pending or any(size > 0 for size in self._waiting)
+        ):  # only solutions are left
             return False
-        if job := crew.work(lambda: self._next_job(crew), seconds):
-            for form, expansion in zip(job.tag, job.results, strict=True):
+        if calls := bliss.work(lambda: self._next_calls(bliss), seconds):
+            for form, expansion in zip(calls.tag, calls.results, strict=True):
                 self._replace(form, expansion)
-        return not job or (len(self) < MOST_NODES and self._pays())
+        return not calls or (len(self) < MOST_NODES and self._pays())
 
     def state(self) -> Any:
         return [
@@ -83,15 +85,15 @@ class Frontier:
     def state_bytes(self) -> int:
         return 1000 * len(self)
 
-    def _next_job(self, crew: Crew) -> Job | None:
+    def _next_calls(self, bliss: Bliss) -> Calls | None:
         size = max(self._waiting, default=0)
-        if not size or any(self._nodes[job.tag[0]].size > size for job in crew.jobs):
+        if not size or any(self._nodes[calls.tag[0]].size > size for calls in bliss.pending):
             return None
         waiting = self._waiting[size]
-        forms = [waiting.pop() for _ in range(min(crew.bundle, len(waiting)))]
+        forms = [waiting.pop() for _ in range(min(bliss.bundle, len(waiting)))]
         if not waiting:
             del self._waiting[size]
-        return Job(Canoniser.expand, [self._nodes[form].path for form in forms], forms)
+        return Calls(Canoniser.expand, [self._nodes[form].path for form in forms], forms)
 
     def _replace(self, form: bytes, expansion: Expansion) -> None:
         parent = self._nodes.pop(form)

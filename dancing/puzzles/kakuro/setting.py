@@ -7,6 +7,7 @@ and the change stands unless propagation then leaves more candidates near it.
 import math
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -40,8 +41,9 @@ def generate(
     *,
     difficulty: str | None = None,
     seed: int | None = None,
-    workers: int | Literal["auto"] | None = None,
+    workers: int | Literal["auto", "adaptive"] | None = None,
     timeout: float | None = None,
+    executor: Executor | None = None,
 ) -> Iterator[Kakuro]:
     """`count` different boards, each with one solution, lazily.
 
@@ -52,7 +54,15 @@ def generate(
     sides = sides_of(size, 3, 32)
     patience = min(max(8000 // (sides[0] * sides[1]), 20), 200)
     return make_puzzles(
-        _KakuroSetter, count, difficulty, seed, workers, timeout, sides=sides, patience=patience
+        _KakuroSetter,
+        count,
+        difficulty,
+        seed,
+        workers,
+        timeout,
+        executor,
+        sides=sides,
+        patience=patience,
     )
 
 

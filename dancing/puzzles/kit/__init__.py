@@ -20,12 +20,14 @@ from dancing.model.limits import require_within
 from dancing.puzzles.kit.picture import BLACK, Cell, Picture
 from dancing.puzzles.kit.sums import add_sum, digit_sets
 from dancing.puzzles.kit.svg import Pictured
+from dancing.search.mapping import map_in_order
+from dancing.search.settings import require_whole
 
 __all__ = [
     "BLACK", "Block", "Cell", "Line", "Named", "Picture", "Pictured", "Reading", "Row", "Source",
-    "Text", "Unlike", "add_sum", "cell_name", "clashing", "digit_sets", "only_reading",
-    "plain_number", "read_rows", "read_text", "require_rectangle", "require_within", "shown",
-    "stream_text", "whole_number", "without_margins",
+    "Text", "Unlike", "add_sum", "cell_name", "clashing", "digit_sets", "map_in_order",
+    "only_reading", "plain_number", "read_rows", "read_text", "require_rectangle", "require_whole",
+    "require_within", "shown", "stream_text", "whole_number", "without_margins",
 ]  # fmt: skip
 
 

@@ -8,25 +8,29 @@ on the attempts beside it, or on a clock. So a seed gives the same puzzles every
 from __future__ import annotations
 
 import math
+import os
 import random
+import time
 from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import dancing
-from dancing.parallel.transport import require_hope
-from dancing.parallel.workers import Workers
-from dancing.runtime import clock
-from dancing.search.settings import Settings, WorkerCount, require_whole
+from dancing.puzzles.kit import map_in_order, require_whole
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 DIFFICULTIES = ("easy", "medium", "hard", "fiendish")
 _LATE = "stopped early, at the time limit"
 
+Workers = int | Literal["auto", "adaptive"] | None
 Flags = NDArray[np.bool_]
 _T = TypeVar("_T")
 
@@ -70,7 +74,7 @@ class Setter(Generic[_T]):
 
     def time_left(self) -> float | None:
         """Raises `Incomplete` if there is none."""
-        if (left := self.deadline - clock.now()) <= 0:
+        if (left := self.deadline - time.monotonic()) <= 0:
             raise dancing.Incomplete(_LATE, dancing.Stats())
         return left if left < math.inf else None
 
@@ -98,11 +102,9 @@ class Setter(Generic[_T]):
         eased = restored(dropped[bisect_left(dropped[:-1].tolist(), True, key=is_easy_enough)])
         return eased if grade(eased) == self.difficulty else None
 
-    def start_up(self) -> None:
-        """With `serve`, what a worker calls."""
-
-    def serve(self, numbers: range, _: Callable[[], bool], /) -> Sequence[_T | None]:
-        return self.attempts(numbers)
+    def attempts_within(self, order: tuple[range, float]) -> Sequence[_T | None]:
+        """What a worker calls, with the seconds that are left, since its clock may be another's."""
+        return replace(self, deadline=time.monotonic() + order[1]).attempts(order[0])
 
 
 def thin(
@@ -160,8 +162,9 @@ def make_puzzles(
     count: int,
     difficulty: str | None,
     seed: int | None,
-    workers: WorkerCount,
+    workers: Workers,
     timeout: float | None,
+    executor: Executor | None,
     **details: Any,
 ) -> Iterator[_T]:
     """Different puzzles from a setter of this kind, lazily. Arguments are checked at once."""
@@ -169,65 +172,53 @@ def make_puzzles(
     if difficulty not in (None, *DIFFICULTIES):
         wanted = "the difficulty easy, medium, hard or fiendish"
         raise dancing.InputError(f"expected {wanted}, not {difficulty!r}")
-    settings = Settings(workers=workers, seed=seed, timeout=timeout)
-    seed = random.SystemRandom().getrandbits(64) if seed is None else int(seed)
-    setter = kind(difficulty, seed, clock.now() + settings.seconds, **details)
+    seed = random.SystemRandom().getrandbits(64) if seed is None else seed
+    require_whole(seed, "seed")
+    setter = kind(difficulty, **details)
     # Or else the easy and the hard puzzles of one seed would share their solutions.
     wishes = [value for value in vars(setter).values() if isinstance(value, str | bool)]
-    setter = replace(setter, seed=Dice(seed, type(setter).__name__, *wishes).below(1 << 53))
-    return _different(setter, count, settings.worker_count)
+    setter = replace(setter, seed=Dice(int(seed), type(setter).__name__, *wishes).below(1 << 53))
+    hands = workers if isinstance(workers, int) else os.cpu_count() if workers == "auto" else 1
+    order = _Order(setter, count, hands or 1)
+    batches = map_in_order(
+        setter.attempts_within, order.batches(), workers=workers, executor=executor, timeout=timeout
+    )
+    order.deadline += math.inf if timeout is None else timeout
+    return order.fill(batches)
 
 
-def _different(setter: Setter[_T], count: int, workers: int) -> Iterator[_T]:
-    seen: set[str] = set()
-    failures = 0
+class _Order:
+    """A wish for so many different puzzles, and how far it is met."""
 
-    def width(made: int) -> int:
-        """A worker's share of the attempts that are still needed, at the rate of those `made`."""
-        needed = (count - len(seen)) * (made + 1) / (len(seen) + 1)
-        return min(math.ceil(needed / max(workers, 1)), setter.widest)
+    def __init__(self, setter: Setter[Any], count: int, workers: int) -> None:
+        self._setter, self._count, self._workers = setter, count, workers
+        self._seen: set[str] = set()
+        self._attempts = 0
+        self.deadline = time.monotonic()
 
-    with closing(_in_order(setter, workers, width)) as attempts:
-        while len(seen) < count:
-            try:
-                puzzle = next(attempts)
-            except dancing.Incomplete as error:  # a search knows only what was left of the limit
-                raise dancing.Incomplete(_LATE, error.stats) from None
-            if puzzle is not None and (text := str(puzzle)) not in seen:
-                seen.add(text)
-                failures = 0
-                yield puzzle
-            elif (failures := failures + 1) == setter.patience:
-                wish = f"{setter.difficulty} puzzle" if setter.difficulty else "puzzle"
-                no = "no further" if seen else "no"
-                raise dancing.InputError(
-                    f"{failures} attempts gave {no} {wish} of this kind: there may be none"
-                )
-
-
-def _in_order(
-    setter: Setter[_T], workers: int, width: Callable[[int], int]
-) -> Generator[_T | None, None, None]:
-    """The outcome of each attempt, without end."""
-    batches: dict[int, range] = {}  # under way or not yet handed over, by their first attempt
-    ready: dict[int, Sequence[_T | None]] = {}
-    lost: list[int] = []  # with a worker that died
-    begun = handed_over = deaths = 0
-    with closing(Workers(workers).open(setter)) as transport:
+    def batches(self) -> Iterator[tuple[range, float]]:
+        """Each a worker's share of the attempts that are still needed, at the rate so far."""
+        begun = 0
         while True:
-            setter.time_left()
-            if transport.idle and lost:
-                transport.submit(lost[-1], batches[lost.pop()])
-            elif transport.idle and len(batches) < 4 * transport.slots:
-                batches[begun] = range(begun, begun + width(handed_over))
-                transport.submit(begun, batches[begun])
-                begun = batches[begun].stop
-            elif outcome := transport.collect(0.1):
-                if outcome.death:
-                    require_hope(deaths := deaths + 1, outcome.death)
-                    lost.append(outcome.ticket)
-                else:
-                    ready[outcome.ticket] = outcome.reply
-            while handed_over in ready:
-                yield from ready.pop(handed_over)
-                handed_over = batches.pop(handed_over).stop
+            needed = (self._count - len(self._seen)) * (self._attempts + 1) / (len(self._seen) + 1)
+            width = min(math.ceil(needed / self._workers), self._setter.widest)
+            yield range(begun, begun + width), self.deadline - time.monotonic()
+            begun += width
+
+    def fill(self, batches: Generator[Sequence[_T | None], None, None]) -> Iterator[_T]:
+        attempts, failures = chain.from_iterable(batches), 0
+        with closing(batches):
+            while len(self._seen) < self._count:
+                try:
+                    puzzle = next(attempts)
+                except dancing.Incomplete as error:  # a search knows only part of the limit
+                    raise dancing.Incomplete(_LATE, error.stats) from None
+                self._attempts += 1
+                if puzzle is not None and (text := str(puzzle)) not in self._seen:
+                    self._seen.add(text)
+                    failures = 0
+                    yield puzzle
+                elif (failures := failures + 1) == self._setter.patience:
+                    wish = ["further" * bool(self._seen), self._setter.difficulty, "puzzle"]
+                    none = f"no {' '.join(filter(None, wish))} of this kind: there may be none"
+                    raise dancing.InputError(f"{failures} attempts gave {none}")

@@ -1,6 +1,7 @@
 """Making logic grids: draw many true clues, and drop those that the solution can do without."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from itertools import compress
 from typing import Literal
@@ -37,8 +38,9 @@ def generate(
     *,
     difficulty: str | None = None,
     seed: int | None = None,
-    workers: int | Literal["auto"] | None = None,
+    workers: int | Literal["auto", "adaptive"] | None = None,
     timeout: float | None = None,
+    executor: Executor | None = None,
 ) -> Iterator[Logic]:
     """`count` different puzzles, each with one solution, lazily.
 
@@ -46,7 +48,9 @@ def generate(
     attempts in a row fail to meet the wish, and `Incomplete` after `timeout` seconds.
     """
     sides = sides_of(size, 2, len(_THEMES) + 1)
-    return make_puzzles(_LogicSetter, count, difficulty, seed, workers, timeout, sides=sides)
+    return make_puzzles(
+        _LogicSetter, count, difficulty, seed, workers, timeout, executor, sides=sides
+    )
 
 
 def difficulty_of(puzzle: Logic) -> str:

@@ -53,7 +53,7 @@ def solve_each(
     puzzles: Iterable[Entry],
     *,
     limit: int | None = 2,
-    workers: int | Literal["auto"] | None = None,
+    workers: int | Literal["auto", "adaptive"] | None = None,
     kernel: str | None = None,
     timeout: float | None = None,
 ) -> Generator[Answer | dancing.InputError, None, None]:

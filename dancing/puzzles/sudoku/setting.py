@@ -1,6 +1,7 @@
 """Making sudoku: fill a grid, then drop givens, or walls between cages, while it is unique."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, Literal
@@ -36,8 +37,9 @@ def generate(
     symmetric: bool = False,
     difficulty: str | None = None,
     seed: int | None = None,
-    workers: int | Literal["auto"] | None = None,
+    workers: int | Literal["auto", "adaptive"] | None = None,
     timeout: float | None = None,
+    executor: Executor | None = None,
 ) -> Iterator[Sudoku]:
     """`count` different puzzles, each with one solution, lazily.
 
@@ -57,7 +59,15 @@ def generate(
     patience = 1000 if wide else 100 if n <= 12 else 20
     setter = partial(_SudokuSetter, shape=empty._geometry, variant=variant, symmetric=symmetric)
     return make_puzzles(
-        setter, count, difficulty, seed, workers, timeout, widest=widest, patience=patience
+        setter,
+        count,
+        difficulty,
+        seed,
+        workers,
+        timeout,
+        executor,
+        widest=widest,
+        patience=patience,
     )
 
 

@@ -2,10 +2,13 @@
 
 import json
 import math
+import multiprocessing
 import random
 import subprocess
 import sys
 import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from functools import partial
 from itertools import product
 from unittest.mock import patch
@@ -16,9 +19,11 @@ from hypothesis import strategies as st
 
 import dancing
 from dancing.kernels.task import root_path
-from dancing.methods.merge import stride
+from dancing.methods.merge import shards
 from dancing.methods.merge.counter import Counter, Saved
 from dancing.methods.merge.steps import steps_of
+from dancing.parallel.workers import Workers
+from dancing.runtime import clock
 from tests.methods.counting.boards import DOMINO, TETROMINOES, symmetric_problem, tiling
 from tests.search.samples import stats_of
 from tests.support import brute_force, random_problem
@@ -57,13 +62,18 @@ def test_any_budget_and_any_pauses_give_the_brute_force_count(seed):
     assert counter.found == len(brute_force(problem))
 
 
-@given(st.integers(0, 2**32), st.integers(1, 3))
+@given(st.integers(0, 2**32), st.integers(0, 3))
 def test_shards_on_any_number_of_cores_give_the_brute_force_count(seed, cores):
     rng = random.Random(seed)
     problem = symmetric_problem(rng)[0] if rng.random() < 0.5 else random_problem(rng)
     steps = steps_for(problem)
-    counter = Counter(steps, steps.nbytes + rng.choice([2000, 1 << 20]), cores)
-    with patch.multiple(stride, _SHARD_BYTES=16, _MOST_GROWTH=rng.choice([4, 100])):
+    counter = Counter(steps, steps.nbytes + rng.choice([2000, 1 << 20]), Workers(cores))
+    with (
+        closing(counter),
+        patch.multiple(
+            shards, _SHARD_BYTES=16, _MOST_GROWTH=rng.choice([4, 100]), _SLICE_SECONDS=seed % 2
+        ),
+    ):
         while counter.pieces:
             counter.advance()
     assert counter.found == len(brute_force(problem))
@@ -77,13 +87,25 @@ def test_shards_merge_all_that_whole_layers_do(monkeypatch):
         for other in (row + 1, column), (row, column + 1):
             if other[0] < 5 and other[1] < 24:
                 builder.option([(row, column), other])
-    whole, strides, layer = merged(builder.build()), [], stride.Stride.layer
-    monkeypatch.setattr(stride, "_SHARD_BYTES", 2000)
-    monkeypatch.setattr(stride.Stride, "layer", lambda self: strides.append(self) or layer(self))
+    whole, arrived, append = merged(builder.build()), set(), shards.Shards._append
+    monkeypatch.setattr(shards, "_SHARD_BYTES", 2000)
+    monkeypatch.setattr(
+        shards.Shards, "_append", lambda *both: arrived.add(both[0]) or append(*both)
+    )
     sharded = merged(builder.build())
-    assert len(strides) > 10
+    assert len(arrived) > 10
     assert (sharded.found, sharded.moves) == (whole.found, whole.moves)
     assert whole.found > 2**128
+
+
+def test_shards_go_to_an_executor(monkeypatch):
+    monkeypatch.setattr(shards, "_SHARD_BYTES", 20_000)
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
+        workers = Workers(executor=executor)
+        counter = Counter(steps_for(tiling(14, 14, DOMINO)), 1 << 30, workers)
+        while counter.pieces:
+            counter.advance(clock.now() + 1)
+    assert (counter.found, workers.messages > 10) == (DOMINOES_14, True)
 
 
 @pytest.mark.parametrize("shuffled", [False, True])
@@ -196,17 +218,16 @@ def test_a_time_limit_stops_merging():
 
 
 def test_merging_reports_its_progress():
-    shares = []
+    nodes = []
 
     def watch(report):
-        shares.extend([report.share] * (report.stats.kernel == "merge"))
-        if len(shares) == 3:
+        nodes.extend([report.stats.nodes] * (report.stats.kernel == "merge"))
+        if len(nodes) == 3:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         dancing.count(tiling(30, 30, DOMINO), progress=watch)
-    assert 0 <= shares[0] <= shares[1] <= shares[2] < 1
-    assert shares[2] > 0
+    assert 0 < nodes[0] <= nodes[1] <= nodes[2] > nodes[0]
 
 
 @pytest.mark.parametrize("memory", [-1, 1.5, "1G", True])

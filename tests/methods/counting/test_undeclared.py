@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import dancing
+from dancing import tuning
 from dancing.kernels.task import as_path
-from dancing.methods.symmetric import count as counting
 from dancing.methods.symmetric import frontier
 from dancing.puzzles.queens import Queens
 from dancing.search import checkpoint
@@ -19,6 +19,7 @@ from dancing.symmetry import canoniser
 from dancing.symmetry.graphs import Graph, Remainder
 from tests.cli.running import run, start
 from tests.methods.counting.designs import factorisations, latin, pigeons, steiner
+from tests.search.samples import leaving_out
 
 
 def graphs(points, degree):
@@ -37,7 +38,8 @@ def bare_queens(n):
 
 @pytest.fixture
 def eager(monkeypatch):
-    monkeypatch.setattr(counting, "_SHARE", 1e9)
+    monkeypatch.setattr(tuning, "HEDGE", 1e9)
+    monkeypatch.setattr(tuning, "BLISS_SET_UP", (0, 0))
 
 
 @pytest.mark.parametrize(
@@ -110,11 +112,9 @@ def test_refinement_rules_symmetry_out_without_igraph(monkeypatch):
     assert not Remainder.of(matrix, as_path([~1])).graph(matrix).may_be_symmetric()
 
 
-def test_symmetry_alone_shows_that_there_is_no_solution(monkeypatch):
-    monkeypatch.setattr("dancing.methods.outside.method._MOST_ENTRIES", 0)
-    monkeypatch.setattr("dancing.methods.refutation.Refutation.gave_up", True)
-    monkeypatch.setattr(counting.SymmetricRefutation, "odds", lambda self, spent: 100)
-    assert dancing.solve(pigeons(15), timeout=50) is None
+def test_symmetry_alone_shows_that_there_is_no_solution():
+    with leaving_out("cadical", "highs", "weights", "refutation"):
+        assert dancing.solve(pigeons(15), timeout=50) is None
 
 
 def test_a_checkpoint_made_with_igraph_resumes_without_it(tmp_path, monkeypatch, eager):

@@ -1,6 +1,6 @@
 """What users stored with version 1.0.0 opens whole, and finishes with the right answer.
 
-That release wrote everything in `files/`, each search stopped part of the way. Never write them
+That release wrote everything in `files-1.0/`, each search stopped part of the way. Never write them
 anew: a failure here is a broken promise.
 """
 
@@ -21,7 +21,7 @@ from tests.cli.running import run
 from tests.released import problems
 from tests.released.problems import class_of, covers, queens_solutions, square_symmetries
 
-FILES = Path(__file__).parent / "files"
+FILES = Path(__file__).parent / "files-1.0"
 DOMINOES_12 = 53_060_477_521_960_000  # OEIS A004003
 
 

@@ -1,0 +1,117 @@
+"""Using the symmetries that a problem declares: to prune a count, and to count or list classes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from dancing.kernels.task import Task, root_path
+from dancing.methods import stored
+from dancing.methods.method import Job, Method, Report, Turn
+from dancing.methods.portfolio import Portfolio
+from dancing.methods.tree import TreeSearch
+from dancing.model.problem import Problem
+from dancing.symmetry import orbits
+from dancing.symmetry.canonical import least_only
+from dancing.symmetry.groups import Group, group_of
+from dancing.symmetry.quotient import quotient
+
+
+def pruned_tree(job: Job) -> TreeSearch:
+    """A count with a weighted task for each class of first moves."""
+    problem = job.problem
+    # The first moves that symmetry picks may all be poor ones, if a few solutions will do.
+    if job.exhaustive or job.wants_few or not (group := group_of(problem)):
+        return TreeSearch(job)
+    return TreeSearch(job, orbits.weighted_tasks(problem._matrix, group, root_path(problem)))
+
+
+class LeastOfEachClass(TreeSearch):
+    """Lists the least solution of each class, when the options that are `leaders` rank first."""
+
+    def __init__(self, job: Job) -> None:
+        self._group, root = _declared_group(job.problem), Task(root_path(job.problem))
+        split = orbits.split(job.problem._matrix, self._group, root)
+        self._leaders = split.leaders if split else []
+        roots = [Task(each.task.path) for each in split.branches] if split else [root]
+        wrapper = least_only(self._group, self._leaders)
+        super().__init__(job, [root] if job.exhaustive else roots, wrapper)
+
+    def state(self) -> Any:
+        return super().state() | {"leaders": self._leaders}
+
+    def restore(self, state: Any) -> Report:
+        self._leaders = state.get("leaders", self._leaders)
+        stored.require(stored.within(self._leaders, 0, self._matrix.option_count))
+        self._wrapper = least_only(self._group, self._leaders)
+        return super().restore(state)
+
+
+class Burnside(Method):
+    """Counts classes: the mean of the numbers of solutions that each symmetry fixes.
+
+    The identity fixes everything. The others' counts are far smaller as a rule, so they come
+    first, and a checkpoint keeps only their sum, once it is known.
+    """
+
+    def __init__(self, job: Job) -> None:
+        self._job, group = job, _declared_group(job.problem)
+        self._order = len(group)
+        self._idle = int((group.options == group.options[0]).all(axis=1).sum())  # move no option
+        self._quotients = _quotients(job.problem, group)
+        self._identity = Portfolio(job)
+        self._counting: Portfolio | None = None
+        self._weight = 0  # the symmetries that the count in hand stands for
+        self._fixed = 0
+
+    def advance(self, turn: Turn) -> Report:
+        if counting := self._counting:
+            report = counting.advance(
+                turn._replace(wanted=turn.wanted and turn.wanted * self._order)
+            )
+            if report.done and counting is not self._identity:
+                counting.close()
+                self._fixed += self._weight * report.count
+                self._counting = None
+        elif following := next(self._quotients, None):
+            fixed, self._weight = following
+            self._counting = Portfolio(self._job._replace(problem=fixed)) if fixed else None
+        else:
+            self._counting, self._weight = self._identity, self._idle
+        return self._report()
+
+    def seconds_left(self) -> float | None:
+        return self._identity.seconds_left()
+
+    def state(self) -> Any:
+        fixed = hex(self._fixed) if self._counting is self._identity else None
+        return {"fixed": fixed, "identity": self._identity.state()}
+
+    def restore(self, state: Any) -> Report:
+        self._identity.restore(state["identity"])
+        if state["fixed"] is not None:
+            self._fixed = stored.read_count(state["fixed"])
+            self._counting, self._weight = self._identity, self._idle
+        return self._report()
+
+    def close(self) -> None:
+        if self._counting:
+            self._counting.close()
+
+    def _report(self) -> Report:
+        report = self._counting.report if self._counting else Report()
+        return report._replace(count=(self._fixed + self._weight * report.count) // self._order)
+
+
+def _declared_group(problem: Problem) -> Group:
+    group = group_of(problem)
+    assert group
+    return group
+
+
+def _quotients(problem: Problem, group: Group) -> Iterator[tuple[Problem | None, int]]:
+    """By conjugacy class: what it fixes, if it moves an option and fixes anything; and its size."""
+    for element, size in group.classes():
+        items, options = group.items[element], group.options[element]
+        if (options != group.options[0]).any():
+            yield quotient(problem._matrix, root_path(problem), items, options), size

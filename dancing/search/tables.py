@@ -1,0 +1,206 @@
+"""Who is tried on which question: a table of entrants for each. The first row goes first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+import numpy as np
+
+from dancing import tuning
+from dancing.methods.method import Entrant, Job, Method, Role
+from dancing.methods.tree import TreeSearch
+from dancing.planning.plan import SOLVERS
+
+ANSWERS, FINDS, REFUTES = Role
+Table = Sequence[Entrant]
+
+
+def _method(name: str, nests: Table = (), *arguments: Table) -> Callable[[Job], Method]:
+    """One from `methods/`, imported only if it gets a turn; and the table that it nests."""
+
+    def make(job: Job) -> Method:
+        module, _, attribute = f"dancing.methods.{name}".rpartition(".")
+        job = job._replace(table=nests or job.table)
+        method: Method = getattr(import_module(module), attribute)(job, *arguments)
+        return method
+
+    return make
+
+
+def _seconds(job: Job, cost: tuple[float, float]) -> float:
+    return cost[0] + cost[1] * len(job.problem._matrix.items)
+
+
+def _options_an_item(job: Job) -> float:
+    matrix = job.problem._matrix
+    return np.count_nonzero(matrix.items < matrix.primary_count) / max(matrix.primary_count, 1)
+
+
+def _free(job: Job) -> bool:
+    """Whether the user has left the choice of method open."""
+    return not (job.kernel or job.exhaustive)
+
+
+def _brief(job: Job) -> bool:
+    return job.limit is not None and job.limit <= tuning.FEW_TO_COUNT
+
+
+def _share_if(favoured: bool) -> float:
+    return tuning.FAVOURITE if favoured else tuning.OUTSIDER
+
+
+def _suits_clauses(job: Job) -> bool:
+    return not job.problem._matrix.has_bounds and _options_an_item(job) <= tuning.CADICAL_OPTIONS
+
+
+def _suits_linear_programs(job: Job) -> bool:
+    return _options_an_item(job) <= tuning.HIGHS_OPTIONS
+
+
+def _has_weak_prices(job: Job) -> bool:
+    from dancing.methods.priced.fresh import MOST_ROWS
+
+    matrix = job.problem._matrix
+    return matrix.has_bounds or matrix.has_colors or matrix.item_count > MOST_ROWS
+
+
+def _restarts_set_up(job: Job) -> float:
+    """Where a few solutions will do, restarts begin as soon as the tree has had its opening."""
+    opening = TreeSearch.opening_seconds(job.problem._matrix)
+    return opening if job.wants_few else _seconds(job, tuning.RESTARTS_SET_UP)
+
+
+def _in_a_child(name: str, method: str, role: Role) -> Entrant:
+    return Entrant(
+        name,
+        _method(method),
+        role,
+        applies=_free,
+        set_up=lambda job: _seconds(job, tuning.CHILD_SET_UP),
+        apart=True,
+    )
+
+
+_TREE = Entrant("tree", TreeSearch, ANSWERS)
+_RESTARTS = Entrant(
+    "restarts",
+    _method("restarts.Restarts"),
+    FINDS,
+    applies=lambda job: not (job.kernel or (job.exhaustive and job.workers.parallel)),
+    share=lambda job: tuning.SECOND_STRING,
+    set_up=_restarts_set_up,
+    head_start=lambda job: job.wants_few * _seconds(job, tuning.RESTARTS_HEAD_START),
+)
+_CADICAL = _in_a_child("cadical", "outside.method.Cadical", FINDS)._replace(
+    share=lambda job: _share_if(_suits_clauses(job))
+)
+_HIGHS = _in_a_child("highs", "outside.method.Highs", FINDS)._replace(
+    share=lambda job: _share_if(job.problem._matrix.has_bounds and _suits_linear_programs(job))
+)
+_WEIGHTS = _in_a_child("weights", "outside.method.Weights", REFUTES)._replace(
+    share=lambda job: tuning.OUTSIDER,
+    head_start=lambda job: _suits_linear_programs(job) * tuning.WEIGHTS_HEAD_START,
+)
+_OPTIMUM = _in_a_child("highs", "priced.optimiser.Optimiser", ANSWERS)._replace(
+    share=lambda job: _share_if(_has_weak_prices(job))
+)
+_MERGING = Entrant(
+    "merging",
+    _method("merge.method.Merging"),
+    ANSWERS,
+    applies=lambda job: _free(job) and not _brief(job),
+    share=lambda job: tuning.FAVOURITE,
+    set_up=lambda job: _seconds(job, tuning.MERGING_SET_UP),
+)
+_SYMMETRY = _MERGING._replace(
+    name="symmetry",
+    make=_method("symmetric.count.Symmetric"),
+    set_up=lambda job: _seconds(job, tuning.BLISS_SET_UP),
+)
+_PARTS = Entrant(
+    "parts",
+    _method("parts.CountingParts"),
+    ANSWERS,
+    applies=_free,
+    share=lambda job: tuning.FAVOURITE,
+    set_up=lambda job: _seconds(job, tuning.PARTS_SET_UP),
+)
+
+
+def _refuting(count: Entrant, name: str) -> Entrant:
+    """A count may be the quickest proof that there is no solution."""
+    return count._replace(
+        name=name,
+        make=lambda job: count.make(job._replace(memory=job.memory // 4)),  # for a long shot
+        role=REFUTES,
+        applies=lambda job: _free(job) and (job.listing or _brief(job)),
+        share=lambda job: tuning.OUTSIDER,
+    )
+
+
+_REFUTATION = _refuting(_MERGING, "refutation")
+_SYMMETRIC_REFUTATION = _refuting(_SYMMETRY, "symmetric refutation")
+
+COUNT = [
+    _TREE._replace(make=_method("declared.pruned_tree")),
+    _MERGING,
+    _PARTS,
+    _SYMMETRY,
+    _RESTARTS._replace(role=ANSWERS),
+    _CADICAL,
+    _HIGHS,
+    _WEIGHTS,
+    _REFUTATION,
+    _SYMMETRIC_REFUTATION,
+]
+LIST = [
+    _TREE,
+    _RESTARTS,
+    _PARTS._replace(
+        make=_method("parts.SolvingParts"),
+        role=FINDS,
+        set_up=lambda job: _PARTS.set_up(job) / tuning.HEDGE,
+    ),
+    _CADICAL,
+    _HIGHS,
+    _WEIGHTS,
+    _REFUTATION,
+    _SYMMETRIC_REFUTATION,
+]
+COUNT_CLASSES = [Entrant("burnside", _method("declared.Burnside", COUNT), ANSWERS)]
+LIST_CLASSES = [_TREE._replace(make=_method("declared.LeastOfEachClass")), _WEIGHTS, _REFUTATION]
+COUNT_ALL_CLASSES = [
+    Entrant("classes", _method("symmetric.classes.Classes", COUNT_CLASSES, COUNT), ANSWERS),
+    _WEIGHTS,
+]
+LIST_ALL_CLASSES = [
+    Entrant("classes", _method("symmetric.classes.Classes", LIST_CLASSES, LIST), ANSWERS),
+    _WEIGHTS,
+]
+CHEAPEST = [
+    _TREE._replace(make=_method("priced.method.BranchAndBound")),
+    _OPTIMUM,
+    Entrant(
+        "first",
+        _method("priced.optimiser.FirstCover", LIST),
+        REFUTES,
+        applies=_free,
+        set_up=lambda job: _seconds(job, tuning.RESTARTS_SET_UP),
+    ),
+]
+# No clock decides between these, so that a seed can fix the sample.
+SAMPLE = [
+    Entrant("parts", _method("parts.SamplingParts"), ANSWERS),
+    Entrant("unranking", _method("sample.unranking.Unranking"), ANSWERS, waits=True),
+    Entrant("bucketing", _method("sample.bucketing.Bucketing"), ANSWERS, waits=True),
+    _WEIGHTS,
+]
+ESTIMATE = [Entrant("estimate", _method("estimation.Estimation"), ANSWERS)]
+EACH = [Entrant("cases", _method("cases.EachCase", LIST), ANSWERS)]
+
+
+def solvers_in(table: Table) -> list[str]:
+    """Those that a user can force on the question."""
+    nested = COUNT if table in (COUNT_CLASSES, COUNT_ALL_CLASSES) else table
+    return [entrant.name for entrant in nested if entrant.name in SOLVERS]

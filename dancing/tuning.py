@@ -1,0 +1,35 @@
+"""Every tuned number that decides who runs when. `tests.bench.scheduler` varies each."""
+
+# Shares: a method's seconds for each second of the tree search's.
+FAVOURITE = 4  # the problem has a shape that the method is known to be good at
+SECOND_STRING = 0.5  # restarts: another search of the same tree, which seldom loses by much
+OUTSIDER = 0.1  # it seldom wins here
+
+# The portfolio's rule.
+HEDGE = 0.03  # of the leader's whole time: the most that any other method may have
+OWED = 1 / 6  # of the time after the grace: the least, since any method may be the only one to win
+GRACE = 0.6  # seconds for which the shares alone decide, since most searches end sooner
+SHORTEST_TURN = 0.001  # seconds; turns grow with a method's time, so switching costs little
+WATCHING_TURN = 0.02  # seconds between looks at solvers that run beside the workers
+
+# Shapes, in mean options to a primary item. With more, our kernels do better.
+CADICAL_OPTIONS = 12
+HIGHS_OPTIONS = 45
+
+# Set-up, measured: seconds, and seconds for each entry. A shorter search never pays for it.
+CHILD_SET_UP = 0.03, 2e-6  # a process, a library and an encoding
+BLISS_SET_UP = 0.045, 7e-7  # most of it is the import of igraph
+MERGING_SET_UP = 0.004, 2e-7  # finding an order of steps
+PARTS_SET_UP = 0.001, 3e-7  # the forced moves, and the components of what is left
+RESTARTS_SET_UP = 0.03, 1.5e-7  # no second search could save enough of a shorter one to matter
+
+# Going first.
+OPENING = 0.003  # seconds on `plain`, which loads nothing, in case that is all it takes
+RESTARTS_HEAD_START = 0.005, 1.2e-6  # as long as planning takes, so easy problems wait for none
+WEIGHTS_HEAD_START = 0.15  # seconds: a proof comes soon, as a rule, or not at all
+
+# When to change course.
+LONG_SEARCH = 1.0  # seconds, from which adaptive workers are worth their start
+HARD_CASE = 0.1  # seconds for which one case of `solve_each` may hold up the rest without help
+STEADY_FLOW = 10  # solutions, from whose pace it can be told when more will come
+FEW_TO_COUNT = 1_000_000  # solutions: a count that may stop this soon has no use for merging
