@@ -61,18 +61,17 @@ def figures(text: Text, style: Style) -> list[Figure]:
     if outlines.are_drawn(lines, style.grid):
         shapes = outlines.shapes(text, lines, style.grid)
         return _named(_outlined(text, shapes, style), {})
-    if (
-        style.grid == SQUARE
-        and style.spaced is not False
-        and (table := scanning.as_table(text, lines))
-    ):
-        lines, style = table, style if "\t" in text.string else style._replace(spaced=True)
+    may_be_table = style.grid == SQUARE and style.spaced is not False
+    may_be_bars = "\t" in text.string and not style.has_board
+    if table := may_be_table and scanning.as_table(text, lines):
+        lines, style = table, style if may_be_bars else style._replace(spaced=True)
     words = not (style.marks or style.by_letter)
     names = scanning.names_in(lines, style.holes or _HOLES, words, words and style.has_pieces)
 
     def read(tab: int) -> list[Figure]:
         rows = [Line(k, row.expandtabs(tab)) for k, row in lines if k not in names]
-        return _meant(text, _layered(text, _placed(text, rows, style), style), style)
+        marks = _placed(text, rows, style, any_pitch=style.has_board and not table)
+        return _meant(text, _layered(text, marks, style), style)
 
     tabs = (8, 4) if "\t" in text.string else (8,)
     ways = (Reading(f"if tabs were {k} wide", "type spaces", partial(read, k)) for k in tabs)
@@ -89,7 +88,7 @@ def _settled(text: Text, style: Style, read: Callable[[Style], _T], ways: _Ways)
     return only_reading(text, readings)
 
 
-def _placed(text: Text, lines: list[Line], style: Style) -> list[Mark]:
+def _placed(text: Text, lines: list[Line], style: Style, any_pitch: bool) -> list[Mark]:
     """Where no marks touch in a line, the spaces between them are holes, or are nothing."""
     if style.grid != SQUARE:
         return scanning.flat_marks(text, lines, style.grid, 2)
@@ -97,7 +96,7 @@ def _placed(text: Text, lines: list[Line], style: Style) -> list[Mark]:
     solid = list(scanning.solid_marks(text, sorted(set(lines) - set(flat))))
     string = "\n".join(row for _, row in flat)
     gap = min((len(gap[1]) for gap in re.finditer(r"\S( *)(?=\S)", string)), default=0)
-    pitch = max(gap + 1, 2) if style.has_board else 2
+    pitch = max(gap + 1, 2) if any_pitch else 2
     paired = " " in string and " " not in string.replace("  ", "")
     if paired and style.spaced is None and any(east_asian_width(c) in "WF" for c in set(string)):
         raise text.error(None, "a mark is as wide as two spaces: type a dot for each hole")
@@ -115,19 +114,22 @@ def _layered(text: Text, marks: list[Mark], style: Style) -> list[Mark]:
     """Empty lines, or else empty columns, may part the layers of a board."""
 
     def read(style: Style) -> list[Mark]:
-        return [lifted(mark) for mark in marks] if style.layers else marks
+        return list(map(lifted, marks)) if style.layers else marks
 
     def lifted(mark: Mark) -> Mark:
         cell, layer = list(mark.cell), bisect(starts, mark.cell[axis]) - 1
         cell[axis] -= starts[layer] - starts[0]
         return mark._replace(cell=(layer, *cell))
 
-    for axis in (-2, -1) if style.spaced is not False or style.layers else (-2,):
+    columns = style.grid == SQUARE and (style.spaced is not False or style.layers)
+    for axis in (-2, -1) if columns else (-2,):
         used = {mark.cell[axis] for mark in marks}
         starts = sorted(k for k in used if k - 1 not in used)
-        if (count := len(starts)) > 1 and style.grid == SQUARE and not style.has_pieces:
+        if (count := len(starts)) > 1 and not style.has_pieces and style.layers is not False:
+            if style.grid != SQUARE:
+                raise text.error(starts[1], "an empty line cuts the board: give --no-layers")
             ways: _Ways = {f"{count} layers": ("layers", True), f"{count} parts": ("layers", False)}
-            return _settled(text, style, read, ways) if style.layers is None else read(style)
+            return read(style) if style.layers else _settled(text, style, read, ways)
     return marks
 
 

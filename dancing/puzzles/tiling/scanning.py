@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -76,11 +76,11 @@ def names_in(lines: list[Line], holes: str, words: bool, bare: bool) -> dict[int
     marks = {number: set(row).difference(" .|/\\", holes) for number, row in lines}
     drawn = set[str]().union(*(each for k, each in marks.items() if k + 1 not in marks))
     names = {}
-    for number, row in lines[:-1]:
+    for (number, row), (_, next_row) in pairwise(lines):
         tokens, below = re.findall(r"\S+(?: \S+)*", row), marks.get(number + 1, set())
-        apart = marks[number].isdisjoint(drawn) and marks[number].isdisjoint(below)
-        heights = "".join(marks[number] | below).isdigit()
-        above = bare and apart and not heights and 0 < len(below) <= len(tokens)
+        own, fitting = marks[number], 0 < len(below) <= len(tokens) <= len(next_row.split())
+        apart = own.isdisjoint(drawn) and own.isdisjoint([*below, *marks.get(number - 1, ())])
+        above = bare and fitting and apart and not "".join(own | below).isdigit()  # or heights
         patterns = [re.compile(r"\w.*:"), *[_WORDS] * words, *[_NAME] * above]
         if all(any(pattern.fullmatch(token) for pattern in patterns) for token in tokens):
             names[number] = [token.removeprefix("# ").removesuffix(":") for token in tokens]

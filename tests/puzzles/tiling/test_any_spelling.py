@@ -55,6 +55,8 @@ def board_written(rng):
     hole = rng.choice("..-_0o" + " " * (dimension == 2))
     keywords = {"holes": hole, "spaced": bool(between)}
     if dimension == 2:
+        if hole != " " and rng.random() < 0.3:
+            shape = at_origin(rng.sample(sorted(shape), 3))  # which may fall apart
         lines = rows(shape, mark, hole, between)[0]
     elif (way := rng.randrange(4)) == 0:
         lines = barred(rows(shape, mark, hole, rng.choice(["", " "])))

@@ -127,6 +127,7 @@ def test_a_name_above_a_piece(picture):
 
 def test_a_row_of_a_piece_is_no_name():
     assert [len(p.cells) for p in read("L\nLL\n\nb\n\naa", board="2x3").pieces] == [3, 1, 2]
+    assert [len(p.cells) for p in read("a\na\n ##", board="2x2").pieces] == [2, 2]
     assert count("X\nO\n\nXO\nOX", copies=2) == 2
     assert count("A\nBB", board="1x3", by_letter=True) == 2
 
@@ -165,6 +166,11 @@ def test_the_flags_give_the_literal_reading(board):
     assert len(board("####\n#--#", holes=".")) == 8
     assert board("#\n.\n#") == {(0, 0), (2, 0)}
     assert board("# #", spaced=False) == {(0, 0), (0, 2)}
+
+
+@pytest.mark.parametrize("between", ",\t")
+def test_an_empty_cell_of_a_table_is_a_hole(board, between):
+    assert board(f"X{between * 2}X", layers=False) == {(0, 0), (0, 2)}
 
 
 def test_a_piece_may_be_drawn_in_any_mark():
@@ -276,6 +282,7 @@ def test_outlines(board):
         ("<svg><g/></svg>", {}, "this is XML"),
         ("##", {"optional": "+"}, "no cell of the board is drawn with"),
         ("##", {"marks": True, "by_letter": True}, "cannot also be"),
+        ("# #\n\n# #", {"pieces": "dihex"}, "line 2: an empty line cuts the board"),
         (TRIANGLES, {"pieces": "diamond"}, "the outlines touch"),
         (",0,1\n0,X,X\n1,X,X", {}, "can be read as"),
         ("+--+\n|##|\n+--+", {}, "line 2: expected layers of one size"),
