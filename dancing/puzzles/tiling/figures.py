@@ -67,6 +67,7 @@ def figures(text: Text, style: Style) -> list[Figure]:
         lines, style = table, style if may_be_bars else style._replace(spaced=True)
     words = not (style.marks or style.by_letter)
     names = scanning.names_in(lines, style.holes or _HOLES, words, words and style.has_pieces)
+    text.require_legible([name for each in names.values() for name in each])
 
     def read(tab: int) -> list[Figure]:
         rows = [Line(k, row.expandtabs(tab)) for k, row in lines if k not in names]

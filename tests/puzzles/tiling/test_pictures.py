@@ -125,6 +125,11 @@ def test_a_name_above_a_piece(picture):
     assert dancing.count(puzzle.problem) == 2
 
 
+def test_names_in_another_code_page_are_refused():
+    with pytest.raises(dancing.InputError, match="UTF-8"):
+        tiling.read(io.BytesIO("Уголок:\n##\n#".encode("cp1251")), board="2x3")
+
+
 def test_a_row_of_a_piece_is_no_name():
     assert [len(p.cells) for p in read("L\nLL\n\nb\n\naa", board="2x3").pieces] == [3, 1, 2]
     assert [len(p.cells) for p in read("a\na\n ##", board="2x2").pieces] == [2, 2]
