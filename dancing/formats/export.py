@@ -10,6 +10,7 @@ import sys
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def write(problem: Problem, target: Source) -> None:
     """
     require_problem(problem)
     lines = (line + "\n" for line in _lines(problem))
-    file = sys.stdout if isinstance(target, str) and target == "-" else target
+    file: Any = sys.stdout if isinstance(target, str) and target == "-" else target
     if isinstance(file, str | os.PathLike):
         try:
             with replacing(Path(file)) as draft:

@@ -67,8 +67,8 @@ def test_what_pandas_writes(matrix, named, index, separator):
     frame = pd.DataFrame(matrix, columns=list("abcde")[: len(matrix[0])] if named else None)
     if separator:
         content = frame.to_csv(sep=separator, index=index)
-    else:
-        content = frame.to_string(index=index, header=named or frame.shape[1] > 2)
+    else:  # between spaces, "0 1" above two columns is a row
+        content = frame.to_string(index=index, header=named or index or frame.shape[1] > 2)
     try:
         problem = read(content)
     except dancing.InputError:
