@@ -11,7 +11,7 @@ from dancing.cli.commands.sudoku_list import Report
 from dancing.puzzles import sudoku
 from dancing.puzzles.sudoku import Cage, Sudoku, grading
 from tests.cli.running import run
-from tests.support import FIELD
+from tests.support import FIELD, needs_field
 
 LIST = "examples/sudoku/list.txt"
 SHAPES = {
@@ -84,13 +84,19 @@ def test_each_technique_is_sound_even_where_an_easier_one_would_do():
     pytest.fail(f"never used: {unused}")
 
 
-@pytest.mark.skipif(not (FIELD / "more").is_dir(), reason="needs the real files")
+@needs_field
 def test_ratings_are_close_to_the_published_ones():
     puzzles = sudoku.read_each(FIELD / "more" / "rated_1000.txt")
     published = (FIELD / "more" / "rated_1000.ratings.txt").read_text().split()[:30]
     gaps = [abs(next(puzzles).grade().rating - float(rating)) for rating in published]
     assert sum(gap < 0.05 for gap in gaps) >= 24
     assert max(gaps) < 0.55
+
+
+@needs_field
+def test_aligned_triplets_give_the_published_rating():
+    puzzle = list(sudoku.read_each(FIELD / "more" / "rated_1000.txt"))[454]
+    assert puzzle.grade() == (7.5, "fiendish", "aligned triplet exclusion")
 
 
 def test_a_unique_loop_of_ten_cells_is_fiendish():

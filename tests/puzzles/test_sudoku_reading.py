@@ -229,6 +229,11 @@ def test_a_sparse_row_is_no_heading(text):
     assert sudoku.parse(text).givens == [[1, 0, 0, 0], [1, 2, 0, 0], [1, 2, 3, 0], [0] * 4]
 
 
+def test_blank_rows_of_two_grids_are_not_taken_for_rules_of_one():
+    first, second = "____\n____\n3_2_\n__3_\n", "342_\n__3_\n\n4__3\n13_2\n"
+    assert entries(f"{first}\n{second}") == entries(first) + entries(second)
+
+
 def test_titles_may_stand_between_lines():
     assert entries(f"Grid 1\n{LINE}\n\n-----\nGrid 2\n{LINE}\n# end") == [GIVENS] * 2
 

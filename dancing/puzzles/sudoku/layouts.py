@@ -1,7 +1,6 @@
 """The ways in which lines can be rows of cells. Their shape tells which of them is meant."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import isqrt
 from string import ascii_lowercase
@@ -33,7 +32,8 @@ class Table(NamedTuple):
 
     @property
     def width(self) -> int:
-        return Counter(map(len, self.rows)).most_common(1)[0][0]
+        widths = list(map(len, self.rows))
+        return max(widths, key=widths.count)
 
     def box(self, n: int) -> tuple[int, int]:
         """Boxes are wide, unless bars or gaps part most rows as tall ones would."""

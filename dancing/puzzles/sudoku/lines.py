@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from dancing import InputError
-from dancing.puzzles.kit import Line, Named, shown
-from dancing.puzzles.sudoku.geometry import BOXES
+from dancing.puzzles.kit import Line, Named, plain_number, shown
+from dancing.puzzles.sudoku.board import numerals
+from dancing.puzzles.sudoku.geometry import BOXES, geometry
 from dancing.puzzles.sudoku.layouts import folded, is_bare, words
 from dancing.puzzles.sudoku.puzzle import Sudoku
 from dancing.puzzles.sudoku.variants import candidates, from_table
 
 LONGEST_LINE = 10_000
 _LENGTHS = {n * n for n in BOXES}
+_DIGITS = bytes.maketrans(b".0123456789", b"\0" + bytes(range(10)))
 _HODOKU = re.compile(r'[\s"]*:[\w-]*:\w*:((?:\+?[0-9]|\.){16,})(?::([0-9 ]*)|$)')
 _TATHAM = re.compile(r'[\s"]*(?:http\S+#)?([1-9][0-9]?)(?:x([1-9])|j)([a-z]*)(?::|%3A)([0-9a-z_]+)')
 _FIELD = re.compile(r"""(?:(?<=/)\?|(?<=[a-z]{3})\?)?([^\s,;:|"'=&/<>]+)""")  # of an address too
@@ -39,6 +41,9 @@ def from_line(named: Named, line: Line) -> Sudoku:
 
 
 def _square(named: Named, line: Line, marks: Sequence[str]) -> Sudoku:
+    if isinstance(marks, str) and len(marks) == 81 and not marks.strip(".0123456789"):
+        cells = marks.encode().translate(_DIGITS)  # a short cut for most lines of most files
+        return Sudoku._of(geometry(3, 3), cells, numerals(9), line.number)
     if (len(marks) in _LENGTHS or candidates(marks)) and not is_bare("".join(marks)):
         return from_table(folded(named, line, marks))
     wanted = "81 cells on the line (or 16, 36, 64, 144, 256 or 625)"
@@ -85,7 +90,7 @@ def _tatham(named: Named, line: Line, height: str, width: str, kind: str, code: 
 def from_ipuz(named: Named, line: Line) -> Sudoku:
     """JSON from its first key on, as one long line. Rules that would be lost are refused."""
     try:
-        ipuz = json.loads("{" + line.text[line.text.index('"') :].rstrip("); \n"))
+        ipuz = json.loads("{" + line.text[line.text.index('"') :].rstrip(");` \n"))
         kinds = {re.sub(".*/|#.*", "", kind) for kind in ipuz.get("kind", [])}
         rows = [[_ipuz_mark(cell, ipuz.get("empty")) for cell in row] for row in ipuz["puzzle"]]
     except json.JSONDecodeError as error:
@@ -106,4 +111,4 @@ def from_ipuz(named: Named, line: Line) -> Sudoku:
 
 def _ipuz_mark(cell: object, empty: object) -> str:
     value = cell.get("value", cell.get("cell")) if isinstance(cell, dict) else cell
-    return "0" if value in (None, "", empty) else str(value)
+    return "0" if value in (None, "", empty) else plain_number(str(value))

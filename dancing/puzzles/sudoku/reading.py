@@ -70,7 +70,7 @@ class Reader:
         require_known(variant)
         self._file, self._variant = stream_text(source), variant
         self._diagonal, self._box = diagonal, box
-        self._unusual: re.Pattern[str] | None = None  # once runs may come: what keeps them away
+        self._unusual: Sequence[str] = ()  # once runs may come: the texts that keep them away
 
     def __iter__(self) -> Iterator[Entry | Run]:
         entries = self._entries(_without_play(self._lines()))
@@ -90,7 +90,7 @@ class Reader:
                     block = block.after(line.number)
                     break
             if block.text and self._unusual:
-                unusual = self._unusual.search(block.text)
+                unusual = any(text in block.text for text in self._unusual)
                 yield from block.every_line() if unusual else runs_and_lines(block, self._diagonal)
 
     def _entries(self, lines: Iterator[Any]) -> Iterator[Entry | Run]:
@@ -114,7 +114,7 @@ class Reader:
     ) -> Iterator[Entry | Run]:
         """A puzzle for each line, but for comments, rules, markup and titles like the first."""
         if not (self._variant or self._box not in (None, (3, 3)) or (column and column[1])):
-            self._unusual = re.compile('"') if column else RULES
+            self._unusual = ['"'] if column else ["[diagonal]", "[box "]
         for line in lines:
             if isinstance(line, Run):
                 yield line
@@ -148,10 +148,12 @@ class Reader:
             else:
                 read = from_ipuz if ipuz else from_line
                 puzzle = read(self._file, Line(first.number, RULES.sub("", first.text)))
-            with self._file.at(first.number):
-                return puzzle._under(box=self._box or box, diagonal=diagonal)
+            if self._box or box or diagonal:
+                with self._file.at(first.number):
+                    puzzle = puzzle._under(box=self._box or box, diagonal=diagonal)
         except InputError as error:
             return error
+        return puzzle
 
     def _grid(self, lines: Sequence[Line]) -> Sudoku:
         first, *rows = lines

@@ -33,7 +33,7 @@ class Series:
         self.lines: list[Line] = []  # since the last entry
         self.held = 0  # how many of them are a whole grid, which its labels may yet follow
         self.title = ""
-        self._after_plain = False
+        self._latest: Entry | None = None  # of the latest grid
 
     def add(self, line: Line) -> Iterator[Entry]:
         if titled := _is_title(RULES.sub("", line.text)):
@@ -62,19 +62,20 @@ class Series:
             filled = sum(not is_bare(line.text) for line in lines[start:])
             if not filled or len(rows := lines[start:]) < 2:
                 return
-            if isinstance(grid := self._read(rows), Unlike):
+            grid, joined = self._read(rows), start < held and isinstance(self._latest, Sudoku)
+            if isinstance(grid, Unlike) or (joined and _is_plain(grid)):
                 continue
             n = grid.n if rule and isinstance(grid, Sudoku) else 0
-            if filled < n and (len(characters(rule)) == n or rule in (rows[0].text, rows[-1].text)):
+            at_edge = rule in (rows[0].text, rows[-1].text) and not rule.strip(",;\t ")
+            if filled < n and (at_edge or len(characters(rule)) == n):
                 return  # this may be a row, and one of the grid's blank rows a rule
             if start:
                 yield from self._take(start)
             # To wait after every plain grid would keep back the answers to a pipe.
-            plain = isinstance(grid, Sudoku) and bool(grid.box) and not grid.cages
-            if plain and self._after_plain and not SHAPE.match(rows[0].text):
+            if _is_plain(grid) and _is_plain(self._latest) and not SHAPE.match(rows[0].text):
                 self.held, lines[:] = 0, []
                 yield grid
-            self.held, self._after_plain = len(lines), plain
+            self.held, self._latest = len(lines), grid
             return
 
     def _take(self, end: int, listed: bool = False) -> Iterator[Entry]:
@@ -89,6 +90,10 @@ class Series:
             listed |= 2 * sum(isinstance(entry, Sudoku) for entry in singly) >= len(filled)
             listed |= any(len(word) > 40 for line in filled for word in words(line.text))
             yield from singly if listed else [self._read(rest)]
+
+
+def _is_plain(entry: Entry | None) -> bool:
+    return isinstance(entry, Sudoku) and bool(entry.box) and not entry.cages
 
 
 def _is_title(text: str) -> bool:

@@ -1,6 +1,5 @@
 """What a table of marks is, by its shape: a grid, pencil marks, a jigsaw, a killer or a samurai."""
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -63,8 +62,8 @@ def from_table(table: Table, variant: str | None = None) -> Sudoku:
     if not variant and widths == [n] * n and n in BOXES:
         if _are_pencil_marks(marks, n):
             return _pencilled(table, marks)
-        regions = {*Counter(marks).values()} == {n} and _twins(table.rows) >= n
-        if regions and table.lines[0].number > n:  # with room for their grid above
+        even = table.lines[0].number > n and {*map(marks.count, {*marks})} == {n}
+        if even and _twins(table.rows) >= n:  # and there is room for their grid above
             fault = "these look like the regions of a jigsaw: put them directly below its grid"
             raise table.named.error(table.lines[0], fault)
         if short:
@@ -93,8 +92,8 @@ def candidates(marks: Sequence[str]) -> list[str] | None:
 def _are_pencil_marks(marks: Sequence[str], n: int) -> bool:
     """Whether each cell lists different digits, and some list several."""
     digits = set(numerals(n) if n <= 9 else ())
-    listed = all(0 < len(digits.intersection(mark)) == len(mark) for mark in marks)
-    return listed and len("".join(marks)) > len(marks)
+    listed = (0 < len(digits.intersection(mark)) == len(mark) for mark in marks)
+    return len("".join(marks)) > len(marks) and all(listed)
 
 
 def _pencilled(table: Table, marks: Sequence[str]) -> Sudoku:

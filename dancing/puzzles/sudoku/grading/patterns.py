@@ -134,22 +134,28 @@ def aligned_triplets(grid: Candidates) -> Iterator[Step]:
     for cell in cells:
         near = union(unit.whole for unit in grid.tables.units if unit.whole & cell) & ~cell
         small[cell] = {other for other in cells if other & near and other.bit_count() <= 3}
-    for one, two in combinations(cells, 2):
-        if len(both := small[one] & small[two]) < 2:
-            continue
-        for third in sorted((small[one] | small[two]) - {one, two}):
-            if len(seen := both & small[third]) < 2:
-                continue
-            possible = 0
-            for chosen in product(*map(members, (one, two, third))):
-                taken = union(1 << each for each in chosen)
-                gone = union(grid.tables.rivals[each] for each in chosen)
-                if not taken & gone and all(cell & ~gone for cell in seen):
-                    possible |= taken
-            if removed := (one | two | third) ^ possible:
-                reason = f"{grid.cell_names(one | two | third)} must leave a digit for each of"
-                reason += f" {grid.cell_names(union(seen))}"
-                yield Step(7.5, "aligned triplet exclusion", reason, removed)
+    triplets = {
+        one | two | third: (one, two, third, seen)
+        for one, two in combinations(cells, 2)
+        if len(both := small[one] & small[two]) >= 2
+        for third in sorted((small[one] | small[two]) - {one, two})
+        if len(seen := both & small[third]) >= 2
+    }
+    rivals = grid.tables.rivals
+    for whole, (one, two, third, seen) in triplets.items():
+        possible = 0
+        for a, b in product(members(one), members(two)):
+            gone = rivals[a] | rivals[b]
+            mates = 0 if gone >> b & 1 else third & ~gone
+            for left in (cell & ~gone for cell in seen):
+                if left.bit_count() < 2:
+                    mates &= left and ~rivals[only(left)]
+            if mates and (possible := possible | 1 << a | 1 << b | mates) == whole:
+                break
+        else:
+            reason = f"{grid.cell_names(whole)} must leave a digit for each of"
+            reason += f" {grid.cell_names(union(seen))}"
+            yield Step(7.5, "aligned triplet exclusion", reason, whole ^ possible)
 
 
 def _hidden(grid: Candidates, size: int) -> Iterator[tuple[Unit, str, int]]:
