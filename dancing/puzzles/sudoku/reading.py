@@ -90,7 +90,8 @@ class Reader:
                     block = block.after(line.number)
                     break
             if block.text and self._unusual:
-                unusual = any(text in block.text for text in self._unusual)
+                # One character is sought many times as fast as several.
+                unusual = any(x[0] in block.text and x in block.text for x in self._unusual)
                 yield from block.every_line() if unusual else runs_and_lines(block, self._diagonal)
 
     def _entries(self, lines: Iterator[Any]) -> Iterator[Entry | Run]:

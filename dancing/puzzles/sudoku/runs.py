@@ -53,8 +53,8 @@ def runs_and_lines(block: Block, diagonal: bool) -> Iterator[Run | Line]:
     digits = (fields - ord("0")) * (fields != ord("."))
     usual = _FIELD_ENDS[marks[starts + _CELLS]] & (ends - starts <= LONGEST_LINE)
     usual[np.flatnonzero(digits > 9) // _CELLS] = False
-    # What looks like a full grid may be a solution, with its puzzle after it.
-    usual &= (ends - starts < 2 * _CELLS) | ~np.all([digits[:, k] for k in range(0, 81, 8)], axis=0)
+    if (long := ends - starts > 2 * _CELLS).any():  # what looks full may be a later puzzle's answer
+        usual &= ~(long & digits[:, ::8].T.copy().all(axis=0))
     shape = with_diagonals(geometry(3, 3)) if diagonal else geometry(3, 3)
     edges = np.flatnonzero(~(usual[1:] & usual[:-1])) + 1
     for begin, end in pairwise([0, *edges.tolist(), len(starts)]):
