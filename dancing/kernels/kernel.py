@@ -23,8 +23,8 @@ def as_batch(solutions: Sequence[Sequence[int]]) -> Ints:
     return np.array([[*row, *[-1] * (width - len(row))] for row in solutions], dtype=np.int32)
 
 
-class Harvest(NamedTuple):
-    """What one call of `advance` brought in."""
+class Searched(NamedTuple):
+    """What one call of `advance` did."""
 
     nodes: int
     found: int
@@ -67,7 +67,7 @@ class Kernel(ABC):
         """How the search would divide the node where it was just started."""
 
     @abstractmethod
-    def advance(self, budget: int, listing: bool) -> Harvest:
+    def advance(self, budget: int, listing: bool) -> Searched:
         """Search on for about `budget` nodes, or until a batch is full. Always makes headway.
 
         `listing` stays the same from one start to the next.
@@ -75,7 +75,7 @@ class Kernel(ABC):
 
     @abstractmethod
     def remaining(self) -> Task:
-        """All of an unfinished subtree that no harvest has reported. The search may go on.
+        """All of an unfinished subtree that no call of `advance` has reported. The search may go on.
 
         The task's path extends the one given to `start`, and its forks lie beyond that one.
         """

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dancing.kernels.kernel import BATCH_ENTRIES, Harvest, Kernel, Probe, as_batch
+from dancing.kernels.kernel import BATCH_ENTRIES, Kernel, Probe, Searched, as_batch
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
 
@@ -138,7 +138,7 @@ class Plain(Kernel):
         exclusive = item is not None and self._rules.upper[item] == 1
         return Branching(as_path(members(options)), exclusive)
 
-    def advance(self, budget: int, listing: bool) -> Harvest:
+    def advance(self, budget: int, listing: bool) -> Searched:
         levels = self._levels
         given = self._path[self._path >= 0].tolist()
         rows: list[list[int]] = []
@@ -153,7 +153,7 @@ class Plain(Kernel):
                 if listing:
                     rows.append(given + [level.current for level in levels])
                     entries += len(rows[-1])
-        return Harvest(nodes, found, as_batch(rows), finished=not levels)
+        return Searched(nodes, found, as_batch(rows), finished=not levels)
 
     def remaining(self) -> Task:
         steps: list[int] = self._path.tolist()

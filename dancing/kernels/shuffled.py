@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dancing.kernels.kernel import Harvest, Kernel, Probe
+from dancing.kernels.kernel import Kernel, Probe, Searched
 from dancing.kernels.task import Branching, Task
 from dancing.model.matrix import Ints, Longs, Matrix
 
@@ -42,10 +42,10 @@ class Shuffled(Kernel):
         options, exclusive = self._kernel.branching()
         return Branching(self._outward[options], exclusive)
 
-    def advance(self, budget: int, listing: bool) -> Harvest:
+    def advance(self, budget: int, listing: bool) -> Searched:
         self._kernel.allowance = self.allowance
-        harvest = self._kernel.advance(budget, listing)
-        return harvest._replace(batch=self._padded[harvest.batch])
+        searched = self._kernel.advance(budget, listing)
+        return searched._replace(batch=self._padded[searched.batch])
 
     def remaining(self) -> Task:
         task = self._kernel.remaining()

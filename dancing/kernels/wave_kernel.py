@@ -7,7 +7,7 @@ from abc import abstractmethod
 import numpy as np
 
 from dancing.kernels import waves as w
-from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, UNLIMITED, Harvest, Kernel, Probe
+from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, UNLIMITED, Kernel, Probe, Searched
 from dancing.kernels.plain import members
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs
@@ -47,7 +47,7 @@ class WaveKernel(Kernel):
         options = [step for _, step in self._children(0, slot=0) if step >= 0]
         return Branching(as_path(options), bool(options) and self._root_is_exclusive())
 
-    def advance(self, budget: int, listing: bool) -> Harvest:
+    def advance(self, budget: int, listing: bool) -> Searched:
         tally = self._waves.tally
         tally[w.NODES] = tally[w.FOUND] = 0
         batches: list[Ints] = []
@@ -69,7 +69,7 @@ class WaveKernel(Kernel):
             batch = np.hstack([np.broadcast_to(given, (found, len(given))), rows])
         else:
             batch = NO_SOLUTIONS
-        return Harvest(int(tally[w.NODES]), found, batch, finished=outcome == w.FINISHED)
+        return Searched(int(tally[w.NODES]), found, batch, finished=outcome == w.FINISHED)
 
     def remaining(self) -> Task:
         steps: list[int] = self._path.tolist()

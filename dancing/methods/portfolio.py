@@ -1,7 +1,7 @@
 """Sharing time among the entrants of a table. No other code does.
 
-The next turn goes to the method that has had least time for its share. Each begins in debt for its
-set-up, and not before the search has lasted that long. Two limits come before the shares. Once
+The next turn goes to the method that has had least time for its share. Each is charged for its
+set-up at the start, and waits until the search has lasted that long. Two limits come before the shares. Once
 some method can tell when it will have the answer, the soonest *leads*, and no other gets more than
 a small *hedge* of that whole time. Within the hedge, each is *owed* a sixth of the time after a
 short grace, unless it expects to need longer than the search has lasted.
@@ -33,7 +33,7 @@ class _Contender:
         self.left: float | None = None  # its last estimate
 
     @property
-    def debt(self) -> float:
+    def virtual_time(self) -> float:
         starting = self.spent < self.head_start
         return -math.inf if starting else (self.set_up + self.spent - self.head_start) / self.share
 
@@ -130,7 +130,7 @@ class Portfolio(Method):
         left = self.seconds_left()
         hedge = math.inf if left is None else tuning.HEDGE * (self._elapsed + left)
         ready = [each for each in ready if each is self._leader or each.set_up + each.spent < hedge]
-        ready.sort(key=lambda each: (not self._is_owed(each), each.debt))
+        ready.sort(key=lambda each: (not self._is_owed(each), each.virtual_time))
         if not (spare := workers.spare):
             return ready[0], []
         first = next((each for each in ready if not each.entrant.apart), ready[0])
@@ -138,7 +138,7 @@ class Portfolio(Method):
             each
             for each in ready
             if each.entrant.apart and each is not first
-            if self._is_owed(each) or each.debt < (1 + spare) * first.debt
+            if self._is_owed(each) or each.virtual_time < (1 + spare) * first.virtual_time
         ]
         return first, beside[:spare]
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dancing.kernels.kernel import BATCH_ENTRIES, Harvest, Kernel
+from dancing.kernels.kernel import BATCH_ENTRIES, Kernel, Searched
 from dancing.kernels.task import Task
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.solution import tidy
@@ -52,16 +52,16 @@ class Budget:
 
     def spend(
         self, kernel: Kernel, seconds: float, listing: bool, most: float = math.inf
-    ) -> Harvest:
+    ) -> Searched:
         seconds, began = min(seconds, _LONGEST_CALL), clock.now()
-        harvest = kernel.advance(math.ceil(min(self._nodes, most)), listing)
+        searched = kernel.advance(math.ceil(min(self._nodes, most)), listing)
         taken = clock.now() - began
         if taken > seconds:
             self._nodes = max(_LEAST_BUDGET, int(self._nodes * seconds / taken))
-        elif not harvest.finished:
-            fitting = int(harvest.nodes * seconds / max(taken, 1e-7))
+        elif not searched.finished:
+            fitting = int(searched.nodes * seconds / max(taken, 1e-7))
             self._nodes = max(self._nodes, min(fitting, 4 * self._nodes))
-        return harvest
+        return searched
 
 
 class Runner:
@@ -107,14 +107,14 @@ class Runner:
         entries = 0
         task: Task | None = self._take_up(request.tasks[0])
         while task:
-            harvest = self._budget.spend(kernel, call_seconds, self._listing)
-            reply.nodes += harvest.nodes
-            reply.found += harvest.found * task.weight
-            if len(harvest.batch):
-                batches = _tidied(harvest.batch)  # here, since the main process serves everyone
+            searched = self._budget.spend(kernel, call_seconds, self._listing)
+            reply.nodes += searched.nodes
+            reply.found += searched.found * task.weight
+            if len(searched.batch):
+                batches = _tidied(searched.batch)  # here, since the main process serves everyone
                 reply.batches += batches
                 entries += sum(batch.size + len(batch) for batch in batches)
-            if harvest.finished:
+            if searched.finished:
                 task = task.backtrack()
                 if task is None and reply.begun < len(request.tasks):
                     task = request.tasks[reply.begun]
@@ -132,7 +132,7 @@ class Runner:
                 looked = now
                 if hurried():
                     break
-        if task and harvest.finished:  # we have only just taken it up
+        if task and searched.finished:  # we have only just taken it up
             reply.rest = self._returned = task
         elif task:
             inner = kernel.remaining()

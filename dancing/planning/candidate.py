@@ -78,10 +78,10 @@ class Candidate:
         budget, pace = first_descent, None
         while True:
             began, effort_before = clock(), effort()
-            harvest = self.kernel.advance(budget, listing=False)
-            taken, nodes = clock() - began, max(harvest.nodes, 1)
+            searched = self.kernel.advance(budget, listing=False)
+            taken, nodes = clock() - began, max(searched.nodes, 1)
             taken = min(taken, effort() - effort_before or taken)  # others may have had the core
-            if harvest.finished or (pace and taken >= _TIMED_SECONDS):
-                return min(taken / nodes, pace or math.inf) if harvest.finished else taken / nodes
+            if searched.finished or (pace and taken >= _TIMED_SECONDS):
+                return min(taken / nodes, pace or math.inf) if searched.finished else taken / nodes
             pace = max(taken / nodes, _CHEAPEST_NODE)
             budget = math.ceil(2 * _TIMED_SECONDS / pace)

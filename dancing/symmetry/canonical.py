@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from dancing.kernels.kernel import Harvest, Kernel, Probe
+from dancing.kernels.kernel import Kernel, Probe, Searched
 from dancing.kernels.task import Branching, Task
 from dancing.model.matrix import Ints, Longs, Matrix
 from dancing.symmetry.groups import Group
@@ -36,10 +36,10 @@ class LeastOnly(Kernel):
     def branching(self) -> Branching:
         return self._kernel.branching()
 
-    def advance(self, budget: int, listing: bool) -> Harvest:
-        harvest = self._kernel.advance(budget, listing=True)
-        batch = self._least(harvest.batch)
-        return harvest._replace(found=len(batch), batch=batch)
+    def advance(self, budget: int, listing: bool) -> Searched:
+        searched = self._kernel.advance(budget, listing=True)
+        batch = self._least(searched.batch)
+        return searched._replace(found=len(batch), batch=batch)
 
     def remaining(self) -> Task:
         return self._kernel.remaining()

@@ -32,9 +32,9 @@ def rows(batch):
 def run_out(kernel, budget=10_000):
     found = []
     while True:
-        harvest = kernel.advance(budget, listing=True)
-        found += rows(harvest.batch)
-        if harvest.finished:
+        searched = kernel.advance(budget, listing=True)
+        found += rows(searched.batch)
+        if searched.finished:
             return sorted(found)
 
 
@@ -52,10 +52,10 @@ def run_fitfully(kernels, rng, listing, most_nodes=5):
             tasks += map(Task, branching.children(task.path))
             continue
         for _ in range(rng.randint(1, 4)):
-            harvest = kernel.advance(rng.randint(1, most_nodes), listing)
-            found += rows(harvest.batch)
-            count += harvest.found
-            if harvest.finished:
+            searched = kernel.advance(rng.randint(1, most_nodes), listing)
+            found += rows(searched.batch)
+            count += searched.found
+            if searched.finished:
                 break
             rest = kernel.remaining()
         else:

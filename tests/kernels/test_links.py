@@ -69,10 +69,10 @@ def test_probes_average_to_the_size_of_the_search(loop, times):
             builder.option([first, second])
     kernel = loop(builder.build()._matrix, None)
     kernel.start(ROOT)
-    harvest = kernel.advance(10**9, listing=False)
+    searched = kernel.advance(10**9, listing=False)
     probes = [kernel.probe(ROOT, seed) for seed in range(2000)]
-    assert statistics.mean(p.nodes for p in probes) == pytest.approx(harvest.nodes, rel=0.25)
-    assert statistics.mean(p.solutions for p in probes) == pytest.approx(harvest.found, rel=0.25)
+    assert statistics.mean(p.nodes for p in probes) == pytest.approx(searched.nodes, rel=0.25)
+    assert statistics.mean(p.solutions for p in probes) == pytest.approx(searched.found, rel=0.25)
 
 
 @both_loops

@@ -118,12 +118,12 @@ def test_any_run_of_pauses_splits_and_lost_replies_finds_the_cheapest(seed, k):
         if rng.random() < 0.2 and len((branching := kernel.branching()).options):
             tasks += map(Task, branching.children(task.path))
             continue
-        harvest = kernel.advance(rng.randint(1, 6), listing=True)
+        searched = kernel.advance(rng.randint(1, 6), listing=True)
         if rng.random() < 0.1:
             tasks.append(Task(task.path))
             continue
-        question.add([harvest.batch], 0)
-        tasks += [] if harvest.finished else [kernel.remaining()]
+        question.add([searched.batch], 0)
+        tasks += [] if searched.finished else [kernel.remaining()]
     assert_cheapest(problem, question.best, k)
 
 

@@ -65,5 +65,5 @@ def test_failure_weights_find_the_part_that_cannot_be_covered(times):
         builder.option(option)
     kernel = CellsKernel(builder.build()._matrix, None)
     kernel.start(as_path([]))
-    harvest = kernel.advance(100_000, listing=False)  # of more than 2**60 without weights
-    assert (harvest.finished, harvest.found) == (True, 0)
+    searched = kernel.advance(100_000, listing=False)  # of more than 2**60 without weights
+    assert (searched.finished, searched.found) == (True, 0)

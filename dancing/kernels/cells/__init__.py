@@ -10,9 +10,9 @@ from dancing.kernels.kernel import (
     BATCH_ENTRIES,
     NO_SOLUTIONS,
     UNLIMITED,
-    Harvest,
     Kernel,
     Probe,
+    Searched,
 )
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
@@ -58,14 +58,14 @@ class CellsKernel(Kernel):
         search.start(self._cells, d, np.sort(self._path))
         return branching
 
-    def advance(self, budget: int, listing: bool) -> Harvest:
+    def advance(self, budget: int, listing: bool) -> Searched:
         d, batch = self._descent, NO_SOLUTIONS
         if listing:
             batch = np.empty((BATCH_ENTRIES // (self._width + 1) + 1, self._width), dtype=np.int32)
         allowance = int(self.allowance) if len(d.reduced_costs) else UNLIMITED
         nodes = search.advance(self._cells, d, max(int(budget), 1), allowance, batch, 0)
         found = int(d.totals[FOUND])
-        return Harvest(nodes, found, batch[:found].copy(), bool(d.totals[DEPTH] < 0))
+        return Searched(nodes, found, batch[:found].copy(), bool(d.totals[DEPTH] < 0))
 
     def remaining(self) -> Task:
         d = self._descent

@@ -8,7 +8,7 @@ from dancing.kernels.cases import OPEN, Answers, BulkKernel, Cases
 from dancing.kernels.cells import CellsKernel
 from dancing.kernels.cells.sets import renumbered
 from dancing.kernels.integers import first_seed
-from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, UNLIMITED, Harvest, Probe
+from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, UNLIMITED, Probe, Searched
 from dancing.kernels.tallies import search
 from dancing.kernels.tallies.search import (
     COUNT,
@@ -78,7 +78,7 @@ class TalliesKernel(BulkKernel):
         holders = t.holders[t.holder_starts[item] : t.holder_starts[item + 1]]
         return Branching(holders[t.live[holders] > 0].astype(np.int32), exclusive=True)
 
-    def advance(self, budget: int, listing: bool) -> Harvest:
+    def advance(self, budget: int, listing: bool) -> Searched:
         if self._priced:
             self._cells.allowance = self.allowance
             return self._cells.advance(budget, listing)
@@ -88,7 +88,7 @@ class TalliesKernel(BulkKernel):
             batch = np.empty((most, self._width), dtype=np.int32)
         nodes = search.advance(t, max(int(budget), 1), batch, most, 0)
         found = int(t.totals[FOUND])
-        return Harvest(nodes, found, batch[:found].copy(), bool(t.totals[FORKS] < 0))
+        return Searched(nodes, found, batch[:found].copy(), bool(t.totals[FORKS] < 0))
 
     def remaining(self) -> Task:
         if self._priced:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from dancing.kernels.kernel import UNLIMITED, Harvest, Kernel, Probe
+from dancing.kernels.kernel import UNLIMITED, Kernel, Probe, Searched
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.methods.priced.ascent import Ascent
 from dancing.methods.priced.relaxation import HOPELESS
@@ -43,24 +43,24 @@ class FixedPrices(Priced):
             self._restart()
         return LEAF if self._pruned else self._inner.branching()
 
-    def advance(self, budget: int, listing: bool) -> Harvest:
+    def advance(self, budget: int, listing: bool) -> Searched:
         if self._pruned:
-            return self._harvest(1, finished=True)
+            return self._report(1, finished=True)
         if self._ascent.is_paused:
             self._ascent.resume()
             if not self._ascent.is_paused:
                 self.start(self._path)
-            return self._harvest(1, finished=False)
-        harvest = self._advance_inner(self._allowed, budget)
+            return self._report(1, finished=False)
+        searched = self._advance_inner(self._allowed, budget)
         if self._scouting_gap is None:
-            return self._harvest(harvest.nodes, harvest.finished or self._pruned)
-        self._scouted += harvest.nodes
-        if harvest.finished or self._scouted > _SCOUTING_NODES * self._matrix.longest_solution:
+            return self._report(searched.nodes, searched.finished or self._pruned)
+        self._scouted += searched.nodes
+        if searched.finished or self._scouted > _SCOUTING_NODES * self._matrix.longest_solution:
             wider = self._scouting_gap * _WIDENING
             done = self.allowance < UNLIMITED or wider > self._reduced_costs.sum()
             self._scouting_gap = None if done else wider
             self._restart()
-        return self._harvest(harvest.nodes, finished=False)
+        return self._report(searched.nodes, finished=False)
 
     def remaining(self) -> Task:
         whole = self._pruned or self._scouting_gap is not None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dancing.kernels.kernel import Harvest, Kernel, Probe
+from dancing.kernels.kernel import Kernel, Probe, Searched
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.methods.priced.appraisal import Appraisal, Appraiser
 from dancing.methods.priced.handover import Handover
@@ -63,7 +63,7 @@ class FreshPrices(Priced):
                 return Branching(as_path([appraisal.option]), exclusive=False)
         return LEAF
 
-    def advance(self, budget: int, listing: bool) -> Harvest:
+    def advance(self, budget: int, listing: bool) -> Searched:
         nodes, deadline = 0, clock.now() + _LONGEST_ADVANCE
         while self._node:
             self._visit(self._node)
@@ -74,7 +74,7 @@ class FreshPrices(Priced):
                 self._backtrack()
             if nodes >= budget or now > deadline:
                 break
-        return self._harvest(nodes, finished=self._node is None)
+        return self._report(nodes, finished=self._node is None)
 
     def remaining(self) -> Task:
         return Task(as_path(self._steps), tuple(node.fork for node in self._waiting))

@@ -6,7 +6,7 @@ import heapq
 
 import numpy as np
 
-from dancing.kernels.kernel import UNLIMITED, Harvest, Kernel, as_batch
+from dancing.kernels.kernel import UNLIMITED, Kernel, Searched, as_batch
 from dancing.kernels.task import Branching, as_path
 from dancing.methods.priced.relaxation import Relaxation
 from dancing.model.matrix import Ints, Matrix
@@ -94,14 +94,14 @@ class Priced(Kernel):
     def _gap(self, bound: int) -> int:
         return min(self._cutoff_ticks - bound, UNLIMITED)
 
-    def _advance_inner(self, allowance: int, budget: int) -> Harvest:
+    def _advance_inner(self, allowance: int, budget: int) -> Searched:
         """Run the inner kernel, and note what it finds."""
         self._inner.allowance = allowance
-        harvest = self._inner.advance(budget, listing=True)
-        if harvest.found:
-            self._unreported += self._shortlist.offer(harvest.batch)
-        return harvest
+        searched = self._inner.advance(budget, listing=True)
+        if searched.found:
+            self._unreported += self._shortlist.offer(searched.batch)
+        return searched
 
-    def _harvest(self, nodes: int, finished: bool) -> Harvest:
+    def _report(self, nodes: int, finished: bool) -> Searched:
         covers, self._unreported = self._unreported, []
-        return Harvest(nodes, len(covers), as_batch(covers), finished)
+        return Searched(nodes, len(covers), as_batch(covers), finished)
