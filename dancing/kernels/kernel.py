@@ -75,7 +75,7 @@ class Kernel(ABC):
 
     @abstractmethod
     def remaining(self) -> Task:
-        """All of an unfinished subtree that no call of `advance` has reported. The search may go on.
+        """All of an unfinished subtree that `advance` has not reported. The search may go on.
 
         The task's path extends the one given to `start`, and its forks lie beyond that one.
         """

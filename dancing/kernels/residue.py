@@ -1,4 +1,4 @@
-"""What is left of a problem once the steps of a path are taken, and what a state must record."""
+"""A remainder less all that cannot bind, with the bits that it takes to record each item."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dancing.kernels.remainder import remainder_of
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 
 
@@ -27,11 +28,10 @@ class Residue(NamedTuple):
 
 def residue_of(matrix: Matrix, path: Ints) -> Residue | None:
     """The residue after a path whose options are compatible, or None if it is plainly hopeless."""
-    live, spent, lower, upper = follow(matrix, path)
-    kept = live[matrix.owners] & ~spent[matrix.items]
-    owners = (np.cumsum(live, dtype=np.int32) - 1)[matrix.owners[kept]]
-    items = matrix.items[kept]
-    colors, palette = _renumbered(items, matrix.colors[kept], matrix.item_count)
+    live, entries, _, lower, upper = remainder_of(matrix, path)
+    owners = (np.cumsum(live, dtype=np.int32) - 1)[matrix.owners[entries]]
+    items = matrix.items[entries]
+    colors, palette = _renumbered(items, matrix.colors[entries], matrix.item_count)
     reach = _most_uses(owners, items, lower, np.where(palette > 0, len(owners), upper))
     if (reach < lower).any():
         return None
@@ -45,27 +45,6 @@ def residue_of(matrix: Matrix, path: Ints) -> Residue | None:
     kept = bits[items] > 0
     options = np.flatnonzero(live).astype(np.int32)
     return Residue(options, owners[kept], items[kept], colors[kept], lower, upper, painted, bits)
-
-
-def follow(matrix: Matrix, path: Ints) -> tuple[Flags, Flags, Longs, Longs]:
-    """The live options; and by item, whether it has no room left, and its bounds from here on."""
-    chosen = np.zeros(matrix.option_count, dtype=np.bool_)
-    chosen[path[path >= 0]] = True
-    taken = chosen[matrix.owners]
-    uses = np.bincount(matrix.items[taken], minlength=matrix.item_count)
-    paint = np.zeros(matrix.item_count, dtype=np.int32)
-    paint[matrix.items[taken]] = matrix.colors[taken]
-
-    secondary = (0, matrix.item_count - matrix.primary_count)
-    lower = np.maximum(np.pad(matrix.lower, secondary) - uses, 0)
-    upper = np.maximum(np.pad(matrix.upper, secondary, constant_values=1) - uses, 0)
-    spent = upper == 0
-    live = matrix.usable & ~chosen
-    live[~path[path < 0]] = False
-    at = np.flatnonzero(spent[matrix.items])
-    clashing = (matrix.colors[at] == 0) | (matrix.colors[at] != paint[matrix.items[at]])
-    live[matrix.owners[at[clashing]]] = False
-    return live, spent, lower, upper
 
 
 def _renumbered(items: Ints, colors: Ints, item_count: int) -> tuple[Ints, Longs]:

@@ -24,9 +24,7 @@ class Shuffled(Kernel):
         self._outward: Ints = np.concatenate([outer, ~outer[::-1]]).astype(np.int32)
         self._padded: Ints = np.append(outer, -1).astype(np.int32)
 
-        lengths = np.diff(matrix.starts)[outer]
-        starts = np.concatenate([[0], np.cumsum(lengths)])
-        entries = np.arange(starts[-1]) + np.repeat(matrix.starts[outer] - starts[:-1], lengths)
+        starts, entries = matrix.entries_of(outer)
         items, colors = matrix.items[entries], matrix.colors[entries]
         bounds = np.column_stack([matrix.lower, matrix.upper])
         self._kernel = build(

@@ -11,10 +11,13 @@ from dancing.methods.method import Job, Method, Report, Turn
 from dancing.methods.portfolio import Portfolio
 from dancing.methods.tree import TreeSearch
 from dancing.model.problem import Problem
+from dancing.parallel.workers import Workers
 from dancing.symmetry import orbits
 from dancing.symmetry.canonical import least_only
 from dancing.symmetry.groups import Group, group_of
 from dancing.symmetry.quotient import quotient
+
+_MANY_SYMMETRIES = 2000  # comparing one batch with all their images may take seconds
 
 
 def pruned_tree(job: Job) -> TreeSearch:
@@ -35,6 +38,8 @@ class LeastOfEachClass(TreeSearch):
         self._leaders = split.leaders if split else []
         roots = [Task(each.task.path) for each in split.branches] if split else [root]
         wrapper = least_only(self._group, self._leaders)
+        if len(self._group) > _MANY_SYMMETRIES and not job.workers.parallel:
+            job = job._replace(workers=Workers(1))  # which can be killed at a time limit
         super().__init__(job, [root] if job.exhaustive else roots, wrapper)
 
     def state(self) -> Any:

@@ -13,6 +13,7 @@ from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
 from dancing.methods.method import Job, Method, Report, Turn
 from dancing.methods.portfolio import Portfolio
+from dancing.methods.preparation import Preparation
 from dancing.model.incomplete import Hopeless
 from dancing.parallel.workers import Workers
 from dancing.planning.parts import Division, divide
@@ -37,6 +38,7 @@ class Parts(Method):
 
     def __init__(self, job: Job) -> None:
         self._job = job
+        self._dividing = Preparation(job.problem._matrix, lambda: divide(job.problem))
         self._division = Division([], [])
         self._records: list[_Record] = []
         self._saved: Any = None
@@ -44,6 +46,8 @@ class Parts(Method):
         self._inner: Portfolio | None = None
 
     def advance(self, turn: Turn) -> Report:
+        if not self._dividing.is_over(turn.seconds):
+            return Report()
         if not (self._records or self._begin()):
             return Report(gave_up=True)
         record, part = self._records[self._place], self._division.parts[self._place]
@@ -97,7 +101,7 @@ class Parts(Method):
         return self._job._replace(problem=part, workers=workers)
 
     def _begin(self) -> bool:
-        if (division := divide(self._job.problem)) is None:
+        if (division := self._dividing.result) is None:
             return False
         records, options = [_Record() for _ in division.parts], self._job.problem.option_count
         with stored.trusting_nothing():

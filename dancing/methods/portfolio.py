@@ -1,10 +1,10 @@
 """Sharing time among the entrants of a table. No other code does.
 
 The next turn goes to the method that has had least time for its share. Each is charged for its
-set-up at the start, and waits until the search has lasted that long. Two limits come before the shares. Once
-some method can tell when it will have the answer, the soonest *leads*, and no other gets more than
-a small *hedge* of that whole time. Within the hedge, each is *owed* a sixth of the time after a
-short grace, unless it expects to need longer than the search has lasted.
+set-up at the start, and waits until the search has lasted that long. Two limits come before the
+shares. Once some method can tell when it will have the answer, the soonest *leads*, and no other
+gets more than a small *hedge* of that whole time. Within the hedge, each is *owed* a sixth of the
+time after a short grace, unless it expects to need longer than the search has lasted.
 """
 
 from __future__ import annotations

@@ -11,9 +11,12 @@ import math
 import numpy as np
 
 from dancing.kernels.kernel import Kernel
+from dancing.kernels.shuffled import Shuffled
 from dancing.kernels.task import root_path
 from dancing.methods.ledger import MOST_FROM_THE_TREE
 from dancing.methods.method import Job, Method, Report, Turn
+from dancing.methods.preparation import Preparation
+from dancing.model.errors import Error
 from dancing.model.matrix import Matrix
 from dancing.parallel.runner import Budget
 from dancing.planning.plan import Plan
@@ -31,27 +34,26 @@ class Restarts(Method):
         self._problem, self._listing = job.problem, job.listing
         self._seeking = job.listing or job.wants_few  # or else there is a single run
         self._plan = Plan("links", note="restarts, with failure weights", seed=job.seed)
-        self._kernel: Kernel | None = None
+        self._preparation = Preparation(job.problem._matrix, self._first_kernel)
         self._budget = Budget()
         self._patience = _FIRST_PATIENCE + 2.0 * job.problem._matrix.longest_solution
         self._barren_nodes = self._found = 0  # in this run
         self._count = 0  # the most that any run has found
 
     def advance(self, turn: Turn) -> Report:
-        if self._kernel or loading.ready(self._plan.module, within=turn.seconds):
-            return self._search(self._kernel or self._begin(), turn)
+        try:
+            compiled = loading.ready(self._plan.module, within=turn.seconds)
+        except Error:  # it cannot be compiled here, and the tree search may do without
+            return Report(gave_up=True)
+        if compiled and self._preparation.is_over(turn.seconds):
+            return self._search(self._preparation.result, turn)
         return Report()
 
-    def _begin(self) -> Kernel:
+    def _first_kernel(self) -> Kernel:
         matrix, seed = self._problem._matrix, self._plan.seed
-        if seed is None:
-            self._kernel = self._build(matrix)
-        else:
-            from dancing.kernels.shuffled import Shuffled
-
-            self._kernel = Shuffled(matrix, seed, self._build)
-        self._restart(self._kernel)
-        return self._kernel
+        kernel = self._build(matrix) if seed is None else Shuffled(matrix, seed, self._build)
+        self._restart(kernel)
+        return kernel
 
     def _build(self, matrix: Matrix) -> Kernel:
         from dancing.kernels import cells, tallies

@@ -22,6 +22,7 @@ from dancing.kernels.task import Task, root_path
 from dancing.methods import stored
 from dancing.methods.ledger import MOST_FROM_THE_TREE
 from dancing.methods.method import Job, Method, Report, Turn
+from dancing.methods.preparation import Preparation
 from dancing.model.matrix import Matrix
 from dancing.parallel.backlog import Backlog
 from dancing.parallel.coordinator import Coordinator
@@ -59,6 +60,7 @@ class TreeSearch(Method):
         self._has_stopgap = job.own_kernel is None and choice.suits_plain(matrix)
         opens = self._has_stopgap and not job.workers.parallel
         self._opening = self.opening_seconds(matrix) if opens else 0.0
+        self._planning = Preparation(matrix, lambda: self._runner_for(*self._choose()))
         self._turn = Turn(0)
         self._failure: Exception | None = None  # kept until the slice before it is handed over
         self._plan = Plan(self._forced or "plain")
@@ -83,12 +85,14 @@ class TreeSearch(Method):
         opening = self.searched_seconds < self._opening
         if not (self._planned or opening):
             if loading.ready(*self._modules(), within=0 if self._has_stopgap else turn.seconds):
+                if not self._planning.is_over(turn.seconds):
+                    return self._report()
                 self._planned = True
                 self.close()
-                self._search_with(*self._choose())  # and search at once, so as to have an estimate
+                self._search_with(self._planning.result)  # at once, so as to have an estimate
             elif not self._has_stopgap:
                 return self._report()
-        coordinator = self._coordinator or self._search_with(Plan("plain"), None)
+        coordinator = self._coordinator or self._search_with(self._runner_for(Plan("plain"), None))
         # The compiler's time is not the search's, however it is filled.
         with nullcontext() if self._planned or opening else clock.off_the_clock():
             return self._search(coordinator, turn)
@@ -138,12 +142,15 @@ class TreeSearch(Method):
         beside_restarts = (self._turn.wanted or math.inf) <= MOST_FROM_THE_TREE
         return choice.choose(self._matrix, paths, self._forced, beside_restarts)
 
-    def _search_with(self, plan: Plan, kernel: Kernel | None) -> Coordinator:
+    def _runner_for(self, plan: Plan, kernel: Kernel | None) -> Runner:
         if self._job.seed is not None:
             plan, kernel = plan._replace(seed=self._job.seed), None
-        self._plan = plan
-        self._runner = Runner(self._matrix, plan, self._job.listing, self._wrapper, kernel)
-        self._runner.start_up()  # now, so that forked workers inherit its tables
+        runner = Runner(self._matrix, plan, self._job.listing, self._wrapper, kernel)
+        runner.start_up()  # now, so that forked workers inherit its tables
+        return runner
+
+    def _search_with(self, runner: Runner) -> Coordinator:
+        self._runner, self._plan = runner, runner.plan
         self._nodes_left = NodesLeft(random.Random(0))
         self._coordinator = Coordinator(self._backlog, self._runner, self._job.workers)
         return self._coordinator

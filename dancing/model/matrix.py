@@ -105,6 +105,14 @@ class Matrix:
         span = slice(self.starts[option], self.starts[option + 1])
         return list(zip(self.items[span].tolist(), self.colors[span].tolist(), strict=True))
 
+    def entries_of(self, options: Ints | Longs) -> tuple[Longs, Longs]:
+        """For a matrix of these options: where each starts, and the numbers of the entries."""
+        lengths = self.starts[options + 1] - self.starts[options]
+        starts = np.append(0, np.cumsum(lengths, dtype=np.int64))
+        return starts, np.arange(starts[-1]) + np.repeat(
+            self.starts[options] - starts[:-1], lengths
+        )
+
     def __reduce__(self) -> tuple[type[Matrix], tuple[object, ...]]:
         # Cached tables are cheaper to make again than to send.
         arrays = (self.lower, self.upper, self.starts, self.items, self.colors, self.costs)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dancing.kernels.residue import follow, residue_of
+from dancing.kernels.remainder import remainder_of
+from dancing.kernels.residue import residue_of
 from dancing.kernels.task import root_path
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem
@@ -47,15 +48,13 @@ def divide(problem: Problem) -> Division | None:
     groups = np.split(residue.options[by_label], np.flatnonzero(np.diff(labels[by_label])) + 1)
     if len(groups) < 2:
         return None
-    _, spent, lower, upper = follow(matrix, path)
+    *_, lower, upper = remainder_of(matrix, path)
     bounds = np.column_stack([lower, upper])
 
     def part(options: Ints) -> Part:
-        lengths = matrix.starts[options + 1] - matrix.starts[options]
-        ends = np.cumsum(lengths)
-        entries = np.repeat(matrix.starts[options + 1] - ends, lengths) + np.arange(ends[-1])
-        kept = ~spent[matrix.items[entries]]
-        starts, entries = np.append(0, np.cumsum(kept)[ends - 1]), entries[kept]
+        starts, entries = matrix.entries_of(options)
+        kept = upper[matrix.items[entries]] > 0
+        starts, entries = np.append(0, np.cumsum(kept))[starts], entries[kept]
         items, numbers = np.unique(matrix.items[entries], return_inverse=True)
         primary = bounds[items[items < matrix.primary_count]]
         own = Matrix.of(len(items), starts, numbers, bounds=primary, colors=matrix.colors[entries])
@@ -69,9 +68,8 @@ def divide(problem: Problem) -> Division | None:
 def _with_forced_moves(matrix: Matrix, path: Ints) -> Ints | None:
     """Include the options of each item that needs all that it has. None if they clash."""
     for _ in range(_FORCING_WORK // (len(matrix.items) + _ROUND_WORK)):
-        live, _, lower, _ = follow(matrix, path)
-        entries = np.flatnonzero(live[matrix.owners])
-        tight = np.bincount(matrix.items[entries], minlength=matrix.item_count) == lower
+        _, entries, sizes, lower, _ = remainder_of(matrix, path)
+        tight = sizes == lower
         forced = np.flatnonzero(np.bincount(matrix.owners[entries[tight[matrix.items[entries]]]]))
         if not len(forced):
             break

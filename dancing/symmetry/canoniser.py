@@ -17,11 +17,12 @@ import numpy as np
 
 from dancing.kernels.kernel import Probe
 from dancing.kernels.plain import Plain
+from dancing.kernels.remainder import Remainder, remainder_of
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 from dancing.model.symmetry import Symmetries
 from dancing.runtime import clock, loading
-from dancing.symmetry.graphs import Graph, Remainder, orbits_of, whole_graph
+from dancing.symmetry.graphs import Graph, graph_of, orbits_of, whole_graph
 from dancing.symmetry.groups import Group
 from dancing.symmetry.leaves import leaves
 from dancing.symmetry.orbits import weighted_tasks
@@ -77,7 +78,7 @@ class Canoniser:
 
         There are none if the group has no more elements than are `declared`.
         """
-        graph = Remainder.of(self._matrix, self._root).graph(self._matrix)
+        graph = graph_of(self._matrix, remainder_of(self._matrix, self._root))
         group = self._listed(graph.with_twins_apart(self._matrix, options=False), _MOST_FOR_PRUNING)
         if group is None:
             return None
@@ -110,7 +111,7 @@ class Canoniser:
         return form
 
     def expand(self, path: Ints) -> Expansion:
-        began, rest = clock.now(), Remainder.of(self._matrix, path)
+        began, rest = clock.now(), remainder_of(self._matrix, path)
         children = [self._node(child, weight) for child, weight in self._children(path, rest)]
         seconds = clock.now() - began
         return Expansion([*filter(None, children)], seconds, self._probe(path, seconds))
@@ -143,7 +144,7 @@ class Canoniser:
 
     def _graph(self, path: Ints, rest: Remainder) -> Graph:
         if not self._classes:
-            return rest.graph(self._matrix)
+            return graph_of(self._matrix, rest)
         graph, chosen = self._around(path[path >= 0], self._skeleton | rest.live)
         return graph.marked(graph.overlaps(chosen) << 2 | 2 * chosen | rest.live[graph.options])
 
@@ -168,7 +169,8 @@ class Canoniser:
 
         # If an item has room for one option, those of an orbit leave nodes that are alike. If it
         # has more, one of each orbit will do for classes, though not for a count.
-        eligible = needy & (rest.upper == (rest.upper[needy].min() if self._classes else 1))
+        room = np.minimum(rest.upper, rest.sizes)
+        eligible = needy & (room == (room[needy].min() if self._classes else 1))
         if not eligible.any():
             item = int(np.argmin(np.where(needy, rest.sizes - rest.lower, matrix.option_count)))
             branching = Branching(owners[items == item], exclusive=False)
@@ -179,7 +181,7 @@ class Canoniser:
         leaders, firsts, sizes = np.unique(orbits[options], return_index=True, return_counts=True)
         children = []
         for place, (option, size) in enumerate(zip(options[firsts], sizes.tolist(), strict=True)):
-            passed = np.flatnonzero(np.isin(orbits, leaders[:place]) & (rest.upper[item] > 1))
+            passed = np.flatnonzero(np.isin(orbits, leaders[:place]) & (room[item] > 1))
             children.append((np.append(path, as_path([*~passed, option])), size))
         return children
 
@@ -207,7 +209,7 @@ class Canoniser:
         """The node after all forced moves, unless it is a dead end."""
         matrix = self._matrix
         while True:
-            rest = Remainder.of(matrix, path)
+            rest = remainder_of(matrix, path)
             if (rest.sizes < rest.lower).any():
                 return None
             forcing = (rest.sizes == rest.lower)[matrix.items[rest.entries]]

@@ -10,11 +10,11 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from dancing.kernels.residue import follow
+from dancing.kernels.remainder import Remainder
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 from dancing.model.symmetry import Words, scrambled
 
@@ -112,32 +112,16 @@ class Graph:
         return getattr(self._built[0], question)(sh="fsm", color=_ranks(self.kinds).tolist())
 
 
-class Remainder(NamedTuple):
-    """What a path leaves of a problem."""
-
-    live: Flags  # by option
-    entries: Longs  # the numbers of those of live options that can still matter
-    sizes: Longs  # by item: its live options
-    lower: Longs  # by item
-    upper: Longs  # by item
-
-    @staticmethod
-    def of(matrix: Matrix, path: Ints) -> Remainder:
-        live, spent, lower, upper = follow(matrix, path)
-        entries = np.flatnonzero(live[matrix.owners] & ~spent[matrix.items])
-        sizes = np.bincount(matrix.items[entries], minlength=matrix.item_count)
-        binding = (lower > 0) | (sizes > upper)
-        entries = entries[binding[matrix.items[entries]]]
-        return Remainder(live, entries, sizes * binding, lower, np.minimum(upper, sizes))
-
-    def graph(self, matrix: Matrix) -> Graph:
-        """All that the number of solutions depends on: neither costs, nor which colour is which."""
-        items = (self.sizes > 0) | (self.lower > 0)
-        bounds = (self.lower << 31 | self.upper)[items]
-        edges, paints = _edges(matrix, self.entries, self.live, items)
-        options = np.flatnonzero(self.live)
-        kinds = np.concatenate([np.full(len(options), -2), bounds, np.full(len(paints), -1)])
-        return Graph(edges, kinds, options, np.flatnonzero(items))
+def graph_of(matrix: Matrix, rest: Remainder) -> Graph:
+    """All that the number of solutions depends on: neither costs, nor which colour is which."""
+    items = (rest.lower > 0) | (rest.sizes > rest.upper)  # those that can bind
+    bounds = (rest.lower << 31 | np.minimum(rest.upper, rest.sizes))[items]
+    edges, paints = _edges(
+        matrix, rest.entries[items[matrix.items[rest.entries]]], rest.live, items
+    )
+    options = np.flatnonzero(rest.live)
+    kinds = np.concatenate([np.full(len(options), -2), bounds, np.full(len(paints), -1)])
+    return Graph(edges, kinds, options, np.flatnonzero(items))
 
 
 def whole_graph(matrix: Matrix, path: Ints) -> Graph:

@@ -12,14 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dancing.kernels.residue import follow
+from dancing.kernels.remainder import remainder_of
 from dancing.kernels.task import Task, as_path
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
+from dancing.runtime import clock
 from dancing.symmetry.groups import Group
 
 _MOST_TASKS = 1000
 _MOST_SETS = 400  # of compatible options in one orbit
 _MOST_SPLITS = 64
+_LONGEST_SPLITTING = 0.3  # seconds
 
 
 class Branch(NamedTuple):
@@ -39,12 +41,12 @@ def weighted_tasks(matrix: Matrix, group: Group, path: Ints) -> list[Task]:
     """Tasks whose weighted counts add up to that of `path`, which the group must preserve."""
     tasks: list[Task] = []
     waiting = deque([(Task(path), group)])
-    splits = min(len(group), _MOST_SPLITS)
+    splits, deadline = min(len(group), _MOST_SPLITS), clock.now() + _LONGEST_SPLITTING
     while waiting:
         task, group = waiting.popleft()
         splits -= 1
         affordable = splits >= 0 and len(tasks) + len(waiting) < _MOST_TASKS
-        parts = split(matrix, group, task) if affordable else None
+        parts = split(matrix, group, task) if affordable and clock.now() < deadline else None
         if parts is None:
             tasks.append(task)
             continue
@@ -63,7 +65,7 @@ def split(matrix: Matrix, group: Group, task: Task) -> Split | None:
     The `leaders` at the root decide which solution of a class is listed. Checkpoints of releases
     1.0 and 1.1 do not store them, so another rule here needs this one as a migration.
     """
-    live, _, lower, upper = follow(matrix, task.path)
+    live, _, _, lower, upper = remainder_of(matrix, task.path)
     item = _pivot(matrix, group, live, lower)
     if item is None:
         return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from dancing.methods.merge.counter import Counter, Saved
-from dancing.methods.merge.preparation import Preparation
+from dancing.methods.merge.steps import Layout
 from dancing.methods.method import Job, Method, Report, Turn
 from dancing.runtime import clock
 
@@ -16,14 +16,14 @@ _STEP_COST = 4  # of carrying a state over a step, in tests of an option
 class Merging(Method):
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._preparation = Preparation(job.problem, job.memory)
+        self._layout = Layout(job.problem, job.memory)
         self._counter: Counter | None = None
         self._saved: Saved | None = None
         self._first_share = 0.0
         self._seconds, self._work = 0.0, 0  # spent on steps in this run, and the tests made
 
     def advance(self, turn: Turn) -> Report:
-        if self._counter is None and self._preparation.is_over(turn.seconds):
+        if self._counter is None and self._layout.is_over(turn.seconds):
             self._begin()
             if self._counter is None:
                 return Report(gave_up=True)
@@ -74,7 +74,7 @@ class Merging(Method):
 
     def _begin(self) -> None:
         saved, self._saved = self._saved, None
-        if steps := self._preparation.steps:
+        if steps := self._layout.result:
             self._counter = Counter(steps, self._job.memory, self._job.workers)
             if saved:
                 self._counter.resume(saved)

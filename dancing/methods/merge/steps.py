@@ -19,9 +19,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dancing.kernels.residue import Residue, residue_of
+from dancing.kernels.task import root_path
 from dancing.methods.merge.order import Arranger, Order
+from dancing.methods.preparation import Preparation
+from dancing.model.errors import Error
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
+from dancing.model.problem import Problem
 from dancing.planning.plan import Plan
+from dancing.runtime import loading
 
 Words = NDArray[np.uint64]
 
@@ -72,11 +77,19 @@ class Steps(NamedTuple):
         return digest.hexdigest()
 
 
-def set_up_seconds(matrix: Matrix) -> float:
-    """Roughly how long `steps_of` takes."""
-    pairs = np.square(np.diff(matrix.starts), dtype=np.float64).sum()
-    entries = len(matrix.items) + 2 * np.count_nonzero(matrix.colors)  # colours must be sorted
-    return float(1e-3 + 4e-6 * matrix.item_count + 1e-7 * entries + 1e-8 * pairs)
+class Layout(Preparation[Steps | None]):
+    """A call of `steps_of`, once it is compiled. If it cannot be, there are no steps."""
+
+    def __init__(self, problem: Problem, memory: int) -> None:
+        matrix, self.result = problem._matrix, None
+        super().__init__(matrix, lambda: steps_of(matrix, root_path(problem), memory))
+
+    def is_over(self, seconds: float) -> bool:
+        try:
+            compiled = loading.ready("dancing.methods.merge", within=seconds)
+        except Error:
+            return True
+        return compiled and super().is_over(seconds)
 
 
 def steps_of(matrix: Matrix, path: Ints, memory: int) -> Steps | None:

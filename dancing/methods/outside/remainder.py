@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.kernels.residue import follow
+from dancing.kernels.remainder import remainder_of
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 
 
@@ -27,7 +27,7 @@ class Remainder:
     """
 
     def __init__(self, matrix: Matrix, path: Ints, seed: int | None = None) -> None:
-        live, spent, self.lower, self.upper = follow(matrix, path)
+        live, kept, _, self.lower, self.upper = remainder_of(matrix, path)
         self.matrix = matrix
         self.included = path[path >= 0]
         free = np.zeros(matrix.option_count, np.int64)
@@ -39,7 +39,6 @@ class Remainder:
             np.random.default_rng(seed).shuffle(self.options)
         numbers = np.zeros(matrix.option_count, np.int64)
         numbers[self.options] = np.arange(self.size)
-        kept = live[matrix.owners] & ~spent[matrix.items]
         owners = numbers[matrix.owners[kept]]
         items, colors = matrix.items[kept].astype(np.int64), matrix.colors[kept]
         plain = colors == 0

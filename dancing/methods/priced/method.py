@@ -19,6 +19,8 @@ from dancing.methods.priced.relaxation import HOPELESS, Relaxation
 from dancing.methods.tree import TreeSearch
 from dancing.model.matrix import Ints, Matrix
 from dancing.parallel.backlog import Backlog
+from dancing.parallel.coordinator import Coordinator
+from dancing.parallel.runner import Runner
 from dancing.planning.plan import Plan
 from dancing.runtime import clock, loading
 
@@ -81,9 +83,12 @@ class BranchAndBound(TreeSearch):
     def _modules(self) -> Sequence[str]:
         return [*super()._modules(), Appraiser.__module__] if self._simplex else super()._modules()
 
-    def _choose(self) -> tuple[Plan, Kernel]:
+    def _search_with(self, runner: Runner) -> Coordinator:
         # The stopgap's covers are kept, but not its branches, which ignore the prices.
         self._backlog = Backlog(self._first_tasks)
+        return super()._search_with(runner)
+
+    def _choose(self) -> tuple[Plan, Kernel]:
         plan, kernel = super()._choose()
         prices = "the dual simplex method" if self._simplex else "subgradient ascent"
         return plan._replace(note=f"{plan.kernel}, with prices by {prices}"), kernel

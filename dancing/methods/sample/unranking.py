@@ -6,14 +6,16 @@ import math
 import random
 from typing import Any
 
+import numpy as np
+
 from dancing.kernels.kernel import as_batch
 from dancing.kernels.plain import Plain
 from dancing.kernels.task import root_path
 from dancing.methods import stored
-from dancing.methods.merge.preparation import Preparation
-from dancing.methods.merge.steps import Steps, set_up_seconds
+from dancing.methods.merge.steps import Layout, Steps
 from dancing.methods.method import Job, Method, Report, Turn
 from dancing.methods.sample.walk import Walk
+from dancing.model.matrix import Matrix
 from dancing.model.problem import Problem
 from dancing.planning.choice import suits_plain
 from dancing.planning.estimates import Mean
@@ -22,7 +24,7 @@ from dancing.runtime import clock
 _PROBES = 16
 _PLAIN_SLICE, _SMALL_TREE, _ENDLESS_TREE = 200, 20_000, 1e15  # nodes
 _MOVES_ON_TRUST = 3_000_000
-_LONGEST_SET_UP = 10.0  # estimated seconds
+_MOST_LAYOUT_WORK = 1e9  # about ten seconds
 
 
 class Unranking(Method):
@@ -31,10 +33,10 @@ class Unranking(Method):
     def __init__(self, job: Job) -> None:
         self._job, self._draws = job, job.limit or 0
         self._tree = _TreeSize(job.problem)
-        self._preparation = Preparation(job.problem, job.memory)
+        self._layout = Layout(job.problem, job.memory)
         self._walk: Walk | None = None
         self._saved: Any = None
-        self._gave_up = set_up_seconds(job.problem._matrix) > _LONGEST_SET_UP
+        self._gave_up = _work_of_layout(job.problem._matrix) > _MOST_LAYOUT_WORK
         self._seconds = self._first_share = 0.0  # of the walk, in this run
 
     def advance(self, turn: Turn) -> Report:
@@ -82,8 +84,8 @@ class Unranking(Method):
             self._tree.advance()
         elif self._tree.nodes <= _SMALL_TREE:
             self._gave_up = True
-        elif self._preparation.is_over(seconds):
-            self._begin(self._preparation.steps, self._tree.nodes)
+        elif self._layout.is_over(seconds):
+            self._begin(self._layout.result, self._tree.nodes)
 
     def _begin(self, steps: Steps | None, tree_nodes: float) -> None:
         if steps is None:
@@ -94,6 +96,11 @@ class Unranking(Method):
             with stored.trusting_nothing():
                 self._walk.restore(self._saved, self._job.problem.option_count)
         self._first_share = self._walk.share
+
+
+def _work_of_layout(matrix: Matrix) -> float:
+    pairs = np.square(np.diff(matrix.starts), dtype=np.float64).sum()
+    return float(400 * matrix.item_count + 10 * len(matrix.items) + pairs)
 
 
 def draw_numbers(seed: int, n: int, total: int) -> list[int]:

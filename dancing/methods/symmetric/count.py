@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from dancing.kernels.remainder import remainder_of
 from dancing.kernels.task import Task, root_path
 from dancing.methods.method import Job, Method, Report, Turn
+from dancing.methods.preparation import Preparation
 from dancing.methods.symmetric.bliss import Bliss
 from dancing.methods.symmetric.frontier import Frontier
 from dancing.methods.tree import TreeSearch
@@ -13,7 +15,7 @@ from dancing.model.errors import Error
 from dancing.model.symmetry import has_igraph
 from dancing.runtime import clock
 from dancing.symmetry.canoniser import Canoniser
-from dancing.symmetry.graphs import Remainder
+from dancing.symmetry.graphs import graph_of
 from dancing.symmetry.groups import group_of
 
 _LEAST_PATIENCE = 2.5  # seconds for one call of BLISS, and ten times as long as all before it
@@ -31,6 +33,10 @@ class Symmetric(Method):
 
     def __init__(self, job: Job) -> None:
         self._job, self._root = job._replace(seed=None), root_path(job.problem)
+        matrix = job.problem._matrix
+        self._refinement = Preparation(
+            matrix, lambda: graph_of(matrix, remainder_of(matrix, self._root)).may_be_symmetric()
+        )
         self._bliss: Bliss | None = None
         self._frontier: Frontier | None = None
         self._tree: TreeSearch | None = None
@@ -81,8 +87,9 @@ class Symmetric(Method):
         """Weighted tasks for the whole count, once it is time to search them."""
         problem, frontier = self._job.problem, self._frontier
         if self._bliss is None and frontier is None:
-            matrix = problem._matrix
-            if not Remainder.of(matrix, self._root).graph(matrix).may_be_symmetric():
+            if not self._refinement.is_over(max(deadline - clock.now(), 0)):
+                return None
+            if not self._refinement.result:
                 return self._tasks()
         bliss = self._bliss = self._bliss or Bliss(problem, self._job.workers, classes=False)
         while True:

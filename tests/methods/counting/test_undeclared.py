@@ -11,12 +11,13 @@ import pytest
 
 import dancing
 from dancing import tuning
+from dancing.kernels.remainder import remainder_of
 from dancing.kernels.task import as_path
 from dancing.methods.symmetric import frontier
 from dancing.puzzles.queens import Queens
 from dancing.search import checkpoint
 from dancing.symmetry import canoniser
-from dancing.symmetry.graphs import Graph, Remainder
+from dancing.symmetry.graphs import Graph, graph_of
 from tests.cli.running import run, start
 from tests.methods.counting.designs import factorisations, latin, pigeons, steiner
 from tests.search.samples import leaving_out
@@ -108,8 +109,8 @@ def clashes(problem, path):
 def test_refinement_rules_symmetry_out_without_igraph(monkeypatch):
     monkeypatch.setitem(sys.modules, "igraph", None)
     matrix = bare_queens(9)._matrix
-    assert Remainder.of(matrix, as_path([])).graph(matrix).may_be_symmetric()
-    assert not Remainder.of(matrix, as_path([~1])).graph(matrix).may_be_symmetric()
+    assert graph_of(matrix, remainder_of(matrix, as_path([]))).may_be_symmetric()
+    assert not graph_of(matrix, remainder_of(matrix, as_path([~1]))).may_be_symmetric()
 
 
 def test_symmetry_alone_shows_that_there_is_no_solution():
