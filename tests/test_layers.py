@@ -27,7 +27,7 @@ LAYERS = [
     *("methods", "search", "api", "conflicts", "__init__", "puzzles", "cli", "__main__"),
 ]
 ERRORS = "dancing.model.errors"  # which every layer may raise
-KIT = "dancing.puzzles.kit"
+KIT, BOOK = "dancing.puzzles.kit", "dancing.puzzles.book"
 
 
 def name_of(path):
@@ -105,7 +105,13 @@ PUZZLES = {
 }
 
 
-@pytest.mark.parametrize("puzzle", sorted(PUZZLES - {KIT}))
+def test_a_book_knows_other_puzzles_by_their_packages_and_generators():
+    used = {each for module in TREES if module.startswith(BOOK) for each in ours(module)}
+    others = {module for module in used if not module.startswith((BOOK, KIT))}
+    assert {each.removesuffix(".setting") for each in others} <= {"dancing", *PUZZLES}
+
+
+@pytest.mark.parametrize("puzzle", sorted(PUZZLES - {KIT, BOOK}))
 def test_a_puzzle_uses_public_names_alone(puzzle):
     own = [module for module in TREES if f"{module}.".startswith(f"{puzzle}.")]
     public = {source: import_module(source).__all__ for source in ("dancing", KIT)}

@@ -17,7 +17,7 @@ from dancing.cli.printer import Printer, note_kept
 from dancing.cli.report import Status, matrix_size
 from dancing.runtime.files import head
 
-_OWN_SOLVER_OPTIONS = "file count limit timeout solutions statistics json svg"
+_OWN_SOLVER_OPTIONS = "file count limit timeout solutions statistics json svg pdf paper"
 
 
 def answer(

@@ -24,22 +24,22 @@ COMMANDS = {
     "sudoku": "sudoku",
     "logic": "logic",
     "kakuro": "kakuro",
+    "book": "book",
     "solve": "solve",
     "compile": "compile",
 }
 
 _ABOUT = "Solve exact cover problems, and puzzles that come down to them."
 _EXAMPLES = epilog(
-    ("dancing queens -n 8 -s", "all 92 boards"),
-    ("dancing pentominoes -j auto -z", "count on every core"),
+    ("dancing queens 8 -s", "all 92 boards"),
     ("dancing solve problem.dlx -s", "a problem of your own"),
-    ("dancing sudoku -h", "the options of a command"),
+    ("dancing help sudoku", "the options of a command"),
 )
 
 
 def run(program: Any, arguments: Sequence[str]) -> int:
     """Run the program that was made for these arguments, and return its exit status."""
-    arguments = list(arguments) or ["--help"]
+    arguments = _with_help_as_flag(arguments or ["help"])
     with streams.prepared(), signals.handled(), warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:
@@ -75,6 +75,12 @@ def program_for(arguments: Sequence[str]) -> Any:
         module = importlib.import_module(f"dancing.cli.commands.{COMMANDS[name]}")
         getattr(module, name).add_to(application)
     return typer.main.get_command(application)
+
+
+def _with_help_as_flag(arguments: Sequence[str]) -> list[str]:
+    if arguments[0] != "help":
+        return list(arguments)
+    return [*(topic for topic in arguments[1:2] if topic != "help"), "--help"]
 
 
 def _verdict(error: BaseException, command: str) -> tuple[int, str]:

@@ -29,8 +29,9 @@ _CLASHES = {
     "best": "limit",
     "exhaustive": "distinct memory sample",
     "scheduler": "jobs",
-    "checkpoint": "svg",  # a resumed search would draw only its own part
-    "estimate": "count solutions sample best distinct limit svg output checkpoint scheduler memory",
+    "checkpoint": "svg pdf",  # a resumed search would draw only its own part
+    "estimate": "count solutions sample best distinct limit svg pdf output checkpoint scheduler "
+    "memory",
 }
 _WITH_EXPORT = ("file", "matrix", "statistics", "export")
 _LEAST = {"depth": 0, "limit": 1, "sample": 1, "best": 1, "seed": 0}
@@ -85,7 +86,11 @@ class Options:
     matrix: Annotated[bool, option(_SHOW, "-p --matrix", "Print the matrix, then search.")] = False
     statistics: Annotated[bool, option(_SHOW, "-z --statistics", "Print statistics.")] = False
     json: Annotated[bool, option(_SHOW, "--json", "Print JSON Lines, a summary last.")] = False
-    svg: Annotated[str | None, option(_SHOW, "--svg FILE", "Draw the solutions.")] = None
+    svg: Annotated[str | None, option(_SHOW, "--svg FILE", "Draw on one sheet, as SVG.")] = None
+    pdf: Annotated[str | None, option(_SHOW, "--pdf FILE", "Draw on pages to print.")] = None
+    paper: Annotated[
+        str | None, option(_SHOW, "--paper NAME", "The size of pages: a4 (default) or letter.")
+    ] = None
     export: Annotated[
         str | None, option(_SHOW, "--export FILE", "Save the problem as DLX; do not search.")
     ] = None
@@ -137,6 +142,10 @@ class Options:
         return number or None
 
     @property
+    def drawing(self) -> bool:
+        return self.svg is not None or self.pdf is not None
+
+    @property
     def memory_bytes(self) -> int | None:
         if self.memory is None:
             return None
@@ -173,10 +182,20 @@ class Options:
                 raise InputError(f"{_FLAGS[name]} needs a number from {least} up, not {value}")
         if self.timeout is not None and not 0 < self.timeout < math.inf:
             raise InputError(f"--timeout needs a number of seconds above 0, not {self.timeout:g}")
+        if self.paper is not None:
+            self._check_paper(self.paper)
         if self.kernel is not None and self.kernel not in KERNELS + SOLVERS:
             raise InputError(
                 f"--kernel needs one of {', '.join(KERNELS + SOLVERS)}, not {shown(self.kernel)}"
             )
+
+    def _check_paper(self, paper: str) -> None:
+        from dancing.puzzles.kit.sheets import PAPERS
+
+        if paper.lower() not in PAPERS:
+            raise InputError(f"--paper needs {' or '.join(PAPERS)}, not {shown(paper)}")
+        if not self.drawing:
+            raise InputError("--paper needs --pdf or --svg")
 
     def _check_combination(self) -> None:
         if self.export is not None:
@@ -188,7 +207,7 @@ class Options:
             raise InputError("--seed needs --sample, --estimate or --limit")
 
     def _outputs(self) -> tuple[str, ...]:
-        return "export", "svg", "output", "checkpoint"
+        return "export", "svg", "pdf", "output", "checkpoint"
 
     def _check_files(self) -> None:
         if names := [name for name in self._outputs() if self._given(name)]:

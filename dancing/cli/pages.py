@@ -1,4 +1,4 @@
-"""Pages of help: options in groups, then examples. They are plain text in a pipe."""
+"""Pages of help: examples, and then options in groups. They are plain text in a pipe."""
 
 import inspect
 import shutil
@@ -15,6 +15,9 @@ HELP_FLAGS = ["-h", "--help"]
 Row = tuple[str, str]  # a term or an example, and what it does
 
 _WIDEST = 100
+_FEW = 8  # options, which need no groups
+# These leave their groups, for one that comes first.
+_COMMON = "--size --board --pieces --solutions --count --limit --generate --difficulty --pdf"
 
 
 class CommandPage(TyperCommand):
@@ -31,7 +34,7 @@ class FrontPage(TyperGroup):
 
 
 def epilog(*examples: Row) -> str:
-    """Examples, laid out for the end of a page."""
+    """Examples, laid out for a page."""
     width = max(len(line) for line, _ in examples)
     beside = [f"  {line:{width}}  # {purpose}" for line, purpose in examples]
     above = [f"  # {purpose}\n  {line}" for line, purpose in examples]
@@ -39,24 +42,26 @@ def epilog(*examples: Row) -> str:
 
 
 def _groups(parameters: Iterable[Any]) -> dict[str, list[Row]]:
-    groups: defaultdict[str, list[Row]] = defaultdict(list)
+    groups: defaultdict[str, list[Row]] = defaultdict(list, {"Common options": []})
     for option in parameters:
         if option.param_type_name == "option" and not option.hidden:
             flags = ", ".join(sorted(option.opts, key=len) + option.secondary_opts)
             usage = flags if option.is_flag else f"{flags} {option.metavar or 'VALUE'}"
             group = getattr(option, "rich_help_panel", None) or "About"
-            groups[group].append((usage, option.help or ""))
-    return groups
+            common = not set(option.opts).isdisjoint(_COMMON.split())
+            groups["Common options" if common else group].append((usage, option.help or ""))
+    rows = [row for group in groups.values() for row in group]
+    return {"Options": rows} if len(rows) <= _FEW else groups
 
 
 def _page(command: Any, usage: str, groups: Mapping[str, list[Row]]) -> str:
     width = max(50, min(shutil.get_terminal_size().columns, _WIDEST))
     margin = max(len(term) for rows in groups.values() for term, _ in rows) + 4
-    parts = [f"{_heading('Usage')} {usage}"]
+    parts = [f"{_heading('Usage')} {usage}", f"{_heading('Examples')}\n{command.epilog}"]
     parts += _paragraphs(command.help, width - 1)
     for name, rows in groups.items():
         parts.append("\n".join([_heading(name), *_table(rows, margin, width)]))
-    return "\n\n".join([*parts, f"{_heading('Examples')}\n{command.epilog}"])
+    return "\n\n".join(parts)
 
 
 def _table(rows: list[Row], margin: int, width: int) -> Iterator[str]:

@@ -17,12 +17,12 @@ from dancing.cli.listings import Shape, is_listing
 from dancing.cli.options import Options
 from dancing.model.matrix import Ints
 from dancing.puzzles.kit import Picture
-from dancing.puzzles.kit.svg import sheet
 from dancing.runtime import files
 from dancing.search.output import Destination, Output
 
 _BATCH_ROWS = 256
 _SHEET_CELLS = 600_000  # viewers balk at more; it is room for 10,000 pentomino boards
+_SOLID_COST = 4  # squares, that take as much drawing as a cube and its views
 
 
 class Printer:
@@ -32,7 +32,7 @@ class Printer:
         self._options = options
         self._is_listing = partial(is_listing, also=shape)
         self.printing = options.solutions or (by_default and not (options.count or options.output))
-        self.listing = bool(self.printing or options.svg or options.output)
+        self.listing = bool(self.printing or options.drawing or options.output)
         self._begun = False
         self._pictures: list[Picture] = []
         self._cells = 0
@@ -40,7 +40,7 @@ class Printer:
 
     def spell(self, form: Form, batch: Ints) -> str:
         """Take a batch of solutions, and return the text for `emit`."""
-        if self._options.svg:
+        if self._options.drawing:
             self._draw(form.boards(batch))
         if not self.printing:
             return ""
@@ -60,7 +60,7 @@ class Printer:
 
     def take_board(self, board: Any, screen: Screen) -> None:
         """Take a solution that did not come from an exact cover."""
-        if self._options.svg:
+        if self._options.drawing:
             self._draw([board])
         if self.printing:
             self.emit(json_line(board) if self._options.json else f"{screen.text(board)}\n\n")
@@ -86,15 +86,22 @@ class Printer:
         return Destination(Path(file), style, render, self._is_listing)
 
     def save_sheet(self, *, interrupted: bool = False) -> None:
-        """Write the file that --svg asks for."""
-        if (file := self._options.svg) is None:
-            return
-        if not self._pictures:
-            streams.note(f"dancing: {file} was not written, since there is nothing to draw")
-            return
-        save_picture(file, sheet(self._pictures), whole=not interrupted)
-        if self._left_out:
-            streams.note(f"dancing: {file} has room for only the first {len(self._pictures)}")
+        """Write the files that --svg and --pdf ask for."""
+        for file in filter(None, (self._options.svg, self._options.pdf)):
+            if not self._pictures:
+                streams.note(f"dancing: {file} was not written, since there is nothing to draw")
+                continue
+            save_picture(file, self._drawn(file == self._options.pdf), whole=not interrupted)
+            if self._left_out:
+                streams.note(f"dancing: {file} has room for only the first {len(self._pictures)}")
+
+    def _drawn(self, as_pdf: bool) -> bytes:
+        from dancing.puzzles.kit import sheets
+
+        if not (as_pdf or self._options.paper):
+            return sheets.sheet(self._pictures).encode()
+        numbered = [(f"Solution {k}", picture) for k, picture in enumerate(self._pictures, 1)]
+        return sheets.pages(numbered, self._options.paper, solved=True, as_pdf=as_pdf)
 
     def _draw(self, boards: Iterable[Any]) -> None:
         for board in boards:
@@ -102,14 +109,15 @@ class Printer:
                 self._left_out = True
                 return
             self._pictures.append(picture := board.picture())
-            self._cells += 1 + sum(len(row) for layer in picture.layers for row in layer)
+            cells = sum(len(row) for layer in picture.layers for row in layer)
+            self._cells += 1 + cells * (_SOLID_COST if picture.grid == "cube" else 1)
 
 
-def save_picture(file: str, drawing: str, *, whole: bool = True) -> None:
+def save_picture(file: str, drawing: bytes, *, whole: bool = True) -> None:
     """Write a picture. One that is not `whole` takes the place of no other."""
     try:
         if whole or not files.head(Path(file)):
-            files.replace(Path(file), drawing.encode())
+            files.replace(Path(file), drawing)
         else:
             note_kept(file)
     except OSError as error:

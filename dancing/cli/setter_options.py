@@ -9,7 +9,8 @@ from dancing.cli.options import Options, option
 from dancing.formats.text import shown
 
 _SETTING = "Setting puzzles"
-_WITH_GENERATE = "generate difficulty seed jobs timeout json svg answers unsolved"
+_WITH_GENERATE = "generate difficulty seed jobs timeout json svg pdf paper answers unsolved"
+_WITH_UNSOLVED = "file unsolved svg pdf paper answers timeout"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,10 +22,10 @@ class SetterOptions(Options):
         str | None, option(_SETTING, "--difficulty WORD", "easy, medium, hard or fiendish.")
     ] = None
     unsolved: Annotated[
-        bool, option(_SETTING, "--unsolved", "Have --svg draw FILE's puzzles on pages to print.")
+        bool, option(_SETTING, "--unsolved", "Have --pdf or --svg draw FILE's puzzles.")
     ] = False
     answers: Annotated[
-        str | None, option(_SETTING, "--answers FILE", "Draw their solutions on pages apart.")
+        str | None, option(_SETTING, "--answers FILE", "Draw their solutions apart: .pdf or .svg.")
     ] = None
 
     @property
@@ -32,6 +33,10 @@ class SetterOptions(Options):
         """The keywords that every `generate` takes."""
         names = ("difficulty", "seed", "workers", "timeout")
         return {name: getattr(self, name) for name in names}
+
+    @property
+    def drawing(self) -> bool:
+        return super().drawing or self.answers is not None
 
     def need_generate(self, **flags: object) -> None:
         """Refuse these flags of a command's own, if they were given without --generate."""
@@ -46,9 +51,9 @@ class SetterOptions(Options):
                 raise InputError(f"--generate needs a number from 1 up, not {self.generate}")
             self.allow_only("--generate", *_WITH_GENERATE.split())
         elif self.unsolved:
-            self.allow_only("--unsolved", "file", "unsolved", "svg", "answers", "timeout")
-            if self.svg is None:
-                raise InputError("--unsolved needs --svg")
+            self.allow_only("--unsolved", *_WITH_UNSOLVED.split())
+            if self.svg is None and self.pdf is None:
+                raise InputError("--unsolved needs --svg or --pdf")
         elif self.answers is not None:
             raise InputError("--answers needs --generate or --unsolved")
         else:

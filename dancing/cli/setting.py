@@ -8,14 +8,13 @@ import typer
 
 import dancing
 from dancing.cli import streams
+from dancing.cli.counter import counter
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import save_picture
 from dancing.cli.report import Status, counted
 from dancing.cli.setter_options import SetterOptions
-from dancing.puzzles.kit.sheets import pages
 from dancing.runtime import clock
 
-_PUZZLE_SCALE, _ANSWER_SCALE = 0.9, 0.55  # the least; at 1, a cell is 8.5 mm wide
 _MOST_DRAWN = 1200
 _FAULTS = {0: "no solution", 2: "not unique"}  # by count of solutions
 
@@ -39,13 +38,13 @@ class _Judged(NamedTuple):
 def set_puzzles(options: SetterOptions, kind: Kind, puzzles: Iterable[Any]) -> None:
     """Print the puzzles if they are new, and draw the sheets that are asked for."""
     deadline = options.timeout and clock.now() + options.timeout
-    drawing = options.svg is not None or options.answers is not None
     drawn: list[_Judged] = []
     outcome, done, whole = Outcome(), 0, False
     try:
-        with outcome.noting_stops():
+        with outcome.noting_stops(), counter() as show:
+            show(0, options.generate or 0)
             for puzzle in puzzles:
-                text, draw = kind.text(puzzle), drawing and done < _MOST_DRAWN
+                text, draw = kind.text(puzzle), options.drawing and done < _MOST_DRAWN
                 if draw or options.json:
                     judged = _judged(kind, puzzle, deadline and max(deadline - clock.now(), 0))
                 with streams.undisturbed():
@@ -59,10 +58,11 @@ def set_puzzles(options: SetterOptions, kind: Kind, puzzles: Iterable[Any]) -> N
                         streams.write(f"\n{text}\n" if done > 1 and "\n" in text else f"{text}\n")
                     elif draw and judged.verdict in _FAULTS.values():
                         streams.note(f"{kind.name} {done}: {judged.verdict}")
+                show(done, options.generate or 0)
         whole = outcome.status != Status.INTERRUPTED
     finally:
         _save_sheets(options, kind.name, drawn, whole)
-    if drawing and done > _MOST_DRAWN:
+    if options.drawing and done > _MOST_DRAWN:
         streams.note(f"dancing: a sheet has room for only the first {_MOST_DRAWN}")
     if options.json:
         streams.write(json.dumps({"puzzles": done, "complete": not outcome.status}) + "\n")
@@ -84,7 +84,11 @@ def _save_sheets(options: SetterOptions, name: str, drawn: list[_Judged], whole:
         if solution is not None:
             caption = "one solution of several" if verdict == _FAULTS[2] else "solution"
             answers.append((f"{name} {k} · {caption}", solution.picture()))
-    if options.svg is not None and puzzles:
-        save_picture(options.svg, pages(puzzles, _PUZZLE_SCALE), whole=whole)
-    if options.answers is not None and answers:
-        save_picture(options.answers, pages(answers, _ANSWER_SCALE), whole=whole)
+    sheets = {options.svg: puzzles, options.pdf: puzzles, options.answers: answers}
+    for file, boards in sheets.items():
+        if file is not None and boards:
+            from dancing.puzzles.kit.sheets import pages
+
+            as_pdf = file == options.pdf or file.lower().endswith(".pdf")
+            document = pages(boards, options.paper, solved=boards is answers, as_pdf=as_pdf)
+            save_picture(file, document, whole=whole)

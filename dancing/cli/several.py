@@ -17,7 +17,8 @@ from dancing.cli.printer import Printer
 from dancing.cli.report import Status, conclude, counted
 from dancing.runtime import clock
 
-_OPTIONS = "file count limit timeout solutions statistics json svg jobs depth kernel exhaustive"
+_OPTIONS = "file count limit timeout solutions statistics json jobs depth kernel exhaustive"
+_OPTIONS += " svg pdf paper"
 
 
 def answer_each(
@@ -31,9 +32,9 @@ def answer_each(
     with outcome.noting_stops():
         for puzzle in puzzles:
             left = options.timeout and max(began + options.timeout - clock.now(), 1e-9)
-            timed = replace(options, timeout=left, svg=None)
+            timed = replace(options, timeout=left, svg=None, pdf=None, paper=None)
             why_none = reason(timed, puzzle)
-            first, stats = _solve(timed, puzzle.problem, bool(options.svg) or not options.count)
+            first, stats = _solve(timed, puzzle.problem, options.drawing or not options.count)
             board = None if first is None else puzzle.decode(first)
             why = None if stats.solutions or options.count else why_none()
             if options.json:

@@ -18,9 +18,11 @@ class _Kind(NamedTuple):
 
 
 _PICTURE = _Kind("an SVG picture", rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<svg\b", ".svg")
+_PAGES = _Kind("a PDF", rb"%PDF-", ".pdf")
 # By flag. A search itself knows the files of --output and --checkpoint when it sees them.
 _KINDS = {
     "--svg": _PICTURE,
+    "--pdf": _PAGES,
     "--answers": _PICTURE,
     "--export": _Kind("an exported problem", rb"\| [0-9,]+ primary item"),
 }
@@ -65,8 +67,11 @@ def _require_writable(flag: str, target: str) -> None:
 
 def _require_kind(flag: str, path: Path) -> None:
     kind, suffix = _KINDS.get(flag), path.suffix.lower()
+    if flag == "--answers" and suffix == ".pdf":
+        kind = _PAGES
     if suffix in _FORMATS.split() and suffix != (kind and kind.suffix):
-        raise InputError(f"{flag} {path}: it does not write a {suffix} file; choose another name")
+        cure = "--pdf does" if (flag, suffix) == ("--svg", ".pdf") else "choose another name"
+        raise InputError(f"{flag} {path}: it does not write a {suffix} file; {cure}")
     if kind and (head := files.head(path, _OPENING_BYTES)) and not re.match(kind.opening, head):
         raise InputError(
             f"{flag} would overwrite {path}, which is not {kind.name}: "

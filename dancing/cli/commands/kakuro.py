@@ -19,11 +19,9 @@ from dancing.puzzles.kit import cell_name
 
 
 @command(
-    ("dancing kakuro", "solve the built-in example"),
-    ("dancing kakuro board.csv -v", "show what each stage removes"),
-    ("dancing kakuro board.txt --count", "count the solutions"),
+    ("dancing kakuro board.txt", "solve a board"),
     ("dancing kakuro --create board.csv", "type a board in"),
-    ("dancing kakuro --generate 2 -n 12", "make two boards"),
+    ("dancing kakuro --generate 4 --pdf new.pdf", "make a page of boards"),
     without=["best", "distinct"],
 )
 def kakuro(

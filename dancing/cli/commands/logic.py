@@ -20,8 +20,7 @@ _ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
 @command(
     ("dancing logic houses.gr", "every solution, or the clues that clash"),
     ("dancing logic --count < houses.gr", "only how many there are"),
-    ("dancing logic --alg=brute houses.gr", "try every permutation"),
-    ("dancing logic --generate 1 --svg grid.svg", "make one, and draw it"),
+    ("dancing logic --generate 1 --pdf grid.pdf", "make one, and draw it"),
     without=["best", "distinct"],
 )
 def logic(

@@ -1,5 +1,7 @@
 """`dancing queens`."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from dancing import InputError
@@ -10,7 +12,7 @@ from dancing.cli.options import Options
 from dancing.cli.piped import with_position
 from dancing.cli.report import counted
 from dancing.cli.spelling import Phrases, weave
-from dancing.formats.text import name_of
+from dancing.formats.text import name_of, whole_number
 from dancing.model.matrix import Ints
 from dancing.puzzles.queens import Queens, read
 
@@ -18,10 +20,9 @@ _USUAL_SIZE = 8
 
 
 @command(
-    ("dancing queens -n 8 -s", "all 92 boards"),
-    ("dancing queens -n 14 -j auto -z", "count on every core"),
-    ("dancing queens --distinct --svg 12.svg", "draw one board of each kind"),
-    ("dancing queens -f start.txt -s", "finish a position"),
+    ("dancing queens 8 -s", "all 92 boards"),
+    ("dancing queens 8 --distinct --pdf 12.pdf", "draw one board of each kind"),
+    ("dancing queens start.txt -s", "finish a position"),
     without=["best"],
 )
 def queens(
@@ -33,8 +34,12 @@ def queens(
     """Place N queens on an N by N board so that none attacks another.
 
     A FILE or a pipe holds queens that are already placed: a line for each row, with `Q` for a
-    queen and `.` for an empty square.
+    queen and `.` for an empty square. A number that names no file is N.
     """
+    if (word := options.file) and (n := whole_number(word)) is not None and not Path(word).exists():
+        if size not in (None, n):
+            raise InputError(f"give one size, not both {n} and -n {size}")
+        options, size = replace(options, file=None), n
     with_position(options, lambda options: _answer(options, size))
 
 

@@ -22,11 +22,8 @@ _Why = Annotated[bool, own("--why", help="If there is no solution, name items th
 @command(
     ("dancing solve problem.dlx", "count the solutions"),
     ("dancing solve matrix.csv -s --limit 1", "print one"),
-    ("dancing solve designs.dlx --distinct", "count them up to symmetry"),
     ("dancing solve roster.dlx --best 3", "the three cheapest"),
-    ("dancing solve roster.dlx --why", "the rules that cannot hold together"),
-    ("dancing solve big.dlx --checkpoint big.ck", "stop and resume at will"),
-    without=["svg"],
+    without=["svg", "pdf", "paper"],
 )
 def solve(
     options: Options, format: _Format = None, header: _Header = None, why: _Why = False

@@ -19,11 +19,8 @@ from dancing.puzzles.sudoku.board import stated_rules
 
 @command(
     ("dancing sudoku puzzle.txt", "solve one puzzle"),
-    ("dancing sudoku -v < puzzle.txt", "with the reasoning"),
-    ("dancing sudoku list.txt -j auto", "a line for each puzzle, on every core"),
     ("dancing sudoku list.txt --grade", "how hard each is for a person"),
-    ("dancing sudoku --generate 6 --svg sheet.svg", "make a page of puzzles"),
-    ("dancing sudoku -n 4 -j 3 -z", "count the 288 grids of size 4"),
+    ("dancing sudoku --generate 6 --pdf sheet.pdf", "make a page of puzzles"),
     without=["best", "distinct"],
 )
 def sudoku(

@@ -25,7 +25,8 @@ from dancing.puzzles.sudoku.series import Entry
 from dancing.runtime import clock
 from dancing.search.progress import Observer
 
-_OPTIONS = "file count limit timeout solutions statistics json svg jobs depth kernel exhaustive"
+_OPTIONS = "file count limit timeout solutions statistics json jobs depth kernel exhaustive"
+_OPTIONS += " svg pdf paper"
 _SUMMED = ("nodes", "subsearches", "messages")
 _VERDICTS = ("unsolvable", "unique", "not unique")
 
@@ -84,7 +85,7 @@ class Report:
         self.tally: Counter[str] = Counter()
         self._solutions = 0
         self._capped = False
-        self._in_bulk = not (options.json or options.svg)
+        self._in_bulk = not (options.json or options.drawing)
         self._lines: list[str] = []
         self._sheet, self._screen = Printer(replace(options, solutions=False), False), Screen()
         self._totals = Stats()
@@ -109,7 +110,7 @@ class Report:
             self._add_fault(answer)
             return
         self._tally(answer.solutions)
-        if self._options.svg and answer.first:
+        if self._options.drawing and answer.first:
             self._sheet.take_board(answer.first, self._screen)
         line = json.dumps(self._record(answer)) if self._options.json else self._text(answer)
         self._lines.append(f"{line}\n")

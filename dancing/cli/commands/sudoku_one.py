@@ -19,7 +19,9 @@ from dancing.puzzles.sudoku import Sudoku
 
 _MOST_NAMED = 12  # cells
 # With any of these, the user has said which solutions are wanted, or where.
-_ASKING = "solutions count limit sample json svg output checkpoint matrix export estimate memory"
+_ASKING = (
+    "solutions count limit sample json drawing output checkpoint matrix export estimate memory"
+)
 
 
 def answer_one(options: Options, puzzle: Sudoku, verbose: bool, posed: bool) -> None:

@@ -65,10 +65,7 @@ _Layers = Annotated[
 @command(
     ("dancing tiling picture.txt -s", "the board and pieces of a picture"),
     ("dancing tiling --board 8x8 --pieces dominoes", "a lone piece comes in any number"),
-    ("dancing tiling --board 4x4 --pieces L4:2,J4:2 --no-flips", "two of each"),
     ("dancing tiling --board 3x3x3 --pieces soma --distinct", "the 240 Soma cubes"),
-    ("dancing tiling --board 6x6 --pieces hexiamonds --distinct", "a rhombus of triangles"),
-    ("dancing tiling burr.xmpuzzle --distinct", "the assemblies of a BurrTools file"),
     without=["best"],
 )
 def tiling(
@@ -164,7 +161,6 @@ def tiling(
 @command(
     ("dancing pentominoes -p -s -z", "the matrix, 520 solutions, statistics"),
     ("dancing pentominoes -n 6 --distinct", "the 2339 kinds of 6x10 rectangle"),
-    ("dancing pentominoes --board 3x4x5 -j auto", "a box, on every core"),
     ("dancing pentominoes -f start.txt -s", "finish a position"),
     without=["best"],
 )

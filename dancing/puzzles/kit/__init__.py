@@ -18,8 +18,8 @@ from dancing.formats.text import (
 )
 from dancing.model.limits import require_within
 from dancing.puzzles.kit.picture import BLACK, Cell, Picture
+from dancing.puzzles.kit.pictured import Pictured
 from dancing.puzzles.kit.sums import add_sum, digit_sets
-from dancing.puzzles.kit.svg import Pictured
 from dancing.search.mapping import map_in_order
 from dancing.search.settings import require_whole
 

@@ -1,4 +1,4 @@
-"""One description of a board, whatever the puzzle, to be drawn as SVG or on a terminal."""
+"""One description of a board, whatever the puzzle, to be drawn on paper or on a terminal."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -76,6 +76,11 @@ class Picture(NamedTuple):
 def extent(layer: Layer) -> tuple[int, int]:
     """The number of rows and of columns."""
     return len(layer), max(map(len, layer), default=0)
+
+
+def cells_of(layer: Layer) -> Iterator[tuple[int, int, Cell]]:
+    """Each cell, after its row and column."""
+    return ((r, c, cell) for r, row in enumerate(layer) for c, cell in enumerate(row) if cell)
 
 
 def cell_at(layer: Layer, row: int, column: int) -> Cell | None:

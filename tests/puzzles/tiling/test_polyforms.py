@@ -130,16 +130,15 @@ def test_layouts_as_text():
 
 def paths(puzzle, selector):
     svg = ElementTree.fromstring(puzzle.decode(dancing.solve(puzzle.problem))._repr_svg_())
-    return [path.attrib for path in svg.iterfind(selector + "/{*}path")]
+    return [path.attrib for path in svg.find(selector).iterfind("{*}path")]
 
 
 @pytest.mark.parametrize(
     ("board", "pieces", "cells", "sides"),
-    [("1x3", "trihex-1", 3, 14), ("1x2", "diamond", 4, 7), ("2x2x2", "2x2x2", 24, 18)],
+    [("1x3", "trihex-1", 3, 14), ("1x2", "diamond", 4, 7), ("2x2x2", "2x2x2", 12, 18)],
 )
 def test_polygons_in_svg(board, pieces, cells, sides):
-    """A solid is seen as triangles: two to a face."""
-    *areas, lines = paths(Tiling(board, pieces), VIEW if board == "2x2x2" else "*")
+    *areas, lines = paths(Tiling(board, pieces), VIEW if board == "2x2x2" else "{*}g")
     assert sum(area["d"].count("z") for area in areas) == cells
     assert lines["d"].count("M") == sides
 
@@ -149,7 +148,7 @@ def test_a_view_shows_the_nearer_piece():
     puzzle = Tiling("2x2x2", pieces, laid=[[(0, 0, 0)]])
     far, near = (puzzle.decode(dancing.solve(puzzle.problem)).picture().layers[k] for k in (0, 1))
     assert (far[0][0].fill, near[1][1].fill) == (0, 1)
-    fills = {path["fill"] for path in paths(puzzle, VIEW)}
+    fills = {path.get("fill") for path in paths(puzzle, VIEW)}
     assert "#5fafff" in fills and "#ff8787" not in fills
 
 
