@@ -6,6 +6,8 @@ import threading
 import numpy as np
 import pytest
 
+from dancing.runtime import cache, elf, linker
+from dancing.runtime.fingerprint import fingerprint
 from tests.runtime.specimens import Sum, await_flag, total
 from tests.search.samples import python, wait_until
 
@@ -61,6 +63,21 @@ def test_other_threads_run_during_a_call():
 def test_with_indices_checked_a_stray_one_raises():
     code = "import numpy, tests.runtime.specimens as s; s.element(numpy.arange(3), 3)"
     assert "IndexError" in python("-c", code, env={"NUMBA_BOUNDSCHECK": "1"}).communicate()[1]
+
+
+def test_llvm_links_what_our_own_linker_cannot(monkeypatch):
+    task = Sum(TABLE, 0.5, True)
+    total(task)
+    code = cache.read(fingerprint(total))
+
+    def refuse(*_):
+        raise LookupError
+
+    monkeypatch.setattr(elf, "load", refuse)
+    linked = linker.link(fingerprint(total), code)
+    assert linked((task, 2)) == (-3.5, True)
+    with pytest.raises(TypeError, match="contiguous"):
+        linked((task._replace(table=TABLE.T), 2))
 
 
 def test_importing_compiled_code_loads_no_compiler():

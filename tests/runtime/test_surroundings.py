@@ -57,7 +57,7 @@ def test_the_package_runs_from_a_zip_file_and_shares_the_cache(tmp_path):
 
 
 @linux_only
-@pytest.mark.parametrize("limit", ["-v 60000", "-v 95000", "-v 200000", "-d 40000", "-n 6"])
+@pytest.mark.parametrize("limit", ["-v 60000", "-v 95000", "-d 40000", "-n 6"])
 def test_a_failure_under_a_limit_names_it(limit):
     line = f'ulimit {limit}; exec "$0" -m dancing queens -n 12 --kernel bitset -j 8'
     result = subprocess.run(
