@@ -9,7 +9,6 @@ from dancing.methods.merge.steps import Layout
 from dancing.methods.method import Job, Method, Report, Turn
 from dancing.runtime import clock
 
-_GROWTH = 2  # the layers to come, over the present one
 _STEP_COST = 4  # of carrying a state over a step, in tests of an option
 
 
@@ -56,9 +55,9 @@ class Merging(Method):
         if len(counter.pieces) > 1:
             done = max(counter.share - self._first_share, 1e-9)
             return self._seconds * (1 - counter.share) / done
-        step, rows, _ = counter.pieces[0]
+        step, rows, _ = counter.pieces[0]  # the layers to come are taken to be like this one
         work = len(rows) * self._tests(counter, step, counter.steps.length)
-        return _GROWTH * work * self._seconds / self._work
+        return work * self._seconds / self._work
 
     def state(self) -> Any:
         saved = self._counter.save() if self._counter else self._saved
