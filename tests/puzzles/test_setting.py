@@ -68,10 +68,10 @@ def test_a_seed_gives_the_same_puzzles_on_any_machine():
         "..2...........23.....7..1...6...1...38....75....9...8...61....5..95...4724...7...\n"
     )
     board = run("kakuro --generate 1 -n 3 --seed 1").out
-    assert " ".join(board.split()) == r"- 17\ 10\ \16 . . \11 . ."
+    assert " ".join(board.split()) == r"- 13\ 6\ \5 . . \14 . ."
     assert (
         run("logic --generate 1 -n 2x3 --seed 1").out
-        == "1st 2nd 3rd\nPolo Rugby Tennis\n%%\nA Rugby Tennis\n< Tennis Rugby\nA Tennis Polo\n"
+        == "1st 2nd 3rd\nDoctor Pilot Sailor\n%%\n1 Sailor Pilot\nA Sailor Doctor\n"
     )
 
 

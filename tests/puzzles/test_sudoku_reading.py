@@ -1,7 +1,7 @@
 import io
 import random
 from contextlib import suppress
-from itertools import islice
+from itertools import combinations, islice
 
 import pytest
 
@@ -258,3 +258,39 @@ def test_rules_that_look_like_blank_rows_give_no_grid():
     rule, rows = "-" * 9, [row.replace(".", "-") for row in ROWS]
     (fault,) = entries("\n".join([*rows[:3], rule, *rows[3:6], rule, rows[6], rule, rows[8]]))
     assert "found 11 rows" in fault
+
+
+@pytest.mark.parametrize("form", ["{} easy", "easy {}"])
+@pytest.mark.parametrize(("cells", "width"), [(LINE, 1), (LINE, 3), (LINE, 9), (LINE[-16:], 4)])
+def test_cells_in_groups_beside_a_word_are_no_title(form, cells, width):
+    line = form.format(" ".join(cells[k : k + width] for k in range(0, len(cells), width)))
+    fault, last = entries(f"{line}\n{LINE}")
+    assert "line 1: expected only cells" in fault and last == GIVENS
+
+
+@pytest.mark.parametrize("title", ["Week 2024-03-01 2024-03-08", "Grid 1" + " ---" * 9])
+def test_a_title_may_have_a_few_groups(title):
+    assert entries(f"{title}\n{GRID}") == [GIVENS]
+
+
+@pytest.mark.parametrize("between", ["\n", "Next\n", "9 9\n"])
+@pytest.mark.parametrize("row", ["-" * 9, "_ " * 9, "***|***|***"])
+def test_a_grid_with_no_givens_is_no_heap_of_rules(between, row):
+    blank = f"{row}\n" * 9
+    assert entries(between.join([blank, GRID] * 2)) == [[[0] * 9] * 9, GIVENS] * 2
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_line_of_the_mark_for_blank_may_be_a_puzzle(place):
+    lines = [LINE, LINE]
+    lines.insert(place, "-" * 81)
+    assert entries("\n".join(lines)) == [GIVENS] * 2
+    assert "a rule, or a puzzle" in entries("\n".join(lines).replace(".", "-"))[place]
+
+
+@pytest.mark.parametrize("blank", list(combinations(range(9), 2)))
+def test_gaps_between_the_bands_of_a_spreadsheet_are_no_rows(blank):
+    givens = [[0] * 9 if k in blank else row for k, row in enumerate(GIVENS)]
+    rows, gap = [",".join(str(digit or "") for digit in row) for row in givens], "," * 8
+    (found,) = entries("\n".join([*rows[:3], gap, *rows[3:6], gap, *rows[6:]]))
+    assert found == givens or ({0, 8} & {*blank} and "can be read as" in found)

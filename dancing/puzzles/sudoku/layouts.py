@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby, product
 from math import isqrt
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -61,6 +62,13 @@ def characters(text: str) -> list[str]:
     return list("".join(words(text)))
 
 
+def has_groups(text: str) -> bool:
+    """Whether sixteen cells or more stand in even groups, whatever else is on the line."""
+    groups = ("" if word.strip("0123456789.-+_*") else word for word in words(text))
+    runs = ((width, "".join(run)) for width, run in groupby(groups, len))
+    return any(len(run) >= max(16, 3 * k) and sum(map(str.isdigit, run)) > 1 for k, run in runs)
+
+
 def _separated(text: str) -> list[str]:
     separator = next((mark for mark in ";,\t" if mark in text), ",")
     return [cell.strip() for cell in text.translate(_WRAPPING).split(separator)]
@@ -88,7 +96,7 @@ def tables(named: Named, lines: Sequence[Line]) -> Iterator[Table]:
         blanks = blanks or set(BLANKS if "0" not in text else ())
         empty = [line for line, row in rows.items() if len(row) in widths and {*row} <= blanks]
         every = sorted({*filled, *empty})
-        trimmed = _trimmed(filled, every, max(widths)) if "" in blanks else ()
+        trimmed = _trimmed(filled, every, max(widths)) if "" in blanks and any(widths) else ()
         for chosen in (filled, every, *trimmed) if empty else [filled]:
             yield _without_margins(Table(named, chosen, [rows[line] for line in chosen], spaced))
     # Digits and dots may run on, at some width or by whole rows. Other marks may then draw boxes.
@@ -107,10 +115,11 @@ def folded(named: Named, line: Line, marks: Sequence[str]) -> Table:
 
 
 def _trimmed(filled: list[Line], every: list[Line], n: int) -> Iterator[list[Line]]:
-    """A spreadsheet may have empty rows around a grid of `n` rows, and above its labels."""
-    for labels in ([], filled[-n:]):
+    """A spreadsheet may have empty rows around a grid, between its bands, and above its labels."""
+    banded = [k + k // BOXES.get(n, [n])[0] for k in range(n)]
+    for labels, rows in product(([], filled[-n:]), (range(n), banded)):
         above = every[: every.index(labels[0])] if labels else every
-        grids = (above[k : k + n] + labels for k in range(len(above) - n + 1))
+        grids = ([above[top + k] for k in rows] + labels for top in range(len(above) - rows[-1]))
         yield from (lines for lines in grids if {*filled} <= {*lines})
 
 

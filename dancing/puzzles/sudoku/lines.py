@@ -9,7 +9,7 @@ from dancing import InputError
 from dancing.puzzles.kit import Line, Named, plain_number, shown
 from dancing.puzzles.sudoku.board import numerals
 from dancing.puzzles.sudoku.geometry import BOXES, geometry
-from dancing.puzzles.sudoku.layouts import folded, is_bare, words
+from dancing.puzzles.sudoku.layouts import folded, has_groups, is_bare, words
 from dancing.puzzles.sudoku.puzzle import Sudoku
 from dancing.puzzles.sudoku.variants import candidates, from_table
 
@@ -36,18 +36,23 @@ def from_line(named: Named, line: Line) -> Sudoku:
     if grouped and (len(joined) in _LENGTHS or candidates(joined)):
         return _square(named, line, joined)
     fields = _FIELD.findall(text)
-    nearest = max([joined] if grouped else fields, key=len, default="")
-    return _square(named, line, _field(named, line, fields) or nearest)
+    if field := _field(named, line, fields):
+        return _square(named, line, field)
+    if has_groups(text) and re.search("[A-Za-z]{2}", text):
+        raise named.error(line, "expected only cells, since they are in groups: put # before words")
+    return _square(named, line, max([joined] if grouped else fields, key=len, default=""))
 
 
 def _square(named: Named, line: Line, marks: Sequence[str]) -> Sudoku:
     if isinstance(marks, str) and len(marks) == 81 and not marks.strip(".0123456789"):
         cells = marks.encode().translate(_DIGITS)  # a short cut for most lines of most files
         return Sudoku._of(geometry(3, 3), cells, numerals(9), line.number)
-    if (len(marks) in _LENGTHS or candidates(marks)) and not is_bare("".join(marks)):
-        return from_table(folded(named, line, marks))
-    wanted = "81 cells on the line (or 16, 36, 64, 144, 256 or 625)"
-    raise named.error(line, f"expected {wanted}, not {len(marks)}")
+    if not (len(marks) in _LENGTHS or candidates(marks)):
+        wanted = "81 cells on the line (or 16, 36, 64, 144, 256 or 625)"
+        raise named.error(line, f"expected {wanted}, not {len(marks)}")
+    if is_bare("".join(marks)):
+        raise named.error(line, "this can be a rule, or a puzzle with no givens (write it in dots)")
+    return from_table(folded(named, line, marks))
 
 
 def _field(named: Named, line: Line, fields: list[str]) -> str | None:

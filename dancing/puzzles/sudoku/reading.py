@@ -104,16 +104,20 @@ class Reader:
                 yield from series.finish()
                 yield self._entry([Line(line.number, "\n".join(x.text for x in rest))], ipuz=True)
             elif column or len(series.lines) > _MOST_LINES or _starts_a_list(line, single, series):
+                rule = [above for above in series.lines[-1:] if is_bare(above.text)]
                 yield from series.finish(listed=True)
-                yield from self._listed(rest, series.title, column)
+                yield from self._listed(chain(rule, rest), series.title, line.text, column)
             else:
                 yield from series.add(line)
         yield from series.finish()
 
     def _listed(
-        self, lines: Iterator[Line | Run], title: str, column: tuple[str, int] | None
+        self, lines: Iterator[Line | Run], title: str, first: str, column: tuple[str, int] | None
     ) -> Iterator[Entry | Run]:
-        """A puzzle for each line, but for comments, rules, markup and titles like the first."""
+        """A puzzle for each line, but for comments, rules, markup and titles like the first.
+
+        A rule that is as long as the `first` line, and in its mark for blank, may be a puzzle.
+        """
         if not (self._variant or self._box not in (None, (3, 3)) or (column and column[1])):
             self._unusual = ['"'] if column else ["[diagonal]", "[box "]
         for line in lines:
@@ -123,7 +127,8 @@ class Reader:
             entry = self._cell(line, lines, *column) if column else self._entry([line])
             if isinstance(entry, InputError):
                 text = re.sub("[0-9]+", "", whole := _cleaned(line).text)
-                if is_bare(whole) or (title and text == re.sub("[0-9]+", "", title)):
+                rule = is_bare(whole) and not (len(whole) == len(first) and {*whole} <= {*first})
+                if rule or (title and text == re.sub("[0-9]+", "", title)):
                     continue
             yield entry
 

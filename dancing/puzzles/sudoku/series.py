@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from dancing import InputError
 from dancing.puzzles.kit import Line, Unlike
 from dancing.puzzles.sudoku.geometry import BOXES
-from dancing.puzzles.sudoku.layouts import characters, is_bare, words
+from dancing.puzzles.sudoku.layouts import characters, has_groups, is_bare, words
 from dancing.puzzles.sudoku.puzzle import Sudoku
 
 Entry = Sudoku | InputError
@@ -54,6 +54,9 @@ class Series:
     def _take_grid(self, rule: str = "") -> Iterator[Entry]:
         """A grid that ends here. After a faulty one, it may follow the last blank line or rule."""
         lines, held = self.lines, self.held
+        if not rule:
+            fresh = held if isinstance(self._latest, Sudoku) else 0
+            lines[fresh:] = _with_dots_if_blank(lines[fresh:])
         if all(is_bare(line.text) for line in lines[held:]):
             del lines[held : -max(BOXES)]  # more than a grid could need as its first rows
             return
@@ -65,10 +68,8 @@ class Series:
             grid, joined = self._read(rows), start < held and isinstance(self._latest, Sudoku)
             if isinstance(grid, Unlike) or (joined and _is_plain(grid)):
                 continue
-            n = grid.n if rule and isinstance(grid, Sudoku) else 0
-            at_edge = rule in (rows[0].text, rows[-1].text) and not rule.strip(",;\t ")
-            if filled < n and (at_edge or len(characters(rule)) == n):
-                return  # this may be a row, and one of the grid's blank rows a rule
+            if rule and isinstance(grid, Sudoku) and filled < grid.n and _is_row(rule, rows, grid):
+                return
             if start:
                 yield from self._take(start)
             # To wait after every plain grid would keep back the answers to a pipe.
@@ -92,13 +93,34 @@ class Series:
             yield from singly if listed else [self._read(rest)]
 
 
+def _is_row(rule: str, rows: list[Line], grid: Sudoku) -> bool:
+    """Whether a rule may belong to the grid above it, one of whose blank rows is then a rule."""
+    if rule.strip(",;\t "):
+        return len(characters(rule)) == grid.n
+    texts = [text for number, text in rows if number >= (grid.line or 0)]
+    height = (grid.box or [grid.n])[0]
+    gaps = texts[height :: height + 1]  # where a spreadsheet may part its bands
+    banded = {*gaps} == {rule} and len(texts) < grid.n + len(gaps)
+    return banded or rule in (rows[0].text, rows[-1].text)
+
+
+def _with_dots_if_blank(lines: list[Line]) -> list[Line]:
+    """Rows of dashes alone are rules, unless there are enough for a grid with no givens."""
+    texts = [text for _, text in lines if text and not HEADING.fullmatch(text)]
+    if texts and all(map(is_bare, texts)):
+        row = max(texts, key=texts.count)
+        if texts.count(row) >= (n := len(characters(row))) >= min(BOXES):
+            return [Line(number, "." * n if text == row else text) for number, text in lines]
+    return lines
+
+
 def _is_plain(entry: Entry | None) -> bool:
     return isinstance(entry, Sudoku) and bool(entry.box) and not entry.cages
 
 
 def _is_title(text: str) -> bool:
     """Whether a line is words. A row of letters has one case, and even groups of a likely size."""
-    if not re.search(r"[^\W\d_]{2}", text) or _CELLS.search(text):
+    if not re.search(r"[^\W\d_]{2}", text) or _CELLS.search(text) or has_groups(text):
         return False
     parts, marks = words(text), "".join(characters(text))
     if len(re.split(r"[,;\s]", text)) > 5 and 0 < sum(len(w) == 1 for w in parts) == len(parts) - 1:
