@@ -18,20 +18,8 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 import dancing
-from dancing.puzzles.kit import (
-    Cell,
-    Line,
-    Picture,
-    Pictured,
-    Reading,
-    Source,
-    Text,
-    cell_name,
-    only_reading,
-    read_text,
-    require_within,
-    shown,
-)
+from dancing.puzzles import kit
+from dancing.puzzles.kit import Cell, Line, Picture, Pictured, Reading, Source, Text, shown
 
 __all__ = ["Board", "Queens", "read"]
 
@@ -90,7 +78,7 @@ class Queens:
             raise dancing.InputError("expected a whole size, and (row, column) pairs") from None
         if self.n < 1:
             raise dancing.InputError(f"a board needs at least 1 row, not {n}")
-        require_within(self.n, LONGEST_SIDE, "queens")
+        kit.require_within(self.n, LONGEST_SIDE, "queens")
         self.placed = tuple(sorted(squares))
         self._require_peace()
 
@@ -137,7 +125,7 @@ class Queens:
             if not all(0 <= k < self.n for k in square):
                 raise dancing.InputError(f"the square {square} is off a board of side {self.n}")
             lines = self._lines(square)
-            name = cell_name(square)
+            name = kit.cell_name(square)
             for line, kind in zip(lines, ("row", "column", "diagonal", "diagonal"), strict=True):
                 if (other := holders.setdefault(line, name)) != name:
                     raise dancing.InputError(
@@ -151,7 +139,7 @@ def read(source: Source) -> Queens:
     Each line is a row of a square board, with `Q` for a queen and `.` for an empty square.
     Squares may have spaces or commas between them, and `#` begins a comment.
     """
-    text = read_text(source, limit=32 * LONGEST_SIDE**2)
+    text = kit.read_text(source, limit=32 * LONGEST_SIDE**2)
     if not any(mark in text.string for mark in _BLANKS + ",;"):  # only tabs can show empty squares
         text = Text(text.name, text.string.replace("\t", ","))
     lines = list(text.lines())
@@ -159,7 +147,7 @@ def read(source: Source) -> Queens:
     if "." in _IGNORED.sub("", text.string):  # then a spreadsheet's empty cells may lie around it
         bare = [Line(number, line.strip(',;"')) for number, line in lines]
         ways.append(Reading("one with margins", "delete them", partial(_read, text, bare)))
-    return only_reading(text, ways, lambda a, b: (a.n, a.placed) == (b.n, b.placed))
+    return kit.only_reading(text, ways, lambda a, b: (a.n, a.placed) == (b.n, b.placed))
 
 
 def _read(text: Text, lines: list[Line]) -> Queens:
@@ -174,12 +162,7 @@ def _read(text: Text, lines: list[Line]) -> Queens:
             raise text.error(line, f"expected {n} squares as in the first row, not {len(marks)}")
     if len(rows) != n:
         raise text.error(None, f"expected a square board, not {len(rows)} by {n}")
-    placed = [
-        (row, column)
-        for row, (_, marks) in enumerate(rows)
-        for column, mark in enumerate(marks)
-        if mark in _QUEENS
-    ]
+    placed = [(r, c) for r, (_, marks) in enumerate(rows) for c in range(n) if marks[c] in _QUEENS]
     with text.at(None):
         return Queens(n, placed)
 

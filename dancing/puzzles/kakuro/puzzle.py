@@ -108,9 +108,7 @@ class Kakuro(Pictured):
             rows = [list(row) for row in self.rows]
             for row, column in map(givens.__getitem__, givens.keys() - clues):
                 rows[row][column] = 0
-            eased, dropped = Kakuro(rows), {sums[clue] for clue in sums.keys() - clues}
-            eased._runs = [run._replace(total=0) if run in dropped else run for run in self._runs]
-            return eased.problem
+            return Kakuro(rows)._without({sums[clue] for clue in sums.keys() - clues}).problem
 
         return clashing([*sums, *givens], pose, timeout=timeout) or ()
 
@@ -126,6 +124,11 @@ class Kakuro(Pictured):
 
     def picture(self) -> Picture:
         return as_picture(self.rows)
+
+    def _without(self, sums: set[Run]) -> "Kakuro":
+        eased = Kakuro(self.rows)
+        eased._runs = [run._replace(total=0) if run in sums else run for run in self._runs]
+        return eased
 
     @cached_property
     def _propagation(self) -> _Propagation:

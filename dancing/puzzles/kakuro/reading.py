@@ -2,20 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain, dropwhile, islice, pairwise
 
 from dancing.puzzles import kit
-from dancing.puzzles.kakuro.board import Clue, Run, Square, find_runs, stray_clues, white_cells
-from dancing.puzzles.kakuro.notations import (
-    BACKSLASH,
-    CSV,
-    PASTED,
-    Notation,
-    is_cell,
-    notation_of,
-    parse_row,
-)
+from dancing.puzzles.kakuro import notations
+from dancing.puzzles.kakuro.board import stray_clues, white_cells
+from dancing.puzzles.kakuro.notations import BACKSLASH, CSV, PASTED, Notation, is_cell, notation_of
 from dancing.puzzles.kakuro.puzzle import MOST_CELLS, Kakuro
 from dancing.puzzles.kit import Line, Reading, Row, Source, Text, Unlike, read_text, whole_number
 
@@ -42,8 +34,7 @@ _COMMA_RUN = re.compile(r'(?<![^\s;"]),[1-9][0-9]?(?:[ \t;]++|"[ \t;,]++"?)[0-9.
 
 def read(source: Source, *, propagate: bool = True) -> Kakuro:
     """Read a board from a path, an open file, or "-" for standard input."""
-    text = read_text(source, limit=4 * MOST_CHARACTERS)
-    first, *more = _boards(text, propagate)
+    first, *more = _boards(text := read_text(source, limit=4 * MOST_CHARACTERS), propagate)
     if more:
         raise text.error(more[0].line, "a second board begins: read_each reads several")
     return first
@@ -75,15 +66,9 @@ def _boards(text: Text, propagate: bool) -> list[Kakuro]:
     def several() -> list[Kakuro]:
         return [_board(text, paragraph, propagate)[0] for paragraph in paragraphs]
 
-    if len(paragraphs) < 2:
-        return one()
-    return kit.only_reading(
-        text,
-        [
-            Reading("several boards", "begin each with a row of black cells", several),
-            Reading("one board", "take out its blank lines", one),
-        ],
-    )
+    apart = Reading("several boards", "begin each with a row of black cells", several)
+    together = Reading("one board", "take out its blank lines", one)
+    return kit.only_reading(text, [apart, together]) if len(paragraphs) > 1 else one()
 
 
 def _paragraphs(lines: list[Line]) -> list[list[Line]]:
@@ -112,21 +97,21 @@ def _board(text: Text, lines: list[Line], propagate: bool) -> tuple[Kakuro, list
     squares, numbers = [], [row.number for row in rows]
     for row in rows:
         with text.at(row.number):
-            squares.append(parse_row(row.cells, notation))
+            squares.append(notations.parse_row(row.cells, notation))
     for r, fault in stray_clues(squares):
         raise text.error(numbers[r], fault)
     with text.at(numbers[0]):
         board = Kakuro(squares, propagate=propagate)
-    _require_whole(text, squares, numbers)
+    _require_whole(text, board, numbers)
     board.line = numbers[0]
     return board, numbers
 
 
-def _require_whole(text: Text, board: list[list[Square]], numbers: list[int]) -> None:
+def _require_whole(text: Text, board: Kakuro, numbers: list[int]) -> None:
     """Look for signs that the last column or row was lost, which would only give no solution."""
-    runs = find_runs(board)
+    runs, rows = board._runs, board.rows
     clued = all(run.total for run in runs)
-    sides = ("across", 1, "column", len(board[0])), ("down", 0, "row", len(board))
+    sides = ("across", 1, "column", len(rows[0])), ("down", 0, "row", len(rows))
     for direction, axis, side, length in sides:
         own = [run for run in runs if run.direction == direction]
         at_edge = [run for run in own if run.cells[-1][axis] == length - 1]
@@ -137,19 +122,9 @@ def _require_whole(text: Text, board: list[list[Square]], numbers: list[int]) ->
                 raise text.error(numbers[run.cells[-1][0]], fault)
         surplus = 2 * sum(run.total for run in own) - sum(run.total for run in runs)
         fitting = clued and 3 <= surplus <= 9 * len(at_edge)  # as the digits of one more line would
-        if fitting and not _without_sums(board, at_edge).explain():
+        if fitting and not board._without({*at_edge}).explain():
             fault = f"the sums {direction} are {surplus} too many, and {at_edge[0]} meets the edge"
             raise text.error(numbers[at_edge[0].cells[-1][0]], f"{fault}: {doubt}")
-
-
-def _without_sums(board: list[list[Square]], runs: list[Run]) -> Kakuro:
-    rows = [row.copy() for row in board]
-    for run in runs:
-        r, c = run.cells[0]
-        r, c = (r, c - 1) if run.direction == "across" else (r - 1, c)
-        if isinstance(clue := rows[r][c], Clue):
-            rows[r][c] = clue._replace(**{run.direction: 0})
-    return Kakuro(rows)
 
 
 def _is_comment(line: Line) -> bool:
@@ -173,7 +148,7 @@ def _table(text: Text, lines: list[Line]) -> tuple[Notation, list[Row]]:
     rows = kit.read_rows(text, lines)
     rows = [Row(number, list(map(kit.plain_number, cells))) for number, cells in rows]
     rows = list(dropwhile(lambda row: _is_title(row.cells), rows))
-    size = _size(rows)
+    size = _size(rows) if len(rows) > 1 else None
     body = kit.without_margins(rows[1:] if size else rows)
     if size and body and size != (len(body), kit.require_rectangle(text, body)):
         found = f"{len(body)} rows of {len(body[0].cells)}"
@@ -208,12 +183,9 @@ def _is_title(tokens: list[str]) -> bool:
 
 def _size(rows: list[Row]) -> tuple[int, int] | None:
     """The numbers of rows and columns, where the first row gives them."""
-    with suppress(ValueError, IndexError):
-        height, width = map(whole_number, " ".join(rows[0].cells).replace(",", " ").split())
-        below = [cell for cell in rows[1].cells if cell]
-        if height and width and min(height, width) > 0:
-            is_csv_row = (
-                len(below) == 2 and notation_of([c for r in rows[1:] for c in r.cells]) is CSV
-            )
-            return None if is_csv_row else (height, width)
-    return None
+    sides = [whole_number(n) or 0 for n in " ".join(rows[0].cells).replace(",", " ").split()]
+    if len(sides) != 2 or min(sides) < 1:
+        return None
+    narrow = sum(map(bool, rows[1].cells)) == 2  # then this may be the first row of a CSV
+    cells = [cell for row in rows[1:] for cell in row.cells]
+    return None if narrow and notation_of(cells) is CSV else (sides[0], sides[1])

@@ -5,16 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from dancing import InputError
-from dancing.puzzles.kit import (
-    Line,
-    Reading,
-    Source,
-    Text,
-    only_reading,
-    read_text,
-    require_within,
-    shown,
-)
+from dancing.puzzles import kit
+from dancing.puzzles.kit import Line, Reading, Source, Text, read_text, shown
 from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import MOST_CLUES, MOST_LINES, Logic, Symbols
 
@@ -24,8 +16,7 @@ _Parted = tuple[Logic, list[Line]]  # a puzzle, and the next one's lines of symb
 
 def read(source: Source) -> Logic:
     """Read a puzzle from a path, an open file, or "-" for standard input."""
-    text = read_text(source)
-    first, *more = _puzzles(text)
+    first, *more = _puzzles(text := read_text(source))
     if more:
         raise text.error(more[0].line, "a second puzzle begins: read_each reads several")
     return first
@@ -49,7 +40,7 @@ def _puzzles(text: Text) -> list[Logic]:
     for part in parts[1:-1]:
         if len(part) < 2:
             raise text.error(part[0], "expected lines of symbols between this %% and the next")
-        puzzle, head = only_reading(text, _partings(text, head, part))
+        puzzle, head = kit.only_reading(text, _partings(text, head, part))
         puzzles.append(puzzle)
     return [*puzzles, _puzzle(text, head, parts[-1][1:])]
 
@@ -75,7 +66,7 @@ def _puzzle(text: Text, head: list[Line], lines: list[Line]) -> Logic:
             operator, *named = _words(line.text)
             clues.append(Clue(operator, named, line.number))
             symbols.require_known(clues[-1])
-            require_within(len(clues), MOST_CLUES, "clues")
+            kit.require_within(len(clues), MOST_CLUES, "clues")
     puzzle = Logic(symbols.lines, clues)
     puzzle.line = head[0].number
     return puzzle
