@@ -8,6 +8,7 @@ OUTSIDER = 0.1  # it seldom wins here
 # The portfolio's rule.
 HEDGE = 0.03  # of the leader's whole time: the most that any other method may have
 OWED = 1 / 6  # of the time after the grace: the least, since any method may be the only one to win
+LONGEST_TURN = 0.1  # seconds between looks at the deadline, the checkpoint and the progress
 GRACE = 0.6  # seconds for which the shares alone decide, since most searches end sooner
 SHORTEST_TURN = 0.001  # seconds; turns grow with a method's time, so switching costs little
 WATCHING_TURN = 0.02  # seconds between looks at solvers that run beside the workers
@@ -16,10 +17,10 @@ WATCHING_TURN = 0.02  # seconds between looks at solvers that run beside the wor
 CADICAL_OPTIONS = 12
 HIGHS_OPTIONS = 45
 
-# Set-up, measured: seconds, and seconds for each entry. A shorter search never pays for it.
+# Set-up, measured: seconds, and those for each entry and item. A shorter search never pays for it.
 CHILD_SET_UP = 0.03, 2e-6  # a process, a library and an encoding
 BLISS_SET_UP = 0.045, 7e-7  # most of it is the import of igraph
-MERGING_SET_UP = 0.004, 2e-7  # finding an order of steps
+MERGING_SET_UP = 0.002, 1.5e-7, 4e-6  # finding an order of steps
 PARTS_SET_UP = 0.001, 3e-7  # the forced moves, and the components of what is left
 RESTARTS_SET_UP = 0.03, 1.5e-7  # no second search could save enough of a shorter one to matter
 
@@ -31,5 +32,7 @@ WEIGHTS_HEAD_START = 0.15  # seconds: a proof comes soon, as a rule, or not at a
 # When to change course.
 LONG_SEARCH = 1.0  # seconds, from which adaptive workers are worth their start
 HARD_CASE = 0.1  # seconds for which one case of `solve_each` may hold up the rest without help
+COMPILED_PACE = 2e-9  # seconds a node at best, which a search expects while it is on `plain`
+TRIFLE = 50  # options: a part with no more is not worth starting workers for
 STEADY_FLOW = 10  # solutions, from whose pace it can be told when more will come
 FEW_TO_COUNT = 1_000_000  # solutions: a count that may stop this soon has no use for merging

@@ -87,7 +87,7 @@ class Report(NamedTuple):
 class Method(ABC):
     """A way to answer, which can pause. It is made from a `Job`, and knows of no rival.
 
-    Signals wait while it advances, so it is only ever saved or closed between two turns.
+    While a checkpoint is open, signals wait for the end of a turn; so its state is always whole.
     """
 
     @abstractmethod

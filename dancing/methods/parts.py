@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import chain, islice, product
 from typing import Any
 
+from dancing import tuning
 from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
 from dancing.methods.method import Job, Method, Report, Turn
@@ -20,7 +21,6 @@ from dancing.planning.parts import Division, divide
 
 _LEAD = 10  # of one part's count over the least
 _MOST_COMBINED = 1000  # solutions, all of which the ledger must keep
-_TRIFLE = 50  # options: a part with no more is not worth starting workers for
 
 
 @dataclass
@@ -97,7 +97,7 @@ class Parts(Method):
 
     def _job_for(self, place: int) -> Job:
         part = self._division.parts[place].problem
-        workers = self._job.workers if part.option_count > _TRIFLE else Workers()
+        workers = self._job.workers if part.option_count > tuning.TRIFLE else Workers()
         return self._job._replace(problem=part, workers=workers)
 
     def _begin(self) -> bool:

@@ -49,6 +49,7 @@ class Portfolio(Method):
         self._job = job = job._replace(ledger=self._ledger)
         entrants = [entrant for entrant in job.table if entrant.applies(job)]
         if forced := [entrant for entrant in job.table if entrant.name == job.kernel]:
+            # The tree takes over if a resumed listing is beyond the ledger.
             entrants = [*forced, job.table[0]._replace(waits=True)]
         self._all = [_Contender(entrant, job) for entrant in entrants]
         self._running = list(self._all)  # those that have not given up
@@ -71,7 +72,8 @@ class Portfolio(Method):
         began, busy_seconds, found = clock.now(), workers.busy_seconds, []
         self._job.timesheet.switch(first.name, *(each.name for each in beside))
         for each in beside:
-            found += self._give(each, glance._replace(background=True))
+            if not (found or self.report.done):
+                found += self._give(each, glance._replace(background=True))
         if not (found or self.report.done):
             workers.lent += len(beside)
             found += self._give(first, turn)
@@ -81,7 +83,7 @@ class Portfolio(Method):
         first.spent += max(seconds, workers.busy_seconds - busy_seconds)  # they work between turns
         for each in beside:
             each.spent += seconds
-            if each in self._running and not self.report.done:
+            if each.method and not self.report.done:
                 found += self._give(each, glance)
         return self.report._replace(found=found)
 
@@ -123,8 +125,7 @@ class Portfolio(Method):
             if (each is top or each.method or each.set_up <= lasted) and not self._must_wait(each)
         ]
         # Workers that were asked for get their work, however quick another method might be.
-        awaited = workers.parallel and not workers.messages and lasted < tuning.GRACE
-        if awaited or len(ready) == 1:
+        if (workers.awaited and lasted < tuning.GRACE) or len(ready) == 1:
             self._leader = top
             return top, []
         left = self.seconds_left()
@@ -168,6 +169,8 @@ class Portfolio(Method):
 
     def _give(self, contender: _Contender, turn: Turn) -> list[Any]:
         """Give a method its turn, and return what it found that is new."""
+        if contender not in self._running:  # since this turn began
+            return []
         sheet, ledger, known = self._job.timesheet, self._ledger, self.report.count
         wanted = None if contender.role is Role.REFUTES else turn.wanted
         with sheet.within(contender.name):
@@ -204,18 +207,18 @@ class Portfolio(Method):
             plan=(winner or self._finder or self._leader).report.plan,
             state_bytes=sum(each.report.state_bytes for each in self._all),
         )
-        useless = {
-            Role.ANSWERS: False,
-            Role.FINDS: count - entered > MOST_FROM_THE_TREE
-            or not (self._ledger and self._ledger.whole),
-            Role.REFUTES: count or any(each.report.count for each in self._all),
-        }
-        for each in [x for x in self._running if x.report.gave_up or useless[x.role]]:
-            self._running.remove(each)
-            if each.method:
-                each.method.close()
-            if each.role is not Role.ANSWERS:  # its memory goes back, and its state is worthless
-                each.method, each.report = None, each.report._replace(state_bytes=0)
+        solvable = count or any(each.report.count for each in self._all)
+        plenty = count - entered > MOST_FROM_THE_TREE or (self._ledger and not self._ledger.whole)
+        useless = [Role.REFUTES] * bool(solvable) + [Role.FINDS] * bool(plenty)
+        for each in [x for x in self._running if x.report.gave_up or x.role in useless]:
+            self._drop(each)
+
+    def _drop(self, contender: _Contender) -> None:
+        self._running.remove(contender)
+        if contender.method:
+            contender.method.close()
+        if contender.role is not Role.ANSWERS:  # its memory goes back, and its state is worthless
+            contender.method, contender.report = None, contender.report._replace(state_bytes=0)
 
     def _bound(self, turn: Turn) -> Report:
         """Only the methods that answer in full know of a bound."""

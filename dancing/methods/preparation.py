@@ -27,16 +27,17 @@ class Preparation(Generic[_T]):
     def __init__(self, matrix: Matrix, call: Callable[[], _T]) -> None:
         self._call = call
         entries = len(matrix.items)
-        self._large = entries * max(entries / (matrix.option_count + 1), 10) > _MUCH_WORK
-        self._thread: threading.Thread | None = None
+        large = entries * max(entries / (matrix.option_count + 1), 10) > _MUCH_WORK
+        self._thread = threading.Thread(target=self._prepare, daemon=True) if large else None
+        self._begun = False
         self._failure: Exception | None = None
 
     def is_over(self, seconds: float) -> bool:
         """Work or wait for about that long at most."""
-        if self._thread is None:
-            self._thread = threading.Thread(target=self._prepare, daemon=True)
-            (self._thread.start if self._large else self._prepare)()
-        if self._thread.is_alive():
+        if not self._begun:
+            self._begun = True
+            (self._thread.start if self._thread else self._prepare)()
+        if self._thread and self._thread.is_alive():
             self._thread.join(seconds)
             return False
         if self._failure:

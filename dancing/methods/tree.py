@@ -32,7 +32,6 @@ from dancing.planning.estimates import NodesLeft
 from dancing.planning.plan import Plan
 from dancing.runtime import clock, loading
 
-_COMPILED_PACE = 2e-9  # seconds a node, at best
 _FIRST_PATIENCE = 1000  # nodes for each option on the path: a few descents with whole waves
 _GROWTH = 1.2  # so that even the longest search postpones little, and the queue stays short
 
@@ -58,7 +57,7 @@ class TreeSearch(Method):
         self._coordinator: Coordinator | None = None
         self._planned = False  # whether the coordinator has the planned kernel, or a stopgap
         self._has_stopgap = job.own_kernel is None and choice.suits_plain(matrix)
-        opens = self._has_stopgap and not job.workers.parallel
+        opens = self._has_stopgap and not job.workers.awaited
         self._opening = self.opening_seconds(matrix) if opens else 0.0
         self._planning = Preparation(matrix, lambda: self._runner_for(*self._choose()))
         self._turn = Turn(0)
@@ -108,7 +107,7 @@ class TreeSearch(Method):
         nodes = self._nodes_left.value
         if wanted is not None:  # the search stops there, however vast its tree
             nodes = min(nodes, min(wanted, 1e200) * (self._nodes / self._count))
-        return nodes * (self._coordinator.pace if self._planned else _COMPILED_PACE)
+        return nodes * (self._coordinator.pace if self._planned else tuning.COMPILED_PACE)
 
     def state(self) -> Any:
         tasks = [stored.store_task(task) for task in self.tasks()]

@@ -26,6 +26,7 @@ class Dispatcher(Generic[Tag]):
     def __init__(self, service: Service, workers: Workers) -> None:
         self._service, self._workers = service, workers
         self.transport: Transport = Inline(service)
+        self._starting: Transport | None = None
         self._tickets = count()
         self._out: dict[int, Parcel[Tag]] = {}  # by ticket, the oldest first
         self._lost: list[Parcel[Tag]] = []
@@ -42,7 +43,7 @@ class Dispatcher(Generic[Tag]):
     def send(self, supply: Callable[[], Parcel[Tag] | None]) -> None:
         """Give work to idle workers, for as long as there is any."""
         if self._workers.parallel and not (self.parallel or self._out):
-            self.transport = self._workers.open(self._service)
+            self._take_up_workers()
         while self.transport.idle and (parcel := self._lost.pop() if self._lost else supply()):
             self._out[ticket := next(self._tickets)] = parcel
             self._workers.subsearches += parcel.tasks * self.parallel
@@ -65,4 +66,20 @@ class Dispatcher(Generic[Tag]):
 
     def close(self) -> None:
         """Stop the workers. What they had stays `pending`."""
-        self.transport.close()
+        for transport in filter(None, [self.transport, self._starting]):
+            transport.close()
+
+    def _take_up_workers(self) -> None:
+        """This process works on while they start, unless they are awaited."""
+        workers = self._workers
+        starting = self._starting = self._starting or workers.open(self._service)
+        try:
+            starting.collect(0)
+        except Error:
+            if not workers.reserve:
+                raise
+            starting.close()  # nobody asked for them
+            self._starting, workers.count, workers.reserve = None, 0, 0
+        else:
+            if starting.idle or workers.awaited:
+                self.transport, self._starting = starting, None

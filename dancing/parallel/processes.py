@@ -14,9 +14,11 @@ from typing import Any
 from dancing.model.errors import Error
 from dancing.parallel.transport import MOST_DEATHS, Outcome, Service, Transport
 from dancing.parallel.worker import Worker
+from dancing.runtime import clock
 from dancing.runtime.children import readable
-from dancing.runtime.clock import off_the_clock
 from dancing.runtime.cores import usable_cores
+
+_LONGEST_HIRING = 0.1  # seconds at a time
 
 
 class Pool(Transport):
@@ -61,17 +63,20 @@ class Pool(Transport):
             worker.freeze(frozen)
 
     def collect(self, timeout: float) -> Outcome | None:
-        with nullcontext() if self._assembled else off_the_clock():
-            if len(self._workers) < self.slots:
+        with nullcontext() if self._assembled else clock.off_the_clock():
+            deadline = clock.now() + _LONGEST_HIRING
+            while len(self._workers) < self.slots and clock.now() < deadline:
                 self._hire()
-                return None
             self._readable = self._readable or readable(self._workers, timeout)
-            return self._hear(self._workers[self._readable.pop()]) if self._readable else None
+            while self._readable:
+                if outcome := self._hear(self._workers[self._readable.pop()]):
+                    return outcome
+            return None
 
     def close(self) -> None:
         if os.getpid() != self._owner:  # a copy, in a process that the caller forked
             return
-        with off_the_clock():
+        with clock.off_the_clock():
             workers, self._workers = self._workers.values(), {}
             for worker in workers:
                 worker.kill()

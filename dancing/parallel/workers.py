@@ -43,19 +43,26 @@ class Workers:
         return self.executor is not None or self.count > 0
 
     @property
+    def awaited(self) -> bool:
+        """Whether they were asked for, and are yet to reply."""
+        return self.parallel and not (self.reserve or self.messages)
+
+    @property
     def spare(self) -> int:
         """How many more solvers may run beside the workers, on this machine."""
         cores = self.count - 1 if self.executor is None else usable_cores()
         return max(cores - self.lent, 0)
 
     def adapt(self, seconds: float, seconds_left: Callable[[], float | None]) -> None:
-        """Take the usable cores halfway to a long search, if it expects to be one or has been."""
-        half = tuning.LONG_SEARCH / 2
-        if self.reserve and seconds >= half:
-            left = seconds_left()
-            if seconds >= tuning.LONG_SEARCH if left is None else left > half or seconds > 4 * half:
-                cores, self.reserve = min(self.reserve, usable_cores()), 0
-                self.count = cores if cores > 1 else 0
+        """Take the usable cores once the work has proved long, or is halfway and expects to be."""
+        long = tuning.LONG_SEARCH
+        if not self.reserve or self.count or seconds < long / 2:
+            return
+        left = seconds_left()
+        # Late enough, an estimate that says "soon" has been proved wrong.
+        if seconds >= (long if left is None else long / 2 if left > long / 2 else 2 * long):
+            cores = min(self.reserve, usable_cores())
+            self.count, self.reserve = (cores, cores) if cores > 1 else (0, 0)
 
     def open(self, service: Service) -> Transport:
         """Set them to a service. Each kind of transport is imported only when it is used."""

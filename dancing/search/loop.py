@@ -7,6 +7,7 @@ import os
 from contextlib import ExitStack
 from typing import Self
 
+from dancing import tuning
 from dancing.methods.method import Job, Turn
 from dancing.methods.portfolio import Portfolio
 from dancing.methods.timesheet import Timesheet
@@ -24,9 +25,10 @@ from dancing.search.questions import Question
 from dancing.search.records import Records
 from dancing.search.settings import Settings
 
-_LONGEST_TURN = 0.1  # seconds between looks at the deadline, the checkpoint and the progress
 _BOUNDING_SECONDS = 0.5  # on giving up
-_WORKER_BYTES = 100  # for each entry: the tables that a worker does not share
+_WORKER_BYTES = (
+    200  # for each entry: a worker's own tables, for the two trees that a count may have
+)
 _MANY_ITEMS = 10_000
 
 
@@ -96,7 +98,7 @@ class Search:
                 return False
             if question.held:
                 return True
-            seconds = min(_LONGEST_TURN, max(0, self._deadline - clock.now()))
+            seconds = min(tuning.LONGEST_TURN, max(0, self._deadline - clock.now()))
             with signals.deferred():
                 self._job.workers.adapt(clock.clock() - self._began, methods.seconds_left)
                 report = methods.advance(Turn(seconds, self.wanted, question.cutoff))

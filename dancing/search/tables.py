@@ -28,8 +28,9 @@ def _method(name: str, nests: Table = (), *arguments: Table) -> Callable[[Job], 
     return make
 
 
-def _seconds(job: Job, cost: tuple[float, float]) -> float:
-    return cost[0] + cost[1] * len(job.problem._matrix.items)
+def _seconds(job: Job, costs: tuple[float, ...]) -> float:
+    sizes = 1, len(job.problem._matrix.items), job.problem._matrix.item_count
+    return sum(cost * size for cost, size in zip(costs, sizes, strict=False))
 
 
 def _options_an_item(job: Job) -> float:

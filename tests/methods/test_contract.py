@@ -56,6 +56,8 @@ class Erratic(Transport):
         self._out.append((ticket, request))
 
     def collect(self, timeout):
+        if not self._out:
+            return None
         ticket, request = self._out.pop(self._rng.randrange(len(self._out)))
         reply = self._rng.choice(self._services).serve(request, never)
         if self._deaths < 2 and self._rng.random() < 0.1:

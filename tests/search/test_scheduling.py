@@ -1,15 +1,29 @@
 """What users see of the scheduler: who ran, on which cores, and for how much longer."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import dancing
 from dancing import tuning
+from dancing.methods.method import Turn
+from dancing.methods.tree import TreeSearch
 from dancing.parallel import workers
 from dancing.puzzles import kit, sudoku
+from dancing.runtime import clock
+from dancing.search.questions import Count
 from tests.cli.running import run
-from tests.search.samples import QUEENS, dominoes, listed, odd_pairs, queens, stats_of, wrapped
+from tests.search.samples import (
+    QUEENS,
+    dominoes,
+    job_of,
+    listed,
+    odd_pairs,
+    queens,
+    stats_of,
+    wrapped,
+)
 
 
 @pytest.fixture
@@ -30,8 +44,6 @@ def test_the_lines_of_the_methods_add_up_and_name_the_winner(tmp_path):
 
 
 def test_no_time_is_left_off_the_lines(ticking):
-    from dancing.runtime import clock
-
     began = clock.clock()
     stats = stats_of(dancing.count, queens(9), kernel="plain")
     assert sum(line.seconds for line in stats.methods) == pytest.approx(clock.clock() - began, 0.05)
@@ -56,7 +68,7 @@ def test_workers_that_are_asked_for_get_work(attempt):
 def test_adaptive_workers_join_a_long_search_and_lose_nothing(three_cores):
     with wrapped(), dancing.solutions(queens(9), workers="adaptive") as found:
         assert sorted(solution.options for solution in found) == listed(queens(9))
-    assert found.stats.subsearches > 3
+    assert found.stats.messages > 0
 
 
 def test_adaptive_workers_stay_out_of_a_short_search():
@@ -104,8 +116,6 @@ def test_generators_work_on_an_executor():
 
 
 def dies_once(place):
-    import os
-
     if not place.exists():
         place.touch()
         os._exit(1)
@@ -115,3 +125,22 @@ def dies_once(place):
 def test_deaths_do_not_add_up_over_a_long_run(tmp_path):
     names = [*map(str, range(12))]
     assert [*kit.map_in_order(dies_once, map(tmp_path.joinpath, names), workers=2)] == names
+
+
+def test_a_search_goes_on_alone_if_adaptive_workers_cannot_start(three_cores, monkeypatch):
+    def refuse(*_):
+        raise BlockingIOError(11, "Resource temporarily unavailable")
+
+    monkeypatch.setattr("dancing.parallel.processes.Worker", refuse)
+    with wrapped():
+        assert dancing.count(queens(9), workers="adaptive", exhaustive=True) == QUEENS[9]
+    with pytest.raises(dancing.Error, match="cannot start worker 1 of 2"):
+        dancing.count(queens(9), workers=2)
+
+
+def test_later_workers_that_are_slow_to_start_hold_nothing_up(monkeypatch):
+    monkeypatch.setattr("dancing.parallel.processes.Pool.collect", lambda *_: None)
+    job = job_of(Count(queens(9)), workers=2)
+    job.workers.messages = 1  # another method's workers have had work
+    tree = TreeSearch(job)
+    assert any(tree.advance(Turn(0.01)).done for _ in range(10_000))

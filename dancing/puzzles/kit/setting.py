@@ -178,8 +178,8 @@ def make_puzzles(
     # Or else the easy and the hard puzzles of one seed would share their solutions.
     wishes = [value for value in vars(setter).values() if isinstance(value, str | bool)]
     setter = replace(setter, seed=Dice(int(seed), type(setter).__name__, *wishes).below(1 << 53))
-    hands = workers if isinstance(workers, int) else os.cpu_count() if workers == "auto" else 1
-    order = _Order(setter, count, hands or 1)
+    cores = os.cpu_count() if workers == "auto" or executor else 1
+    order = _Order(setter, count, (workers if isinstance(workers, int) else cores) or 1)
     batches = map_in_order(
         setter.attempts_within, order.batches(), workers=workers, executor=executor, timeout=timeout
     )
@@ -201,7 +201,8 @@ class _Order:
         begun = 0
         while True:
             needed = (self._count - len(self._seen)) * (self._attempts + 1) / (len(self._seen) + 1)
-            width = min(math.ceil(needed / self._workers), self._setter.widest)
+            unclaimed = max(needed - (begun - self._attempts), 1)
+            width = math.ceil(min(needed / self._workers, unclaimed, self._setter.widest))
             yield range(begun, begun + width), self.deadline - time.monotonic()
             begun += width
 
