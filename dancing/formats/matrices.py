@@ -125,14 +125,27 @@ class _Table:
             if wide and (not spaced or (len(cells) == self.width and "".join(header).isdigit())):
                 fault = f"expected a title, or a header just above rows of {self.width:,} cells"
                 raise self.text.error(number, f"{fault}; --header or --no-header skips this line")
+            if len(cells) > self.width > 1 and None not in map(
+                bit, cells[self.width > 2 : self.width]
+            ):
+                raise self.text.error(number, f"expected {self.width:,} cells, but found more")
             numbers = "".join(cells).isdigit() and not _is_pair(cells)
             if spaced and (numbers or self.width == 1 or len(title) > len(self.body) + 1):
                 raise Unlike(self.text.error(number, "expected a title, or rows of 0s and 1s"))
 
     def _problem(self, names: tuple[Hashable, ...], body: list[Row]) -> Problem:
         columns = Columns(self.separator, self.margin, self.width - len(names), len(names))
+        if columns.labels and self.separator != SPACES and "#" in self.text.string:
+            self._require_no_row_in_comments(len(names))
         matrix, labels = read_bits(self.text, body[0], columns)
         return Problem(names, (), matrix, (), tuple(labels) or None)
+
+    def _require_no_row_in_comments(self, bits: int) -> None:
+        for number, line in self.text.lines():
+            cells = line.split(self.separator)[1:] if line.startswith("# ") else []
+            if sum(bit(cell.strip()) is not None for cell in cells) == bits:
+                doubt = "this can be read as a comment (delete it) or as a row (quote its label)"
+                raise self.text.error(number, doubt)
 
 
 def _is_mostly_bits(row: Row, labelled: bool) -> bool:

@@ -31,9 +31,10 @@ _PLAIN = {
     **dict.fromkeys("\ufeff\u200b\u2060", ""),
 }
 _GARBLED = re.compile(  # what other code pages look like as Windows-1252
-    r"""[^\0-~à-ïñ-üßÿœ€¡£§©ª«®°²µ·º»½¿™…\xd7\u2013\u2014\u2018\u2019“”]  # not West European
-    | [^\0-~]{3} | \b(?![àéè]\b)[à-ÿ]+\b  # a word in another script
-    | [a-z][¡£©®°»¿“”][a-z] | £[^\W\d] | [ìùÿ][a-z] | ñ(?![aeiouáéíóú]) | õ(?!e) | œ(?![iu])""",
+    r"""[^\0-~à-ïñ-üßÿœ€¡¢£§©ª«®°±²µ·º»¼½¾¿™…•\xb4\xd7\u2013\u2014\u2018\u2019“”]  # not Western
+    | [^\0-~]{3} | \b(?![àäåèéöø]\b)[à-ÿ]+\b  # a word in another script
+    | [a-z][¡£©®°»¿“”][a-z] | [a-z][¢±¼¾] | [¢¼¾][a-z] | £(?!(k|m|bn)\b)[^\W\d]
+    | [ìùÿ][a-z] | ñ(?![aeiouáéíóú]) | õ(?!e) | œ(?![iu])""",
     re.IGNORECASE | re.VERBOSE,
 )
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")

@@ -18,8 +18,9 @@ def listed(values: Any, what: str, names: Container[Any] = ()) -> list[Any]:
         return list(values)
     if isinstance(values, str) and len(values) > 1 and values in names:
         raise InputError(f"{values!r} can be one item, written [{values!r}], or its letters")
-    for key, value in values.items() if isinstance(values, Mapping) else ():
-        if not (value is None or (isinstance(value, Real | np.bool_) and value == 1)):
+    valued = isinstance(values, Mapping) and any(value is not None for value in values.values())
+    for key, value in values.items() if valued else ():
+        if not (isinstance(value, Real | np.bool_) and value == 1):
             raise InputError(
                 f"the {reprlib.repr(value)} given for {key!r} would be ignored: list just the "
                 f"{what} that count, as in [key for key, value in mapping.items() if value]"

@@ -72,13 +72,13 @@ def checked_cost(cost: object) -> int | Decimal:
 
 
 def _meant_by(cost: float | np.floating[Any]) -> Decimal:
-    """The decimal that a float prints as, less the noise of binary arithmetic past 15 digits.
+    """The decimal that a float prints as, less the noise of binary arithmetic in its last bits.
 
     >>> _meant_by(0.1 + 0.2), _meant_by(1 / 3), _meant_by(99999999999.00002)
     (Decimal('0.3'), Decimal('0.3333333333333333'), Decimal('99999999999.00002'))
     """
     printed, short = Decimal(str(cost)), f"{cost:.12g}"
-    noisy = short == f"{cost:.15g}" and printed.is_finite() and _places(printed) > 6
+    noisy = abs(float(short) - float(cost)) <= 4 * math.ulp(cost) and _places(printed) > 6
     return Decimal(short) if noisy else printed
 
 

@@ -71,6 +71,7 @@ class Queens:
     """
 
     def __init__(self, n: int, placed: Iterable[Place] = ()) -> None:
+        placed = kit.listed(placed, "squares")
         try:
             self.n = operator.index(n)
             squares = {(operator.index(row), operator.index(column)) for row, column in placed}

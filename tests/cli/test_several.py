@@ -62,3 +62,10 @@ def test_logic_grids_with_no_blank_line_between_are_parted_if_there_is_no_doubt(
     assert run("logic --count", stdin=f"{numbered}\n{numbered}").out == "1\n1\n"
     assert "as a new puzzle from line 6" in run("logic", stdin=numbered * 2).refusal
     assert "line 5: 'q'" in run("logic", stdin=f"{numbered[:-2]}q\n\n{numbered}").refusal
+
+
+def test_labels_and_a_closing_divider_make_no_puzzle():
+    assert "labels" in run("logic", stdin="N: 1 2\nL: a b\n%%\n= 1 a").refusal
+    assert "delete the last %%" in run("logic", stdin="1 2\na b\n%%\n= 1 a\n%%").refusal
+    colons = logic.Logic([["N:", "1"], ["L:", "a"]])
+    assert logic.read(io.StringIO(str(colons))).lines == colons.lines

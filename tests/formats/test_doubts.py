@@ -213,3 +213,16 @@ def test_none_are_secondary():
         Problem.from_entries([(0, 0), (1, 1)], secondary=None),
     ):
         assert (problem.primary, problem.secondary) == ((0, 1), ())
+
+
+@pytest.mark.parametrize("name", ["O\xb4Brien", "£m", "¼ day", "a•b", "±", "Ö", "Å"])
+def test_western_signs_read_as_windows_1252(name):
+    assert read(f"{name},b\n1,0\n0,1".encode("cp1252")).primary == (name, "b")
+
+
+def test_a_row_is_not_lost_as_a_comment_or_a_title():
+    with pytest.raises(dancing.InputError, match=r"line 3: .* as a comment .* or as a row"):
+        read("n,a,b\nx,1,0\n# 2,0,1\nz,1,1")
+    assert read('id,a,b\nx,1,0\n"# 2",0,1\n# and last\nz,1,1').option_count == 3
+    with pytest.raises(dancing.InputError, match="line 1: expected 2 cells"):
+        read("1 0 # first\n0 1\n1 1", format="matrix")

@@ -182,3 +182,11 @@ def test_a_frame_names_items_and_labels_options():
     frame.loc["right", "b"] = pd.NA
     with pytest.raises(dancing.InputError, match="row 'right', column 'b': expected 0 or 1"):
         dancing.Problem.from_matrix(frame)
+
+
+def test_a_small_difference_is_no_noise():
+    builder = dancing.Builder()
+    builder.primary("a")
+    for cost in 1000.000000000001, 1000.0:
+        builder.option("a", cost=cost)
+    assert dancing.cheapest(builder.build())[0].options == (1,)

@@ -294,3 +294,14 @@ def test_gaps_between_the_bands_of_a_spreadsheet_are_no_rows(blank):
     rows, gap = [",".join(str(digit or "") for digit in row) for row in givens], "," * 8
     (found,) = entries("\n".join([*rows[:3], gap, *rows[3:6], gap, *rows[6:]]))
     assert found == givens or ({0, 8} & {*blank} and "can be read as" in found)
+
+
+def test_a_second_puzzle_on_a_line_is_not_lost():
+    assert "found several" in entries(f'["{LINE}", "{LINE[::-1]}"]')[0]
+    assert entries(f"{LINE},{LINE.replace('.', '2', 1)}") == [GIVENS]  # a state of play
+
+
+@pytest.mark.parametrize("form", ["{} [Diagonal]", "{0}\n{0}\n{0} [DIAGONAL]", "[Diagonal]\n{1}"])
+def test_a_rule_may_have_capitals(form):
+    *_, puzzle = sudoku.read_each(io.StringIO(form.format(LINE, GRID)))
+    assert len(puzzle.houses) == 29

@@ -16,6 +16,7 @@ from dancing.formats.text import (
     stream_text,
     whole_number,
 )
+from dancing.model.arguments import listed
 from dancing.model.limits import require_within
 from dancing.puzzles.kit.picture import BLACK, Cell, Picture
 from dancing.puzzles.kit.pictured import Pictured
@@ -25,7 +26,7 @@ from dancing.search.settings import require_whole
 
 __all__ = [
     "BLACK", "Block", "Cell", "Line", "Named", "Picture", "Pictured", "Reading", "Row", "Source",
-    "Text", "Unlike", "add_sum", "cell_name", "clashing", "digit_sets", "map_in_order",
+    "Text", "Unlike", "add_sum", "cell_name", "clashing", "digit_sets", "listed", "map_in_order",
     "only_reading", "plain_number", "read_rows", "read_text", "require_rectangle", "require_whole",
     "require_within", "shown", "stream_text", "whole_number", "without_margins",
 ]  # fmt: skip

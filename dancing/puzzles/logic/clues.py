@@ -99,5 +99,5 @@ def _listed(symbols: Sequence[str]) -> str:
 
 
 def _quoted(symbol: str) -> str:
-    bare = symbol.split() == [symbol] and symbol[0] not in '"#'
+    bare = symbol.split() == [symbol] and symbol[0] not in '"#' and symbol[-1] != ":"
     return symbol if bare else '"' + symbol.replace('"', '""') + '"'

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import dancing
-from dancing.puzzles.kit import Picture, Pictured, clashing, require_within, shown
+from dancing.puzzles.kit import Picture, Pictured, clashing, listed, require_within, shown
 from dancing.puzzles.logic.brute import attempts
 from dancing.puzzles.logic.clues import Clue, spelled
 from dancing.puzzles.logic.drawing import as_picture
@@ -51,12 +51,12 @@ class Logic(Pictured):
 
     def __init__(self, lines: Iterable[Iterable[str]], clues: Iterable[Clue] = ()) -> None:
         symbols = Symbols()
-        for line in lines:
-            symbols.add_line(tuple(line))
+        for line in listed(lines, "lines"):
+            symbols.add_line(tuple(listed(line, "symbols")))
         if not symbols.lines:
             raise dancing.InputError("expected at least one line of symbols")
         self.lines = tuple(symbols.lines)
-        self.clues = tuple(clues)
+        self.clues = tuple(listed(clues, "clues"))
         require_within(len(self.clues), MOST_CLUES, "clues")
         for clue in self.clues:
             symbols.require_known(clue)
@@ -144,6 +144,8 @@ class Symbols:
         self.lines.append(line)
 
     def require_known(self, clue: Clue) -> None:
+        if not isinstance(clue, Clue):
+            raise dancing.InputError(f"expected a Clue, not {type(clue).__name__}")
         for symbol in clue.symbols:
             if symbol not in self._known:
                 raise dancing.InputError(f"{shown(str(symbol))} is in no line of symbols")

@@ -40,13 +40,19 @@ def _puzzles(text: Text) -> list[Logic]:
     for part in parts[1:-1]:
         if len(part) < 2:
             raise text.error(part[0], "expected lines of symbols between this %% and the next")
-        puzzle, head = kit.only_reading(text, _partings(text, head, part))
+        last = part is parts[-2] and len(parts[-1]) == 1
+        puzzle, head = kit.only_reading(text, _partings(text, head, part, last))
         puzzles.append(puzzle)
-    return [*puzzles, _puzzle(text, head, parts[-1][1:])]
+    return [*puzzles, _puzzle(text, head, parts[-1][1:])] if head else puzzles
 
 
-def _partings(text: Text, head: list[Line], part: list[Line]) -> Iterator[Reading[_Parted]]:
-    """Where its clues may end, and the next puzzle's symbols begin: at the widest gaps."""
+def _partings(
+    text: Text, head: list[Line], part: list[Line], last: bool
+) -> Iterator[Reading[_Parted]]:
+    """Where its clues may end, and the next puzzle's symbols begin: at the widest gaps.
+
+    Where the `last` line of the file follows, that may be a %% which only closes the clues.
+    """
 
     def parted(k: int) -> _Parted:
         _symbols(text, part[k:])
@@ -57,6 +63,8 @@ def _partings(text: Text, head: list[Line], part: list[Line]) -> Iterator[Readin
     for k in reversed([k for k in gaps if gaps[k] == widest]):
         meaning = f"a new puzzle from line {part[k].number}"
         yield Reading(meaning, "put more blank lines above it", partial(parted, k))
+    if last:
+        yield Reading("clues to the end", "delete the last %%", partial(parted, len(part)))
 
 
 def _puzzle(text: Text, head: list[Line], lines: list[Line]) -> Logic:
@@ -74,6 +82,8 @@ def _puzzle(text: Text, head: list[Line], lines: list[Line]) -> Logic:
 
 def _symbols(text: Text, lines: list[Line]) -> Symbols:
     symbols = Symbols()
+    if lines and all(line.text.split()[0].endswith(":") for line in lines):
+        raise text.error(lines[0], "these lines may begin with labels: delete those, or quote them")
     for line in lines:
         with text.at(line.number):
             symbols.add_line(tuple(_words(line.text)))

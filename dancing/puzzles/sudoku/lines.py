@@ -61,9 +61,15 @@ def _field(named: Named, line: Line, fields: list[str]) -> str | None:
         with suppress(InputError):
             if any((puzzle := _square(named, line, field))._cells):
                 usual, least = {*puzzle.symbols, *"0.-+*_xX?"}, puzzle.n**2 / 2
-                alike = (f for f in fields if sum(m in usual for m in f) > 0.9 * len(f) > least)
-                return min(alike, key=lambda f: {*f} == {*puzzle.symbols}, default=field)
-    return None
+                alike = [f for f in fields if sum(m in usual for m in f) > 0.9 * len(f) > least]
+                first, *later = [f for f in alike if {*f} != {*puzzle.symbols}] or alike or [field]
+                givens = [(k, mark) for k, mark in enumerate(first) if mark in puzzle.symbols]
+                if any(other[k : k + 1] != mark for other in later for k, mark in givens):
+                    break
+                return first
+    else:
+        return None
+    raise named.error(line, "expected one puzzle on each line, but found several")
 
 
 def _hodoku(named: Named, line: Line, cells: str, deleted: list[str]) -> Sudoku:

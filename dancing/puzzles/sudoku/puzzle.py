@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import dancing
 from dancing import InputError
-from dancing.puzzles.kit import Picture, Pictured, cell_name, clashing
+from dancing.puzzles.kit import Picture, Pictured, cell_name, clashing, listed
 from dancing.puzzles.sudoku import geometry as geometries
 from dancing.puzzles.sudoku.board import Board, Symbols, as_file, numerals
 from dancing.puzzles.sudoku.geometry import BOXES, SIZES, Geometry, House, Place
@@ -63,9 +63,9 @@ class Sudoku(Pictured):
         shape = _grids(n, box, regions, samurai)
         if diagonal:
             shape = geometries.with_diagonals(shape)
-        if own := [_cells(shape, places, "house") for places in houses]:
+        if own := [_cells(shape, places, "house") for places in listed(houses, "houses")]:
             shape = shape.with_more(House(f"h{k}", f"house {k}", c) for k, c in enumerate(own, 1))
-        if sums := [_cage(shape, cage) for cage in cages]:
+        if sums := [_cage(shape, cage) for cage in listed(cages, "cages")]:
             shape = geometries.with_cages(shape, sums)
         self._geometry = shape
         self.symbols = numerals(self.n) if symbols is None else tuple(map(str, symbols))
@@ -211,6 +211,7 @@ def _grids(
 
 
 def _cells(shape: Geometry, places: Iterable[Place], what: str) -> tuple[int, ...]:
+    places = listed(places, f"cells of a {what}")
     try:
         cells = [shape.numbers[row, column] for row, column in places]
     except KeyError as error:
@@ -232,13 +233,10 @@ def _cage(shape: Geometry, cage: Cage) -> tuple[int, tuple[int, ...]]:
 
 
 def _square(rows: Iterable[Iterable[_T]], side: int, what: str, kind: str) -> list[_T]:
-    try:
-        listed = list(map(list, rows))
-    except TypeError:
-        listed = []
-    if list(map(len, listed)) != [side] * side:
+    square = [listed(row, kind) for row in listed(rows, f"rows of {what}")]
+    if list(map(len, square)) != [side] * side:
         raise InputError(f"expected the {what} as {side} rows of {side} {kind}")
-    return [cell for row in listed for cell in row]
+    return [cell for row in square for cell in row]
 
 
 def _checked(givens: Iterable[Iterable[int]], shape: Geometry) -> bytes:

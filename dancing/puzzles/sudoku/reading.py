@@ -22,7 +22,7 @@ from dancing.puzzles.sudoku.variants import VARIANTS, from_rows, require_known
 
 _MOST_LINES = 200  # of one grid, rules and blank lines included
 _COMMENT = re.compile(r"(?:^\s*#|#(?![0-9]+[xj]\w*[:%])).*")  # but not an address of Tatham's
-_SECTION = re.compile(r"\W*\[(?!diagonal)([A-Za-z]+)\]\W*")
+_SECTION = re.compile(r"\W*\[(?!diagonal)([a-z]+)\]\W*", re.IGNORECASE)
 _JSON = re.compile(r'\s*(?:ipuz\()?[\s{]*"[^"]*"\s*:')
 # A line of XML that holds no puzzle, or the summary of `--generate --json`.
 _MARKUP = re.compile(r'\s*(?:<[?!/]|<[a-z][\w:]*(?: [\w:]+=|/?>)|{"puzzles":)(?!.*[0-9.]{15})')
@@ -91,7 +91,7 @@ class Reader:
                     break
             if block.text and self._unusual:
                 # One character is sought many times as fast as several.
-                unusual = any(x[0] in block.text and x in block.text for x in self._unusual)
+                unusual = any(x[0] in block.text and x in block.text.lower() for x in self._unusual)
                 yield from block.every_line() if unusual else runs_and_lines(block, self._diagonal)
 
     def _entries(self, lines: Iterator[Any]) -> Iterator[Entry | Run]:

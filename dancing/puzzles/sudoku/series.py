@@ -15,7 +15,7 @@ from dancing.puzzles.sudoku.puzzle import Sudoku
 
 Entry = Sudoku | InputError
 
-RULES = re.compile(r"\[(?:diagonal|box ([0-9])x([0-9]))\]")
+RULES = re.compile(r"\[(?i:diagonal|box ([0-9])x([0-9]))\]")
 SHAPE = re.compile(r" *([0-9]{1,2})(?: +| *[,;x\t] *)(\1(?=[,;\t])|[0-9]{1,2}(?=$| \[))[,;\t]*")
 _NUMBER = re.compile(r" *(?:[0-9]{1,2}[.:)]|[0-9]{1,3})")
 HEADING = re.compile(rf"(?:{SHAPE.pattern}|{_NUMBER.pattern}|(?=\[))(?: *{RULES.pattern})*")

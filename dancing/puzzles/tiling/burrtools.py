@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from dancing import InputError
 from dancing.puzzles.kit import Text, require_within, shown, whole_number
-from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell, Shape
-from dancing.puzzles.tiling.piece import Piece, require_few_cells
+from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell, Shape, require_few_cells
+from dancing.puzzles.tiling.piece import Piece
 
 MOST_TAGS = 500_000
 

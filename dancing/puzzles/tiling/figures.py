@@ -24,6 +24,7 @@ from dancing.puzzles.tiling.scanning import Mark
 ANY_MARK = "?"
 
 _HOLES = "-·_"  # in a shape that has another mark
+_RULES = "-_=~"
 _UNPRINTED = re.compile(r"[^A-Za-z.|/\\\s-]|[\w.-]{2}")  # in no solution that we print
 _T = TypeVar("_T")
 _Ways = dict[str, tuple[str, Any]]  # by meaning: the keyword that picks it, and its value
@@ -43,7 +44,7 @@ class Style(NamedTuple):
     has_board: bool = True
     has_pieces: bool = True
     solid: bool = False  # whether the board or some piece, given elsewhere, cannot lie flat
-    initials: str = ""  # of the named pieces
+    named: Mapping[str, int] = {}  # by named piece: its size
 
 
 class Figure(NamedTuple):
@@ -66,7 +67,7 @@ def figures(text: Text, style: Style) -> list[Figure]:
     if table := may_be_table and scanning.as_table(text, lines):
         lines, style = table, style if may_be_bars else style._replace(spaced=True)
     words = not (style.marks or style.by_letter)
-    names = scanning.names_in(lines, style.holes or _HOLES, words, words and style.has_pieces)
+    names = scanning.names_in(text, lines, style.holes or _HOLES, words, words and style.has_pieces)
     text.require_legible([name for each in names.values() for name in each])
 
     def read(tab: int) -> list[Figure]:
@@ -112,7 +113,7 @@ def _placed(text: Text, lines: list[Line], style: Style, any_pitch: bool) -> lis
 
 
 def _layered(text: Text, marks: list[Mark], style: Style) -> list[Mark]:
-    """Empty lines, or else empty columns, may part the layers of a board."""
+    """Empty lines or rules, or else empty columns, may part the layers of a board."""
 
     def read(style: Style) -> list[Mark]:
         return list(map(lifted, marks)) if style.layers else marks
@@ -123,8 +124,9 @@ def _layered(text: Text, marks: list[Mark], style: Style) -> list[Mark]:
         return mark._replace(cell=(layer, *cell))
 
     columns = style.grid == SQUARE and (style.spaced is not False or style.layers)
-    for axis in (-2, -1) if columns else (-2,):
-        used = {mark.cell[axis] for mark in marks}
+    ruled = style.holes is None and _UNPRINTED.search(text.string)
+    for axis, rules in [(-2, _HOLES * bool(ruled)), (-1, "")][: 1 + bool(columns)]:
+        used = {mark.cell[axis] for mark in marks if mark.character not in rules}
         starts = sorted(k for k in used if k - 1 not in used)
         if (count := len(starts)) > 1 and not style.has_pieces and style.layers is not False:
             if style.grid != SQUARE:
@@ -158,20 +160,50 @@ def _meant(text: Text, marks: list[Mark], style: Style) -> list[Figure]:
         rivals |= {f"marks at {blanks!r}": ("holes", holes)} if style.marks else {}
         found = read(style._replace(holes=(holes := holes + blanks)))
     style, used = style._replace(holes=holes), used.difference(holes)
+    if style.has_pieces:
+        _require_no_lost_board(text, marks, found, style)
+        if plain and (strays := _strays(found, style)):
+            rivals[f"names or rules at {strays!r}"] = "holes", holes + strays
 
     if not style.marks and (mixed := _mixtures(found, style)):
         board = max((each.characters for each in found), key=len) if style.has_board else {}
         shared = len(mixed) > 1 and used <= {*board.values(), ANY_MARK}  # so none is a hole
         if shared and plain and not rivals and _is_chequered(board, style.grid):
             return read(style._replace(marks=True))
-        solution = board and len(found) == 1 and _is_solution(mixed[0], style.initials)
-        if not (solution or (shared and used <= {*ascii_lowercase})):
+        solution = board and len(found) == 1 and _is_solution(mixed[0], style.named)
+        lettered = used == {*"ab"} or (len(used) > 2 and used <= {*ascii_lowercase})  # unlike x, o
+        if not (solution or (shared and lettered)):
             rare = mixed[0].most_common()[-1][0]
             rivals[f"holes at {rare!r}"] = "holes", holes + rare
             rivals |= {"marks that must match": ("marks", True)} if plain else {}
             rivals |= {"a piece for each letter": ("by_letter", True)} if style.has_pieces else {}
     cells = f"cells at {', '.join(map(repr, sorted(used)[:9]))}"
     return _settled(text, style, read, {cells: ("holes", holes)} | rivals) if rivals else found
+
+
+def _require_no_lost_board(
+    text: Text, marks: list[Mark], found: list[Figure], style: Style
+) -> None:
+    holes, most = {*(style.holes or "")}, max(len(each.characters) for each in found)
+    if style.has_board and sum(mark.character in holes for mark in marks) >= most:
+        for group in _groups(marks, style):
+            if len(group) >= most and {mark.character for mark in group} <= holes:
+                fault = "this shape has only holes: if it is the board, draw it in #"
+                raise text.error(group[0].cell[-2] + 1, fault)
+
+
+def _strays(found: list[Figure], style: Style) -> str:
+    """The marks of lone letters and of rules, where one other mark draws all the other pieces."""
+    lone, usual = set[str](), list[str]()
+    for each in sorted(found, key=lambda each: -len(each.characters))[style.has_board :]:
+        marks = "".join(each.characters.values())
+        rule = not marks.strip(_RULES) and len({cell[-2] for cell in each.characters}) == 1
+        if rule or (len(marks) == 1 and marks.isalnum()):
+            lone.update(marks)
+        else:
+            usual += set(marks)
+    alike = len(set(usual)) == 1 and (len(usual) > 1 or not usual[0].isalnum())
+    return "".join(sorted(lone.difference(usual))) if alike else ""
 
 
 def _mixtures(found: list[Figure], style: Style) -> list[Counter[str]]:
@@ -188,12 +220,14 @@ def _is_chequered(board: Mapping[Cell, str], grid: Grid) -> bool:
     return len(pairs) == len({pair[:2] for pair in pairs})
 
 
-def _is_solution(marks: Counter[str], initials: str) -> bool:
+def _is_solution(marks: Counter[str], named: Mapping[str, int]) -> bool:
     """Whether these are letters of pieces: their own, A, B and so on, or many that none leads."""
     letters = "".join(sorted(marks))
     spread = len(marks) > 2 and 2 * max(marks.values()) <= marks.total()
-    known = {*letters} <= {*initials} or ascii_uppercase.startswith(letters)
-    return letters.isalpha() and (known or spread)
+    known = {*letters} <= {name[0] for name in named} or ascii_uppercase.startswith(letters)
+    sizes = {*marks.values()}  # of two letters, one may as well be the holes
+    whole = len(marks) > 2 or len(sizes) == 1 or sizes <= {*named.values()}
+    return letters.isalpha() and whole and (known or spread)
 
 
 def _shapes(text: Text, marks: list[Mark], style: Style) -> list[Figure]:

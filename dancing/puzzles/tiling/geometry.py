@@ -5,7 +5,7 @@ A *cell* is (row, column) or (layer, row, column), and a *shape* is a set of cel
 
 import operator
 from collections.abc import Callable, Iterable
-from itertools import product
+from itertools import chain, product
 from math import prod
 from numbers import Integral
 
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dancing import InputError
-from dancing.puzzles.kit import require_within
+from dancing.puzzles.kit import listed, require_within
 
 Cell = tuple[int, ...]
 Shape = frozenset[Cell]
@@ -21,6 +21,7 @@ Cells = Iterable[Iterable[int]]  # as a caller gives them
 Ints = NDArray[np.int32]
 
 MOST_CELLS = 250_000  # in the box around a shape
+MOST_IN_PIECES = 50_000  # cells, in one copy of each
 MOST_DIMENSIONS = 4
 
 
@@ -43,9 +44,12 @@ def require_sides(*sides: int) -> None:
 def checked(cells: Cells, name: str) -> Shape:
     """A caller's cells as a shape of a size that we can work with."""
     try:
-        shape = frozenset(tuple(map(operator.index, cell)) for cell in cells)
+        given = list(map(tuple, listed(cells, f"cells of {name}")))
+        shape = frozenset(tuple(map(operator.index, cell)) for cell in given)
     except TypeError:
         raise InputError(f"{name}: expected cells such as (row, column)") from None
+    if {*chain(*shape)} <= {0, 1} and (len(shape) < len(given) or bool in map(type, chain(*given))):
+        raise InputError(f"{name}: expected cells such as (row, column), not rows of 0s and 1s")
     if not shape:
         raise InputError(f"{name} has no cells")
     if len(set(map(len, shape))) > 1:
@@ -93,6 +97,10 @@ def connected(cells: Iterable[Cell], neighbours: Callable[[Cell], Iterable[Cell]
 def padded(cell: Cell, dimensions: int) -> Cell:
     """With leading axes added, as a flat shape lies in a solid."""
     return (0,) * (dimensions - len(cell)) + cell
+
+
+def require_few_cells(cells: int) -> None:
+    require_within(cells, MOST_IN_PIECES, "cells in the pieces")
 
 
 def require_room(sides: tuple[int, ...]) -> None:

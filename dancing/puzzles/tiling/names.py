@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from dancing import InputError
 from dancing.puzzles.kit import shown
-from dancing.puzzles.tiling.geometry import Cells, Shape, checked
+from dancing.puzzles.tiling.geometry import Cells, Shape, checked, require_few_cells
 from dancing.puzzles.tiling.grids import Grid, grid_named
-from dancing.puzzles.tiling.piece import Copies, Piece, require_few_cells
+from dancing.puzzles.tiling.piece import Copies, Piece
 from dancing.puzzles.tiling.polyforms import family_of
 
 _SIDES = "[0-9]{1,18}(?: *[xX\N{MULTIPLICATION SIGN}] *[0-9]{1,18})"
@@ -139,6 +139,8 @@ def parse_copies(copies: int | str) -> Copies:
 
 
 def _entries(names: str) -> list[str]:
+    if not isinstance(names, str):
+        raise InputError(f"expected the names of pieces in one string, not {type(names).__name__}")
     return re.findall(r"[^,\s]+", names)
 
 

@@ -1,10 +1,10 @@
 """Pieces, their numbers of copies, and the merging of those that are alike."""
 
 import operator
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from dancing.puzzles.tiling.grids import Grid, Motion, grid_named
 Copies = int | tuple[int, int | None] | None  # exact; from least to most; or any number
 Marks = Mapping[Cell, Hashable]
 
-MOST_CELLS = 50_000  # in one copy of every piece
 MOST_COPIES = 1_000_000_000
 
 
@@ -49,7 +48,7 @@ class Piece:
         marks: Marks | None = None,
         one_sided: bool = False,
     ) -> None:
-        shape = geometry.checked(cells, f"piece {name}")
+        shape = geometry.checked(unmarked(cells, marks), f"piece {name}")
         origin = grid_named(grid).corner(shape)
         object.__setattr__(self, "name", str(name))
         object.__setattr__(self, "cells", geometry.moved(shape, origin))
@@ -96,8 +95,9 @@ class Kind(NamedTuple):
         return max(self.least, room if self.most is None else min(self.most, room))
 
 
-def require_few_cells(cells: int) -> None:
-    require_within(cells, MOST_CELLS, "cells in the pieces")
+def unmarked(cells: Any, marks: Marks | None) -> Any:
+    """A mapping from cell to mark may serve for the cells too, since its values are not lost."""
+    return cells.keys() if marks is not None and isinstance(cells, Mapping) else cells
 
 
 def moved_marks(marks: Marks | None, shape: Shape, origin: Cell, name: str) -> Marks:
@@ -139,11 +139,12 @@ def _unique(name: str, uses: dict[str, int]) -> str:
     return unique
 
 
-def _checked_copies(copies: Copies, name: str) -> tuple[int, int | None]:
+def _checked_copies(copies: Any, name: str) -> tuple[int, int | None]:
     if copies is None:
         return 0, None
+    paired = isinstance(copies, Iterable) and not isinstance(copies, Set | Mapping)
     try:
-        least, most = copies if isinstance(copies, Iterable) else (copies, copies)
+        least, most = copies if paired else (copies, copies)
         least, most = operator.index(least), None if most is None else operator.index(most)
     except (TypeError, ValueError):
         raise InputError(

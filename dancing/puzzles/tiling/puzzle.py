@@ -6,7 +6,7 @@ from functools import cached_property
 
 import dancing
 from dancing import InputError
-from dancing.puzzles.kit import Picture, Pictured, cell_name
+from dancing.puzzles.kit import Picture, Pictured, cell_name, listed
 from dancing.puzzles.tiling import geometry, obstacles
 from dancing.puzzles.tiling.board import Board
 from dancing.puzzles.tiling.encoding import Encoding
@@ -14,13 +14,7 @@ from dancing.puzzles.tiling.geometry import Cell, Cells, Shape
 from dancing.puzzles.tiling.grids import grid_named
 from dancing.puzzles.tiling.layout import Layout, Look, Placement, fixed_looks
 from dancing.puzzles.tiling.names import board_shape, named_pieces
-from dancing.puzzles.tiling.piece import (
-    Marks,
-    Piece,
-    moved_marks,
-    require_few_cells,
-    sort_into_kinds,
-)
+from dancing.puzzles.tiling.piece import Marks, Piece, moved_marks, sort_into_kinds, unmarked
 
 
 class Tiling(Pictured):
@@ -67,7 +61,7 @@ class Tiling(Pictured):
         self.pieces = _checked_pieces(pieces, grid)
         self.grid = self.pieces[0].grid
         self._grid = lattice = grid_named(self.grid)
-        shape = board_shape(board, lattice)
+        shape = board_shape(unmarked(board, marks), lattice)
         origin = lattice.corner(shape)
         self.board = geometry.moved(shape, origin)
         dimension = max(map(geometry.dimension, [shape, *(piece.cells for piece in self.pieces)]))
@@ -86,7 +80,7 @@ class Tiling(Pictured):
                 raise InputError(f"{name} is off the board at {min(outside)}")
             return geometry.moved(part, origin)
 
-        chosen = list(optional)
+        chosen = listed(optional, "optional cells")
         self.optional = moved_onto(chosen, "an optional cell") if chosen else frozenset()
         self.laid = tuple(moved_onto(cells, "a laid piece") for cells in laid)
         numbered = Board(
@@ -193,8 +187,7 @@ def _checked_pieces(pieces: str | Iterable[Piece], grid: str | None) -> tuple[Pi
             raise InputError(f"expected a Piece, not {type(piece).__name__}")
         if piece.grid != (grid := grid_named(piece.grid if grid is None else grid).name):
             raise InputError(f"piece {piece.name} has grid={piece.grid!r}, the tiling {grid!r}")
-        cells += len(piece.cells)
-        require_few_cells(cells)
+        geometry.require_few_cells(cells := cells + len(piece.cells))
         checked.append(piece)
     if not checked:
         raise InputError("a tiling needs at least one piece")

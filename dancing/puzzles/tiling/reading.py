@@ -12,7 +12,7 @@ from dancing.puzzles.tiling.geometry import Cells
 from dancing.puzzles.tiling.grids import SQUARE
 from dancing.puzzles.tiling.laid import laid_pieces
 from dancing.puzzles.tiling.names import board_shape, grid_for, named_pieces, parse_copies
-from dancing.puzzles.tiling.piece import Piece, require_few_cells
+from dancing.puzzles.tiling.piece import Piece
 from dancing.puzzles.tiling.puzzle import Tiling
 from dancing.puzzles.tiling.scanning import XML, picture_text, plain_marks
 
@@ -97,7 +97,7 @@ def _pictured(
     grid, shapes = style.grid.name, []
     named = [] if names is None else named_pieces(names, grid=grid)
     solid = not all(geometry.is_flat(piece.cells) for piece in named)
-    style = style._replace(solid=solid, initials="".join(piece.name[0] for piece in named))
+    style = style._replace(solid=solid, named={piece.name: len(piece.cells) for piece in named})
     if text is not None and board is None:
         shapes = figures(text, style)
         shapes.remove(whole := _largest(text, shapes, bool(named)))
@@ -111,7 +111,7 @@ def _pictured(
     if text is not None and board is not None:
         shapes = figures(text, style._replace(has_board=False, solid=not geometry.is_flat(cells)))
 
-    require_few_cells(sum(len(shape.characters) for shape in shapes))
+    geometry.require_few_cells(sum(len(shape.characters) for shape in shapes))
     each = 1 if copies is None else parse_copies(copies)
     pieces = [Piece(s.name, s.characters, each, grid=grid, marks=s.marks) for s in shapes]
     if names is not None:

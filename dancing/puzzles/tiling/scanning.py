@@ -25,6 +25,7 @@ _TABLE = re.compile(r"[,;]|^ *\[\S+ |\.0+(e\+00|\t)|(true|false)\t", re.MULTILIN
 _UNTABBED = re.compile(r"(\S|^ ) *\S", re.MULTILINE)
 _TRUTH = {"true": "1", "false": "0"}
 _WORDS = re.compile(r"(?=.*([a-z])(?!\1)[a-z])([A-Z][\w' -]*|# .*)")  # a title, or a comment
+_NOTE = re.compile(r"# [^\W_].*")  # a short comment, where cells are not spaced
 _NAME = re.compile(r"[^\W_]|(?!(.)\1*$)[^\W_][\w'-]+( [\w'-]+)*")  # but not a row of one mark
 
 
@@ -71,19 +72,27 @@ def as_table(text: Text, lines: list[Line]) -> list[Line] | None:
     return table
 
 
-def names_in(lines: list[Line], holes: str, words: bool, bare: bool) -> dict[int, list[str]]:
+def names_in(
+    text: Text, lines: list[Line], holes: str, words: bool, bare: bool
+) -> dict[int, list[str]]:
     """By line: the names that stand alone on it. Only `words` and `bare` ones need no colon."""
     marks = {number: set(row).difference(" .|/\\", holes) for number, row in lines}
     drawn = set[str]().union(*(each for k, each in marks.items() if k + 1 not in marks))
-    names = {}
+    tight = any(re.search(r"(\S)\1", row) for k, row in lines if k - 1 in marks)
+    names, lone = {}, []
     for (number, row), (_, next_row) in pairwise(lines):
         tokens, below = re.findall(r"\S+(?: \S+)*", row), marks.get(number + 1, set())
         own, fitting = marks[number], 0 < len(below) <= len(tokens) <= len(next_row.split())
         apart = own.isdisjoint(drawn) and own.isdisjoint([*below, *marks.get(number - 1, ())])
         above = bare and fitting and apart and not "".join(own | below).isdigit()  # or heights
-        patterns = [re.compile(r"\w.*:"), *[_WORDS] * words, *[_NAME] * above]
+        noted = words and tight and drawn.isdisjoint(own - {"#"})
+        patterns = [re.compile(r"\w.*:"), *[_WORDS] * words, *[_NAME] * above, *[_NOTE] * noted]
         if all(any(pattern.fullmatch(token) for pattern in patterns) for token in tokens):
             names[number] = [token.removeprefix("# ").removesuffix(":") for token in tokens]
+        if re.fullmatch(r"\s*[^\W_]", row) and below and number - 1 not in marks:
+            lone.append(number)
+    if any(k in names for k in lone) and (doubtful := [k for k in lone if k not in names]):
+        raise text.error(doubtful[0], "this can be a name or a cell: end each name with a colon")
     return names
 
 

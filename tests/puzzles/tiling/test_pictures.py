@@ -302,3 +302,36 @@ def test_outlines(board):
 def test_refusals(board, picture, options, message):
     with pytest.raises(dancing.InputError, match=message):
         board(picture, **options)
+
+
+@pytest.mark.parametrize(
+    ("picture", "options", "message"),
+    [
+        ("xxxx\nxoox\nxxxx\n\nxxxx\nxooo\n\nxxxx\nxooo", {}, "holes at 'o'"),
+        ("L\n##\n#.\n\nX\nXX\nX.", {"board": "2x3"}, "line 5: this can be a name or a cell"),
+        ("##\n#.\n\n---\n\n##\n#.", {"board": "2x3"}, "rules at '-'"),
+        ("A\n\n##\n#.\n\nB\n\n##\n#.", {"board": "2x3"}, "names or rules at 'AB'"),
+        ("...\n...\n\n##\n#.\n\n##\n#.", {}, "line 1: this shape has only holes"),
+        ("000\n000\n\n11\n10\n\n11\n10", {}, "line 1: this shape has only holes"),
+    ],
+)
+def test_what_may_be_no_piece_is_refused(picture, options, message):
+    with pytest.raises(dancing.InputError, match=message):
+        read(picture, **options)
+
+
+@pytest.mark.parametrize("names", ["12", "ab"])
+def test_a_short_comment_is_no_row(names):
+    assert count("\n".join(f"# {name}\n##\n#.\n" for name in names), board="2x3") == 2
+
+
+def test_two_letters_are_a_solution_only_if_they_are_pieces(board):
+    with pytest.raises(dancing.InputError, match="holes at 'B'"):
+        board("AAAA\nABBA\nABBA\nAAAA")
+    assert board("AAB\nAAB", "O4,I2") == tiling.box(2, 3)
+
+
+def test_a_rule_may_part_layers(board):
+    with pytest.raises(dancing.InputError, match="--layers"):
+        board(picture := "##\n##\n--\n##\n##")
+    assert board(picture, layers=True) == tiling.box(2, 2, 2)
