@@ -23,7 +23,7 @@ import psutil
 
 import dancing
 from dancing.kernels.task import root_path
-from dancing.methods.outside.remainder import Remainder, grouped
+from dancing.methods.outside.instance import Instance, grouped
 from dancing.planning.plan import KERNELS
 from dancing.runtime.loading import compile_all
 from tests.bench import hard_problems
@@ -81,7 +81,7 @@ def cp_sat(problem):
 
 
 def remainder_of(problem):
-    return Remainder(problem._matrix, root_path(problem))
+    return Instance(problem._matrix, root_path(problem))
 
 
 def cpu_seconds(process):

@@ -13,7 +13,7 @@ import dancing
 from dancing.kernels.task import root_path
 from dancing.methods.outside import linear, optimum
 from dancing.methods.outside.exact import ExactSearch
-from dancing.methods.outside.remainder import Remainder
+from dancing.methods.outside.instance import Instance
 from dancing.methods.priced.optimiser import Standing
 from tests.methods.test_cheapest import assert_cheapest, priced_problem
 from tests.soak_large import Model, problem_of
@@ -48,7 +48,7 @@ def test_a_wide_bound_does_not_mislead_highs_even_unchecked(most):
 def test_highs_is_given_only_bounds_that_can_bind():
     bounds = {0: (1, None), 1: (0, 2), 2: (2, 3), 3: (10**9, 10**9)}
     problem = problem_of(Model(bounds, [dict.fromkeys(bounds)] * 3, [0] * 3))
-    rows = linear.all_rows(Remainder(problem._matrix, root_path(problem)))
+    rows = linear.all_rows(Instance(problem._matrix, root_path(problem)))
     program = linear.model(rows, whole=True).getLp()
     assert [*program.row_lower_] == [1, -np.inf, 2, 4]
     assert [*program.row_upper_] == [np.inf, 2, np.inf, np.inf]
@@ -83,9 +83,9 @@ def test_the_exact_search_finds_all_within_its_cutoff_whatever_highs_says(seed, 
             found.col_value = [rng.choice((0, 1, 0.5, np.nan)) for _ in found.col_value]
         return found
 
-    remainder = Remainder(problem._matrix, root_path(problem))
-    search = ExactSearch(remainder, linear.all_rows(remainder), remainder.costs[remainder.options])
-    search.cutoff = cutoff - remainder.paid
+    instance = Instance(problem._matrix, root_path(problem))
+    search = ExactSearch(instance, linear.all_rows(instance), instance.costs[instance.options])
+    search.cutoff = cutoff - instance.paid
     with patch.object(highspy.Highs, "getSolution", solution), np.errstate(over="ignore"):
         found = [tuple(cover.tolist()) for _, cover in search.steps() if cover is not None]
     assert sorted(found) == [cover for cover, cost in costs.items() if cost <= cutoff]
@@ -94,8 +94,8 @@ def test_the_exact_search_finds_all_within_its_cutoff_whatever_highs_says(seed, 
 def test_no_bound_is_believed_where_costs_span_too_much():
     options = [{"a": None}, {"a": None}, {"b": None}]
     problem = problem_of(Model({"a": (1, 1), "b": (1, 1)}, options, [2, 1, 10**11]))
-    remainder = Remainder(problem._matrix, root_path(problem))
-    run = optimum._Run(remainder, linear.all_rows(remainder), [Standing(2 * 10**11, [])], set())
+    instance = Instance(problem._matrix, root_path(problem))
+    run = optimum._Run(instance, linear.all_rows(instance), [Standing(2 * 10**11, [])], set())
     assert any(finding.covers for finding in list(run.findings()))
     assert run.bound == -np.inf
     with without_children():

@@ -20,8 +20,8 @@ from dancing.kernels.task import root_path
 from dancing.methods.ledger import Ledger
 from dancing.methods.method import Report, Turn
 from dancing.methods.outside import clauses, linear, method, weights
+from dancing.methods.outside.instance import Instance
 from dancing.methods.outside.proof import Proof
-from dancing.methods.outside.remainder import Remainder
 from dancing.methods.tree import TreeSearch
 from dancing.planning.plan import SOLVERS
 from dancing.search.questions import Listing
@@ -111,7 +111,7 @@ def test_the_word_of_highs_is_not_taken_for_there_being_none(problem):
 
 
 def test_a_wrong_solution_is_never_passed_on():
-    wrong = patch.object(Remainder, "solution", lambda *_: np.array([0], np.int32))
+    wrong = patch.object(Instance, "solution", lambda *_: np.array([0], np.int32))
     with without_children(), wrong, pytest.raises(dancing.Error, match="covered 0 times"):
         dancing.solve(queens(4), kernel="cadical")
 
@@ -202,7 +202,7 @@ def test_elimination_finds_a_proof_whenever_there_is_one(modulus, options):
     every = np.array(list(product(range(modulus), repeat=4)))
     fitting = np.all([every[:, [*option]].sum(axis=1) % modulus == 0 for option in options], axis=0)
     exists = (fitting & (every.sum(axis=1) % modulus > 0)).any()
-    found = weights._eliminate(Remainder(problem._matrix, root_path(problem)), modulus)
+    found = weights._eliminate(Instance(problem._matrix, root_path(problem)), modulus)
     assert (found is not None) == exists
     assert found is None or Proof(found, modulus).argument(problem)
 

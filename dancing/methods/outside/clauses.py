@@ -9,7 +9,7 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from dancing.methods.outside.remainder import Remainder, grouped
+from dancing.methods.outside.instance import Instance, grouped
 from dancing.model.errors import Error
 
 Clauses = Iterator[Sequence[int]]
@@ -20,21 +20,21 @@ _MOST_CELLS = 5_000_000  # of all counters and networks
 
 
 class Encoder:
-    def __init__(self, remainder: Remainder) -> None:
-        self._remainder = remainder
-        self._first_paint = remainder.size + 1
-        self._top = remainder.size + len(remainder.painted)
+    def __init__(self, instance: Instance) -> None:
+        self._instance = instance
+        self._first_paint = instance.size + 1
+        self._top = instance.size + len(instance.painted)
         self._cells = 0
 
     def clauses(self) -> Clauses:
-        remainder = self._remainder
-        paints = self._first_paint + np.arange(len(remainder.painted))
+        instance = self._instance
+        paints = self._first_paint + np.arange(len(instance.painted))
         users = grouped(
-            np.append(remainder.items, remainder.painted),
-            np.append(remainder.owners + 1, paints),
-            len(remainder.lower),
+            np.append(instance.items, instance.painted),
+            np.append(instance.owners + 1, paints),
+            len(instance.lower),
         )
-        bounds = remainder.lower.tolist(), remainder.upper.tolist()
+        bounds = instance.lower.tolist(), instance.upper.tolist()
         for literals, least, most in zip(users, *bounds, strict=True):
             if least == 1:
                 yield literals
@@ -42,15 +42,15 @@ class Encoder:
                 yield from self._at_most([-literal for literal in literals], len(literals) - least)
             yield from self._at_most(literals, most)
         if len(paints):
-            yield from np.column_stack([~remainder.painters, paints[remainder.paints]]).tolist()
-            yield from self._supports([users[item] for item in np.flatnonzero(remainder.lower)])
+            yield from np.column_stack([~instance.painters, paints[instance.paints]]).tolist()
+            yield from self._supports([users[item] for item in np.flatnonzero(instance.lower)])
 
     def _supports(self, choices: list[list[int]]) -> Clauses:
         """If all the options of a needed item colour some item, its paint needs one of them."""
-        remainder = self._remainder
-        paints_of = [[], *grouped(remainder.painters, remainder.paints, remainder.size)]
-        item_of = remainder.painted.tolist()
-        palettes = grouped(remainder.painted, np.arange(len(item_of)), len(remainder.lower))
+        instance = self._instance
+        paints_of = [[], *grouped(instance.painters, instance.paints, instance.size)]
+        item_of = instance.painted.tolist()
+        palettes = grouped(instance.painted, np.arange(len(item_of)), len(instance.lower))
         for options in choices:
             painters = defaultdict(list)
             for option in options:

@@ -14,7 +14,7 @@ import numpy as np
 
 from dancing.kernels.kernel import UNLIMITED
 from dancing.methods.outside import linear
-from dancing.methods.outside.remainder import Remainder
+from dancing.methods.outside.instance import Instance
 from dancing.methods.priced.relaxation import Floats, fixed_point
 from dancing.model.matrix import Flags, Ints, Longs
 
@@ -30,9 +30,9 @@ class ExactSearch:
         cutoff: It may be lowered between steps.
     """
 
-    def __init__(self, remainder: Remainder, rows: linear.Rows, costs: Longs) -> None:
+    def __init__(self, instance: Instance, rows: linear.Rows, costs: Longs) -> None:
         self.cutoff = UNLIMITED
-        self._remainder, self._rows = remainder, rows
+        self._instance, self._rows = instance, rows
         self._unit = int(np.gcd.reduce(costs)) or 1
         units = np.pad(costs // self._unit, (0, rows.width - len(costs)))
         self._scale, self._price_limit = fixed_point(units, len(rows.lower), len(rows.rows))
@@ -45,7 +45,7 @@ class ExactSearch:
 
     def steps(self) -> Iterator[tuple[int, Ints | None]]:
         """Yields the nodes since the last step, and any new solution."""
-        size, width = self._remainder.size, self._rows.width
+        size, width = self._instance.size, self._rows.width
         waiting, nodes = [(np.zeros(width, np.bool_), np.ones(width, np.bool_))], 0
         while waiting:
             low, high = waiting.pop()
@@ -76,10 +76,10 @@ class ExactSearch:
             yield
 
     def _if_new_solution(self, chosen: Flags) -> Ints | None:
-        variables = self._remainder.variables(chosen)
+        variables = self._instance.variables(chosen)
         if int(self._costs @ variables) > self._cutoff_ticks or not self._rows.allow(variables):
             return None
-        solution = self._remainder.solution(chosen)
+        solution = self._instance.solution(chosen)
         if solution.tobytes() in self._seen:
             return None
         self._seen.add(solution.tobytes())
@@ -92,7 +92,7 @@ class ExactSearch:
             return []
         free = low != high
         low, high = low | free & (-reduced_costs > gap), high & ~(free & (reduced_costs > gap))
-        free = (low != high)[: self._remainder.size]
+        free = (low != high)[: self._instance.size]
         if not free.any():
             return [(low, high)]
         merits = values * (1 - values) + _INTEGRALITY * values

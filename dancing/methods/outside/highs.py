@@ -8,26 +8,26 @@ import numpy as np
 
 from dancing.methods.outside import linear
 from dancing.methods.outside.exact import ExactSearch
+from dancing.methods.outside.instance import Instance
 from dancing.methods.outside.messages import Step
-from dancing.methods.outside.remainder import Remainder
 from dancing.model.matrix import Ints
 
 
-def work(remainder: Remainder, known: list[Ints]) -> Iterator[Step]:
-    rows = linear.all_rows(remainder)
+def work(instance: Instance, known: list[Ints]) -> Iterator[Step]:
+    rows = linear.all_rows(instance)
     highs = linear.model(rows, whole=True)
     while True:
         while known:
-            row = linear.row_against(remainder, rows.width, known.pop())
+            row = linear.row_against(instance, rows.width, known.pop())
             linear.add_rows(highs, row)
             rows = rows.plus(row)
         yield from (Step() for _ in linear.running(highs))
         nodes = max(highs.getInfo().mip_node_count, 1)
         if linear.is_solved(highs):
-            chosen = np.array(highs.getSolution().col_value)[: remainder.size] > 0.5
-            yield Step(nodes, remainder.solution(chosen))
+            chosen = np.array(highs.getSolution().col_value)[: instance.size] > 0.5
+            yield Step(nodes, instance.solution(chosen))
             continue
-        search = ExactSearch(remainder, rows, np.zeros(remainder.size, np.int64))
+        search = ExactSearch(instance, rows, np.zeros(instance.size, np.int64))
         for nodes, solution in search.steps():
             yield Step(nodes, solution)
             if solution is not None:

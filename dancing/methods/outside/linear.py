@@ -10,7 +10,7 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.methods.outside.remainder import Remainder
+from dancing.methods.outside.instance import Instance
 from dancing.model.matrix import Flags, Longs
 
 # HiGHS calls costs outside 1e-4 to 1e6 excessive. A variable may miss 0 or 1 by 1e-6, which at the
@@ -64,43 +64,43 @@ class Rows(NamedTuple):
         return int(fixed + reduced_costs @ np.where(reduced_costs > 0, low, high)), reduced_costs
 
 
-def item_rows(remainder: Remainder) -> Rows:
+def item_rows(instance: Instance) -> Rows:
     """A row for each item, which leaves out its uses with a colour."""
-    terms = remainder.items, remainder.owners, np.ones_like(remainder.items)
-    return Rows(remainder.size, remainder.lower, remainder.upper, *terms).tightened()
+    terms = instance.items, instance.owners, np.ones_like(instance.items)
+    return Rows(instance.size, instance.lower, instance.upper, *terms).tightened()
 
 
-def all_rows(remainder: Remainder) -> Rows:
+def all_rows(instance: Instance) -> Rows:
     """Rows whose solutions are the problem's. A paint counts as one use of its item.
 
     Options need their paints. Those that share an item with room for one also share that row,
     which makes it tighter.
     """
-    size, paints = remainder.size, np.arange(len(remainder.painted))
-    items = np.append(remainder.items, remainder.painted)
-    users = np.append(remainder.owners, size + paints)
+    size, paints = instance.size, np.arange(len(instance.painted))
+    items = np.append(instance.items, instance.painted)
+    users = np.append(instance.owners, size + paints)
     rows = Rows(
-        size + len(paints), remainder.lower, remainder.upper, items, users, np.ones_like(items)
+        size + len(paints), instance.lower, instance.upper, items, users, np.ones_like(items)
     )
-    rivalries = len(remainder.upper) + np.arange(size)  # each on its own, failing such an item
-    single = remainder.upper[remainder.items] == 1
-    np.minimum.at(rivalries, remainder.owners[single], remainder.items[single])
-    pairs = rivalries[remainder.painters] << 32 | remainder.paints
+    rivalries = len(instance.upper) + np.arange(size)  # each on its own, failing such an item
+    single = instance.upper[instance.items] == 1
+    np.minimum.at(rivalries, instance.owners[single], instance.items[single])
+    pairs = rivalries[instance.painters] << 32 | instance.paints
     pairs, row_of = np.unique(pairs, return_inverse=True)
     needs = Rows(
         rows.width,
         np.full(len(pairs), -1),
         np.zeros_like(pairs),
         np.append(row_of, np.arange(len(pairs))),
-        np.append(remainder.painters, size + pairs % (1 << 32)),
+        np.append(instance.painters, size + pairs % (1 << 32)),
         np.repeat([1, -1], [len(row_of), len(pairs)]),
     )
     return rows.plus(needs).tightened()
 
 
-def row_against(remainder: Remainder, width: int, solution: Any) -> Rows:
+def row_against(instance: Instance, width: int, solution: Any) -> Rows:
     """The row that this solution alone breaks."""
-    signs = remainder.signs_against(solution)
+    signs = instance.signs_against(solution)
     options = np.flatnonzero(signs)
     lower, upper = np.array([[-width - 1], [np.count_nonzero(signs > 0) - 1]])
     return Rows(width, lower, upper, np.zeros_like(options), options, signs[options]).tightened()

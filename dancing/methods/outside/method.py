@@ -15,8 +15,8 @@ import numpy as np
 from dancing.kernels.task import root_path
 from dancing.methods.ledger import options_of
 from dancing.methods.method import Job, Method, Report, Turn
+from dancing.methods.outside.instance import Instance
 from dancing.methods.outside.messages import Step
-from dancing.methods.outside.remainder import Remainder
 from dancing.model.check import check
 from dancing.model.errors import Error
 from dancing.model.matrix import Ints, Matrix
@@ -46,7 +46,7 @@ class Outside(Method):
     """Gives its turns to a child. If that fails it gives up, or raises `Error` if it was forced.
 
     Attributes:
-        module: Beside this one; its `work(remainder, news)` is what the child does.
+        module: Beside this one; its `work(instance, news)` is what the child does.
         kernel: What users call it.
     """
 
@@ -154,4 +154,4 @@ class Weights(Outside):
 def _work_of(
     module: str, matrix: Matrix, path: Ints, seed: int | None, news: list[Any]
 ) -> Iterator[Any]:
-    yield from import_module(f"{__package__}.{module}").work(Remainder(matrix, path, seed), news)
+    yield from import_module(f"{__package__}.{module}").work(Instance(matrix, path, seed), news)

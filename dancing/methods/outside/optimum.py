@@ -23,8 +23,8 @@ import numpy as np
 from dancing.kernels.kernel import UNLIMITED
 from dancing.methods.outside import linear
 from dancing.methods.outside.exact import ExactSearch
+from dancing.methods.outside.instance import Instance
 from dancing.methods.outside.messages import Finding, Standing
-from dancing.methods.outside.remainder import Remainder
 from dancing.model.matrix import Ints
 
 _MARGIN = 0.75  # a quarter for variables that miss 0 or 1, and a half for rounding the objective
@@ -33,12 +33,12 @@ _LEAST_CHECK = 0.1  # seconds for the exact search, before a claim ends the ques
 _CHECKING_SHARE = 0.02  # of the time that HiGHS took, if that is more
 
 
-def work(remainder: Remainder, news: list[Standing]) -> Iterator[Finding]:
-    rows = linear.all_rows(remainder)
-    check, ruled_out = _Check(remainder, rows, news), set[bytes]()
+def work(instance: Instance, news: list[Standing]) -> Iterator[Finding]:
+    rows = linear.all_rows(instance)
+    check, ruled_out = _Check(instance, rows, news), set[bytes]()
     while True:
         cutoff, began = news[-1].cutoff, time.process_time()
-        run = _Run(remainder, rows, news, ruled_out)
+        run = _Run(instance, rows, news, ruled_out)
         cover = yield from run.findings()
         seconds = time.process_time() - began
         if cover is None or run.bound > news[-1].cutoff:
@@ -55,17 +55,17 @@ def work(remainder: Remainder, news: list[Standing]) -> Iterator[Finding]:
         if cover is None:  # it says that there is no other, and that word is never taken
             break
         ruled_out.add(cover.tobytes())
-        rows = rows.plus(linear.row_against(remainder, rows.width, cover))
+        rows = rows.plus(linear.row_against(instance, rows.width, cover))
     yield Finding(last=True)
 
 
 class _Check:
     """One exact search, which goes on from each run of HiGHS to the next."""
 
-    def __init__(self, remainder: Remainder, rows: linear.Rows, news: list[Standing]) -> None:
-        self._search = ExactSearch(remainder, rows, remainder.costs[remainder.options])
+    def __init__(self, instance: Instance, rows: linear.Rows, news: list[Standing]) -> None:
+        self._search = ExactSearch(instance, rows, instance.costs[instance.options])
         self._steps = self._search.steps()
-        self._news, self._paid = news, remainder.paid
+        self._news, self._paid = news, instance.paid
 
     def findings(self, seconds: float) -> Generator[Finding, None, bool]:
         """Returns whether it has found all the covers within the cutoff."""
@@ -83,15 +83,15 @@ class _Run:
     """One run of HiGHS, on the covers that are not yet ruled out."""
 
     def __init__(
-        self, remainder: Remainder, rows: linear.Rows, news: list[Standing], ruled_out: set[bytes]
+        self, instance: Instance, rows: linear.Rows, news: list[Standing], ruled_out: set[bytes]
     ) -> None:
-        self._remainder, self._news, self._ruled_out = remainder, news, ruled_out
+        self._instance, self._news, self._ruled_out = instance, news, ruled_out
         self._width = rows.width
-        costs = remainder.costs[remainder.options]
+        costs = instance.costs[instance.options]
 
         # Options that are too dear to be of use would only coarsen the scale.
         self._ceiling = news[-1].cutoff + 1
-        floor = remainder.paid + int(np.minimum(costs, 0).sum())
+        floor = instance.paid + int(np.minimum(costs, 0).sum())
         useless = np.flatnonzero(costs > max(self._ceiling - floor, 0)).astype(np.int32)
         costs[useless] = 0
         self._unit = int(np.gcd.reduce(costs)) or 1
@@ -116,7 +116,7 @@ class _Run:
         bound = self._dual_bound - _MARGIN - _DUAL_TOLERANCE * self._width
         if not (self.is_trusted and math.isfinite(bound)):
             return -math.inf
-        cost = self._remainder.paid + self._unit * math.ceil(bound * self._scale)
+        cost = self._instance.paid + self._unit * math.ceil(bound * self._scale)
         return min(cost, self._ceiling)
 
     def findings(self) -> Generator[Finding, None, Ints | None]:
@@ -133,7 +133,7 @@ class _Run:
 
     def is_contradicted(self) -> bool:
         """Whether anyone has found a cover below the bound."""
-        return any(self._remainder.costs[cover].sum() < self.bound for cover in self._candidates())
+        return any(self._instance.costs[cover].sum() < self.bound for cover in self._candidates())
 
     def _finding(self) -> Finding:
         bound = min(self.bound, self._news[-1].cutoff)  # it may pass that only once it is checked
@@ -148,7 +148,7 @@ class _Run:
         return (cover for cover in self._news[-1].covers if cover.tobytes() not in self._ruled_out)
 
     def _cover(self, values: Any) -> Ints:
-        return self._remainder.solution(np.asarray(values)[: self._remainder.size] > 0.5)
+        return self._instance.solution(np.asarray(values)[: self._instance.size] > 0.5)
 
     # HiGHS calls these from its own thread.
 
@@ -163,5 +163,5 @@ class _Run:
         if self._news[-1] is not self._offered:
             self._offered = self._news[-1]
             if (cover := next(self._candidates(), None)) is not None:
-                chosen = np.isin(self._remainder.options, cover)
-                event.data_in.setSolution(self._remainder.variables(chosen) * 1.0)
+                chosen = np.isin(self._instance.options, cover)
+                event.data_in.setSolution(self._instance.variables(chosen) * 1.0)

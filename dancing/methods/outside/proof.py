@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dancing.kernels.task import root_path
-from dancing.methods.outside.remainder import Remainder
+from dancing.methods.outside.instance import Instance
 from dancing.model.matrix import Longs
 from dancing.model.problem import Problem
 
@@ -22,18 +22,18 @@ class Proof(NamedTuple):
 
     def argument(self, problem: Problem) -> str | None:
         """The argument in words, or None if it does not hold. All of it is in whole numbers."""
-        remainder = Remainder(problem._matrix, root_path(problem))
+        instance = Instance(problem._matrix, root_path(problem))
         weights, modulus = self.weights, self.modulus
-        bounds = np.where(weights > 0, remainder.lower, remainder.upper)
+        bounds = np.where(weights > 0, instance.lower, instance.upper)
         needed = int(weights.astype(object) @ bounds.astype(object))
-        by_option = np.zeros(remainder.size, np.int64)
-        np.add.at(by_option, remainder.owners, weights[remainder.items])
+        by_option = np.zeros(instance.size, np.int64)
+        np.add.at(by_option, instance.owners, weights[instance.items])
 
         restricted = problem.included or problem.excluded
         whole = "what is left to cover" if problem.included else "a solution"
         option = "remaining option" if restricted or not problem._matrix.usable.all() else "option"
         if modulus:
-            loose = remainder.lower != remainder.upper
+            loose = instance.lower != instance.upper
             if weights[loose].any() or (by_option % modulus).any() or needed % modulus == 0:
                 return None
             multiple = "an even amount" if modulus == 2 else f"a multiple of {modulus}"
@@ -45,7 +45,7 @@ class Proof(NamedTuple):
             limit = f"the {option}s that weigh more than 0 add up to only {most:,}"
             limit = limit if most else f"no {option} weighs more than 0"
             clash = f"{whole} must weigh at least {needed:,}, but {limit}"
-        colors = ", and a use with a colour weighs 0" * bool(weights[remainder.painted].any())
+        colors = ", and a use with a colour weighs 0" * bool(weights[instance.painted].any())
         return f"{clash}, when {_listed(problem, weights)}{colors}"
 
 

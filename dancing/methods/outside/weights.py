@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from dancing.methods.outside import linear
+from dancing.methods.outside.instance import Instance, grouped
 from dancing.methods.outside.proof import Proof
-from dancing.methods.outside.remainder import Remainder, grouped
 from dancing.model.matrix import Longs
 
 _POWERS = ((16, 8, 4, 2), (9, 3), (5,), (7,))  # of primes; a proof modulo one holds modulo a higher
@@ -17,16 +17,16 @@ _MOST_ITEMS = 5000  # that are eliminated, in a square table of bytes
 _FIRST_PIVOTS = 3  # for each item, before the elimination has its turn
 
 
-def work(remainder: Remainder, news: list[Any]) -> Iterator[Proof | bool]:
+def work(instance: Instance, news: list[Any]) -> Iterator[Proof | bool]:
     """Yields False while it is at work."""
-    rows = linear.item_rows(remainder)
+    rows = linear.item_rows(instance)
     pivots = _FIRST_PIVOTS * len(rows.lower) + 100
     highs = linear.model(rows, whole=False, presolve="off", simplex_iteration_limit=pivots)
     yield from _by_relaxation(highs, rows)
     for powers in _POWERS:
         proof = None
         for modulus in powers:  # the least makes the plainest proof
-            if (weights := _eliminate(remainder, modulus)) is None:
+            if (weights := _eliminate(instance, modulus)) is None:
                 break
             proof = Proof(weights, modulus)
         yield proof or False
@@ -41,20 +41,20 @@ def _by_relaxation(highs: Any, rows: linear.Rows) -> Iterator[Proof | bool]:
         yield Proof(weights)
 
 
-def _eliminate(remainder: Remainder, modulus: int) -> Longs | None:
+def _eliminate(instance: Instance, modulus: int) -> Longs | None:
     """Weights under which each option weighs 0 and a solution does not, modulo a prime's power.
 
     The columns of the table generate all the weightings under which the options so far weigh 0.
     It has a row for each item with exact bounds, and a last for the weight of a solution.
     """
-    exact = (remainder.lower == remainder.upper) & (remainder.lower > 0)
+    exact = (instance.lower == instance.upper) & (instance.lower > 0)
     if (size := int(exact.sum())) > _MOST_ITEMS:
         return None
     table = np.eye(size + 1, size, dtype=np.uint8)
-    table[-1] = remainder.lower[exact] % modulus
-    kept = exact[remainder.items]
-    places = (np.cumsum(exact) - 1)[remainder.items[kept]]
-    for option in grouped(remainder.owners[kept], places, remainder.size):
+    table[-1] = instance.lower[exact] % modulus
+    kept = exact[instance.items]
+    places = (np.cumsum(exact) - 1)[instance.items[kept]]
+    for option in grouped(instance.owners[kept], places, instance.size):
         sums = table[option].sum(axis=0) % modulus
         if not len(columns := sums.nonzero()[0]):
             continue

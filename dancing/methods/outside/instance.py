@@ -1,4 +1,4 @@
-"""A problem less its restrictions, as other solvers are given it."""
+"""The remainder of a problem after its restrictions, as another solver is given it."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from dancing.kernels.remainder import remainder_of
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 
 
-class Remainder:
+class Instance:
     """The live options, in an order that `seed` picks, on the items that still have room.
 
     A *paint* is an item with one of its colours.
