@@ -135,18 +135,11 @@ def _lacking(digit: int) -> int:
     return sum(1 << digits for digits in range(512) if not digits & only(digit))
 
 
+@cache
 def _family(size: int, total: int) -> int:
     """The sets of `size` digits that add up to `total`, or to anything if that is 0."""
-    return _families().get((size, total), 0)
-
-
-@cache
-def _families() -> dict[tuple[int, int], int]:
-    families: dict[tuple[int, int], int] = defaultdict(int)
-    for number, digits in enumerate(DIGITS):
-        families[len(digits), sum(digits)] |= 1 << number
-        families[len(digits), 0] |= 1 << number
-    return families
+    sized = (k for k, digits in enumerate(DIGITS) if len(digits) == size)
+    return sum(1 << k for k in sized if total in (0, sum(DIGITS[k])))
 
 
 @cache

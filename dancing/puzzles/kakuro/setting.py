@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal
 
 import dancing
@@ -17,14 +17,8 @@ from dancing.puzzles.kakuro.board import Clue, Place, Run, Square
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, Domains, runs_through, supported
 from dancing.puzzles.kakuro.patterns import white_pattern
 from dancing.puzzles.kakuro.puzzle import Kakuro
-from dancing.puzzles.kit.setting import (
-    DIFFICULTIES,
-    Dice,
-    Setter,
-    by_dead_ends,
-    make_puzzles,
-    sides_of,
-)
+from dancing.puzzles.kit import setting
+from dancing.puzzles.kit.setting import DIFFICULTIES, Dice, Setter, make_puzzles, sides_of
 
 _MOST_SLACK = 10
 _REACH = 4  # rows and columns, within which the effect of a change is worked out
@@ -53,21 +47,12 @@ def generate(
     """
     sides = sides_of(size, 3, 32)
     patience = min(max(8000 // (sides[0] * sides[1]), 20), 200)
-    return make_puzzles(
-        _KakuroSetter,
-        count,
-        difficulty,
-        seed,
-        workers,
-        timeout,
-        executor,
-        sides=sides,
-        patience=patience,
-    )
+    setter = partial(_KakuroSetter, sides=sides, patience=patience)
+    return make_puzzles(setter, count, difficulty, seed, workers, timeout, executor)
 
 
 def difficulty_of(puzzle: Kakuro) -> str:
-    return by_dead_ends(puzzle.problem)
+    return setting.by_dead_ends(puzzle.problem)
 
 
 @dataclass(frozen=True, kw_only=True)

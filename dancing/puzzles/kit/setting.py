@@ -165,7 +165,6 @@ def make_puzzles(
     workers: Workers,
     timeout: float | None,
     executor: Executor | None,
-    **details: Any,
 ) -> Iterator[_T]:
     """Different puzzles from a setter of this kind, lazily. Arguments are checked at once."""
     require_whole(count, "count")
@@ -174,7 +173,7 @@ def make_puzzles(
         raise dancing.InputError(f"expected {wanted}, not {difficulty!r}")
     seed = random.SystemRandom().getrandbits(64) if seed is None else seed
     require_whole(seed, "seed")
-    setter = kind(difficulty, **details)
+    setter = kind(difficulty)
     # Or else the easy and the hard puzzles of one seed would share their solutions.
     wishes = [value for value in vars(setter).values() if isinstance(value, str | bool)]
     setter = replace(setter, seed=Dice(int(seed), type(setter).__name__, *wishes).below(1 << 53))

@@ -3,18 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 from typing import Literal
 
-from dancing.puzzles.kit.setting import (
-    Dice,
-    Flags,
-    Setter,
-    by_dead_ends,
-    make_puzzles,
-    sides_of,
-    thin,
-)
+from dancing.puzzles.kit import setting
+from dancing.puzzles.kit.setting import Dice, Flags, Setter, make_puzzles, sides_of, thin
 from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import Logic
 
@@ -47,14 +41,12 @@ def generate(
     `size` is the number of lines and of columns, or a pair of those. Raises `InputError` if many
     attempts in a row fail to meet the wish, and `Incomplete` after `timeout` seconds.
     """
-    sides = sides_of(size, 2, len(_THEMES) + 1)
-    return make_puzzles(
-        _LogicSetter, count, difficulty, seed, workers, timeout, executor, sides=sides
-    )
+    setter = partial(_LogicSetter, sides=sides_of(size, 2, len(_THEMES) + 1))
+    return make_puzzles(setter, count, difficulty, seed, workers, timeout, executor)
 
 
 def difficulty_of(puzzle: Logic) -> str:
-    return by_dead_ends(puzzle.problem)
+    return setting.by_dead_ends(puzzle.problem)
 
 
 @dataclass(frozen=True, kw_only=True)

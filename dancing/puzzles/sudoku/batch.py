@@ -79,25 +79,22 @@ def answers(
     puzzles: Iterable[Entry | Run], solver: Solver
 ) -> Generator[Answer | Solved | dancing.InputError, None, None]:
     """Put each series of puzzles of one geometry to the solver."""
-    for geometry, series in groupby(puzzles, _GeometrySoFar()):
+    latest: Geometry | None = None
+
+    def geometry_so_far(entry: Entry | Run) -> Geometry | None:
+        """An error stays in the series of the puzzle before it."""
+        nonlocal latest
+        if isinstance(entry, Sudoku | Run):
+            latest = entry.geometry if isinstance(entry, Run) else entry._geometry
+        elif not isinstance(entry, dancing.InputError):
+            raise dancing.InputError(f"expected a Sudoku, not {type(entry).__name__}")
+        return latest
+
+    for geometry, series in groupby(puzzles, geometry_so_far):
         if geometry is None:
             yield from (entry for entry in series if isinstance(entry, dancing.InputError))
         else:
             yield from _Series(geometry, series).answers(solver)
-
-
-class _GeometrySoFar:
-    """A key that leaves an error in the same series as the puzzle before it."""
-
-    def __init__(self) -> None:
-        self._latest: Geometry | None = None
-
-    def __call__(self, entry: Entry | Run) -> Geometry | None:
-        if isinstance(entry, Sudoku | Run):
-            self._latest = entry.geometry if isinstance(entry, Run) else entry._geometry
-        elif not isinstance(entry, dancing.InputError):
-            raise dancing.InputError(f"expected a Sudoku, not {type(entry).__name__}")
-        return self._latest
 
 
 class _Series:

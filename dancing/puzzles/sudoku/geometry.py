@@ -7,8 +7,8 @@ cages: `r1#5` for a row, `c2#5`, `b1#5`, `k3#5` for a cage. Later options pick t
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import compress, product
-from operator import add, itemgetter
+from itertools import product
+from operator import itemgetter
 from typing import NamedTuple
 
 import dancing
@@ -66,7 +66,6 @@ class Geometry:
         self.houses, self.cages, self.barred = tuple(houses), tuple(cages), frozenset(barred)
         self.side = places[-1][0] + 1
         self.plain = bool(box) and len(self.houses) == 3 * n and not (self.cages or self.barred)
-        self._bases = list(range(-1, len(places) * n - 1, n))  # by cell: its options less digits
         self._digits = bytes(range(1, n + 1)) * len(places)  # by option
 
     def with_more(
@@ -138,11 +137,9 @@ class Geometry:
     def name(self, cell: int) -> str:
         return cell_name(self.places[cell])
 
-    # These two run for each puzzle of a long file, so their loops are left to built-in functions.
-
     def options(self, cells: bytes) -> list[int]:
         """The options that write the digits of these cells, where 0 is blank."""
-        return list(map(add, compress(self._bases, cells), cells.replace(b"\0", b"")))
+        return [cell * self.n + digit - 1 for cell, digit in enumerate(cells) if digit]
 
     def cells(self, solution: dancing.Solution) -> bytes:
         """The digit of each cell."""

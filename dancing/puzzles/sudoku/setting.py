@@ -58,17 +58,8 @@ def generate(
     widest = (256 if difficulty else 2048) if wide else 1
     patience = 1000 if wide else 100 if n <= 12 else 20
     setter = partial(_SudokuSetter, shape=empty._geometry, variant=variant, symmetric=symmetric)
-    return make_puzzles(
-        setter,
-        count,
-        difficulty,
-        seed,
-        workers,
-        timeout,
-        executor,
-        widest=widest,
-        patience=patience,
-    )
+    setter = partial(setter, widest=widest, patience=patience)
+    return make_puzzles(setter, count, difficulty, seed, workers, timeout, executor)
 
 
 def difficulty_of(puzzle: Sudoku) -> str:
