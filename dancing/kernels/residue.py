@@ -31,7 +31,7 @@ def residue_of(matrix: Matrix, path: Ints) -> Residue | None:
     live, entries, _, lower, upper = remainder_of(matrix, path)
     owners = (np.cumsum(live, dtype=np.int32) - 1)[matrix.owners[entries]]
     items = matrix.items[entries]
-    colors, palette = _renumbered(items, matrix.colors[entries], matrix.item_count)
+    colors, palette = colors_by_item(items, matrix.colors[entries], matrix.item_count)
     reach = _most_uses(owners, items, lower, np.where(palette > 0, len(owners), upper))
     if (reach < lower).any():
         return None
@@ -47,8 +47,8 @@ def residue_of(matrix: Matrix, path: Ints) -> Residue | None:
     return Residue(options, owners[kept], items[kept], colors[kept], lower, upper, painted, bits)
 
 
-def _renumbered(items: Ints, colors: Ints, item_count: int) -> tuple[Ints, Longs]:
-    """Colours numbered afresh for each item, and how many each item has."""
+def colors_by_item(items: Ints, colors: Ints, item_count: int) -> tuple[Ints, Longs]:
+    """Colours numbered afresh from 1 for each item, and how many each item has."""
     colored = np.flatnonzero(colors)
     pairs = items[colored].astype(np.int64) << 32 | colors[colored]
     distinct, places = np.unique(pairs, return_inverse=True)

@@ -67,7 +67,8 @@ def checked_cost(cost: object) -> int | Decimal:
             raise InputError(f"the cost {cost} has no exact decimal: round it, or scale the costs")
     if isinstance(exact, Decimal) and not exact.is_finite():
         raise InputError(f"a cost must be finite, not {'NaN' if exact.is_nan() else 'infinity'}")
-    limits.require_cost(exact)
+    if not -limits.COST <= exact <= limits.COST:
+        raise InputError(f"the cost {exact:,} is beyond the limit of ±{limits.COST:,}")
     return int(exact) if exact == int(exact) else exact
 
 

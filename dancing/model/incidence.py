@@ -19,8 +19,6 @@ from dancing.model.draft import Fields
 from dancing.model.errors import InputError
 from dancing.model.matrix import Longs, Matrix
 
-_BAND = 1 << 22  # cells of a dense matrix that are looked at together
-
 Ones = tuple[Longs, Longs, tuple[int, int]]  # rows in rising order, their columns, and the shape
 
 
@@ -103,15 +101,9 @@ def _dense_ones(matrix: Any) -> Ones:
     if cells.dtype.kind not in "biuf" and cells.size:
         return _listed_ones(cells)
     limits.require_within(int(np.count_nonzero(cells)), limits.ENTRIES, "entries")
-    bands = [np.empty(0, dtype=np.int64)]
-    step = max(1, _BAND // max(1, width))
-    for top in range(0, height, step):
-        band = cells[top : top + step].ravel()
-        places = np.flatnonzero(band)
-        for place in places[band[places] != 1][:1]:
-            raise _bad_cell(top + place // width, place % width, band[place])
-        bands.append(places + top * width)
-    rows, columns = np.divmod(np.concatenate(bands), max(1, width))
+    rows, columns = np.divmod(np.flatnonzero(cells.astype(bool, copy=False)), max(1, width))
+    for k in np.flatnonzero(cells[rows, columns] != 1)[:1]:
+        raise _bad_cell(rows[k], columns[k], cells[rows[k], columns[k]])
     return rows, columns, (height, width)
 
 

@@ -1,7 +1,5 @@
 """The sizes past which input is refused, before memory is spent on it."""
 
-from decimal import Decimal
-
 from dancing.model.errors import InputError
 
 FILE_BYTES = 1 << 30
@@ -18,11 +16,6 @@ def require_within(amount: int, limit: int, what: str) -> None:
     """Refuse `amount` of `what` (a plural noun) if it is over `limit`."""
     if amount > limit:
         raise InputError(f"too many {what}: {amount:,}, and the limit is {limit:,}")
-
-
-def require_cost(cost: int | Decimal) -> None:
-    if not -COST <= cost <= COST:
-        raise InputError(f"the cost {cost:,} is beyond the limit of ±{COST:,}")
 
 
 def checked_bounds(lower: int, upper: int | None) -> tuple[int, int]:

@@ -6,14 +6,7 @@ from dancing.kernels.cells import search
 from dancing.kernels.cells.search import BEGIN, CURRENT, DEPTH, END, FOUND, OPEN, Descent
 from dancing.kernels.cells.sets import lay_out
 from dancing.kernels.integers import first_seed
-from dancing.kernels.kernel import (
-    BATCH_ENTRIES,
-    NO_SOLUTIONS,
-    UNLIMITED,
-    Kernel,
-    Probe,
-    Searched,
-)
+from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, UNLIMITED, Kernel, Probe, Searched
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
 

@@ -21,6 +21,7 @@ import numpy as np
 
 from dancing.kernels.footprint import TooLarge, require_room
 from dancing.kernels.integers import signed
+from dancing.kernels.residue import colors_by_item
 from dancing.kernels.waves import MOVE
 from dancing.model.matrix import Ints, Longs, Matrix
 from dancing.runtime.arrays import Ints2D, Longs2D, Longs3D
@@ -106,16 +107,8 @@ def _lay_out_marks(
 ) -> tuple[list[_Bits], list[_Bits], int]:
     """Give secondary items their bits: the bits that options set and forbid, and the next free."""
     items, owners = matrix.items, matrix.owners
-    shades = np.zeros(len(items), dtype=np.int64)  # an entry's colour, numbered within its item
-    digits = np.zeros(matrix.item_count, dtype=np.int64)
-    colored = matrix.colors > 0
-    if matrix.has_colors:
-        span = int(matrix.colors.max()) + 1
-        codes = items[colored].astype(np.int64) * span + matrix.colors[colored]
-        distinct, which = np.unique(codes, return_inverse=True)
-        painted = distinct // span
-        shades[colored] = which - np.searchsorted(painted, painted)[which]
-        digits[painted] = np.frexp(np.maximum(np.bincount(painted)[painted] - 1, 1))[1]
+    colors, palette = colors_by_item(items, matrix.colors, matrix.item_count)
+    digits = np.frexp(np.maximum(palette - 1, 1))[1] * (palette > 0)  # by item
     widths = np.maximum(2 * digits, 1)[matrix.primary_count :]
     place_of[matrix.primary_count :] = start + np.cumsum(widths) - widths
 
@@ -123,9 +116,9 @@ def _lay_out_marks(
     sets, forbids = ([_Bits(owners[single], place_of[items[single]])] for _ in range(2))
     for digit in range(digits.max(initial=0)):
         for value in (0, 1):
-            agrees = shades >> digit & 1 == value
+            agrees = colors - 1 >> digit & 1 == value
             for bits, wanted in ((sets, agrees), (forbids, ~agrees)):
-                which = (digits[items] > digit) & (wanted | ~colored)
+                which = (digits[items] > digit) & (wanted | (colors == 0))
                 bits.append(_Bits(owners[which], place_of[items[which]] + 2 * digit + value))
     return sets, forbids, start + int(widths.sum())
 

@@ -7,14 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dancing.methods.priced.relaxation import (
-    FREE,
-    HOPELESS,
-    IN,
-    Floats,
-    Relaxation,
-    states_at,
-)
+from dancing.methods.priced.relaxation import FREE, HOPELESS, IN, Floats, Relaxation, states_at
 from dancing.model.matrix import Ints, Longs, Matrix
 from dancing.runtime import clock
 
