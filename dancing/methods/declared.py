@@ -10,11 +10,11 @@ from dancing.methods import stored
 from dancing.methods.method import Job, Method, Report, Turn
 from dancing.methods.portfolio import Portfolio
 from dancing.methods.tree import TreeSearch
+from dancing.model.group import Group
 from dancing.model.problem import Problem
 from dancing.parallel.workers import Workers
 from dancing.symmetry import orbits
 from dancing.symmetry.canonical import least_only
-from dancing.symmetry.groups import Group, group_of
 from dancing.symmetry.quotient import quotient
 
 _MANY_SYMMETRIES = 2000  # comparing one batch with all their images may take seconds
@@ -24,7 +24,7 @@ def pruned_tree(job: Job) -> TreeSearch:
     """A count with a weighted task for each class of first moves."""
     problem = job.problem
     # The first moves that symmetry picks may all be poor ones, if a few solutions will do.
-    if job.exhaustive or job.wants_few or not (group := group_of(problem)):
+    if job.exhaustive or job.wants_few or not (group := problem._group()):
         return TreeSearch(job)
     return TreeSearch(job, orbits.weighted_tasks(problem._matrix, group, root_path(problem)))
 
@@ -109,7 +109,7 @@ class Burnside(Method):
 
 
 def _declared_group(problem: Problem) -> Group:
-    group = group_of(problem)
+    group = problem._group()
     assert group
     return group
 

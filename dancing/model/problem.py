@@ -16,7 +16,7 @@ from dancing.model.limits import UNBOUNDED
 from dancing.model.matrix import Matrix
 
 if TYPE_CHECKING:
-    from dancing.model.symmetry import Symmetries
+    from dancing.model.group import Group
 
 
 class Option(NamedTuple):
@@ -48,7 +48,7 @@ class Problem:
     _unit: Unit = field(default=Unit())  # of the costs in the matrix
     included: tuple[int, ...] = field(default=(), kw_only=True)
     excluded: tuple[int, ...] = field(default=(), kw_only=True)
-    _symmetries: Symmetries | None = field(default=None, kw_only=True)  # read through `group_of`
+    _symmetries: Group | None = field(default=None, kw_only=True)  # read through `_group`
     _all_symmetries: bool = field(default=False, kw_only=True)
     _unlisted: str | None = field(default=None, kw_only=True)  # why `distinct` is refused
 
@@ -178,6 +178,13 @@ class Problem:
             f"<Problem: {len(self.primary):,} primary items, "
             f"{len(self.secondary):,} secondary items, {self.option_count:,} options>"
         )
+
+    def _group(self) -> Group | None:
+        """The declared symmetries that preserve the restriction, unless none is left."""
+        if self._symmetries is None:
+            return None
+        group = self._symmetries.preserving(self.included).preserving(self.excluded)
+        return group if len(group) > 1 else None
 
     def _item_name(self, item: int) -> Any:
         first = len(self.primary)

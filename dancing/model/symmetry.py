@@ -2,61 +2,21 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dancing.model.errors import Error, InputError
-from dancing.model.matrix import Ints, Matrix
+from dancing.model.group import Group
+from dancing.model.matrix import Ints, Longs, Matrix
 
 GROUP_ORDER = 50_000
 GROUP_CELLS = 200_000_000  # the order of the group, times the number of items and options
 
 Words = NDArray[np.uint64]
-
-
-class Symmetries(NamedTuple):
-    """A row for each symmetry, from the identity on.
-
-    Of several identical options, the k-th goes to the k-th of their images.
-    """
-
-    items: Ints  # by symmetry and item: its image
-    options: Ints  # by symmetry and option: its image
-    generators: tuple[tuple[Ints, Ints], ...] = ()  # such pairs of rows
-
-    @staticmethod
-    def trivial(matrix: Matrix) -> Symmetries:
-        items, options = np.arange(matrix.item_count), np.arange(matrix.option_count)
-        return Symmetries(items.astype(np.int32)[None], options.astype(np.int32)[None])
-
-    def joined(self, item_images: Ints, option_images: Ints, most: int) -> Symmetries | None:
-        """The group with one more generator, built a coset at a time (Dimino); None past `most`."""
-        generators = (*self.generators, (item_images, option_images))
-        cosets: list[Symmetries] = []
-        known: defaultdict[bytes, list[Ints]] = defaultdict(list)  # rows of options, by items
-
-        def add(coset: Symmetries) -> None:
-            cosets.append(coset)
-            for items, options in zip(coset.items, coset.options, strict=True):
-                known[items.tobytes()].append(options)
-
-        add(self)
-        for coset in cosets:
-            for items, options in generators:
-                first = options[coset.options[0]]
-                if all((row != first).any() for row in known[items[coset.items[0]].tobytes()]):
-                    if (len(cosets) + 1) * len(self.items) > most:
-                        return None
-                    add(Symmetries(items[coset.items], options[coset.options]))
-        if len(cosets) == 1:
-            return self
-        tables = [coset.items for coset in cosets], [coset.options for coset in cosets]
-        return Symmetries(np.concatenate(tables[0]), np.concatenate(tables[1]), generators)
 
 
 def has_igraph() -> bool:
@@ -72,13 +32,13 @@ def declare(
     matrix: Matrix,
     names: Sequence[Hashable],
     describe: Callable[[int], str],
-    known: Symmetries | None,
+    known: Group | None,
     permutations: Iterable[Mapping[Any, Hashable]],
-) -> Symmetries:
+) -> Group:
     """Check the permutations, and join them to those `known`. Messages `describe` an option."""
     numbers = {name: k for k, name in enumerate(names)}
     most = min(GROUP_ORDER, GROUP_CELLS // max(matrix.item_count + matrix.option_count, 1))
-    group = known or Symmetries.trivial(matrix)
+    group = known or Group.trivial(matrix)
     for place, permutation in enumerate(permutations):
         try:
             images = _item_images(matrix, names, numbers, permutation)
@@ -147,13 +107,19 @@ def _option_images(
 
 def _hashes(matrix: Matrix, items: Ints) -> Words:
     """By option: a hash of its cost and of the set of its items and their colours."""
-    entries = scrambled(items.astype(np.uint64) << np.uint64(32) | matrix.colors.astype(np.uint64))
-    sums = np.zeros(len(entries) + 1, dtype=np.uint64)
-    np.cumsum(entries, out=sums[1:])
-    hashes: Words = np.diff(sums[matrix.starts])
+    hashes = hashed(
+        matrix.owners, items.astype(np.int64) << 32 | matrix.colors, matrix.option_count
+    )
     if matrix.costs is not None:
         hashes += scrambled(scrambled(matrix.costs.astype(np.uint64)))
     return hashes
+
+
+def hashed(groups: Ints | Longs, members: Longs, count: int) -> Words:
+    """By group: a hash of its members."""
+    sums = np.zeros(count, dtype=np.uint64)
+    np.add.at(sums, groups, scrambled(members.astype(np.uint64)))
+    return sums
 
 
 def scrambled(words: Words) -> Words:

@@ -24,7 +24,6 @@ from dancing.model.solution import Solution
 from dancing.model.stats import Estimate, Stats
 from dancing.search import tables
 from dancing.search.settings import checked_memory, require_whole
-from dancing.symmetry.groups import group_of
 
 _MOST_DRAWS = 10_000_000
 
@@ -91,7 +90,7 @@ def _up_to_symmetry(
         raise InputError(problem._unlisted)
     if distinct and problem._all_symmetries:
         return f"{verb} up to all symmetries", choices[2]
-    if distinct and (group := group_of(problem)):
+    if distinct and (group := problem._group()):
         return f"{verb} up to the symmetries {group.fingerprint()}", choices[1]
     return verb, choices[0]
 

@@ -1,1 +1,1 @@
-"""Groups of symmetries, and their orbits."""
+"""What symmetries save: orbits, quotients and canonical forms."""

@@ -9,8 +9,8 @@ import numpy as np
 
 from dancing.kernels.kernel import Kernel, Probe, Searched
 from dancing.kernels.task import Branching, Task
+from dancing.model.group import Group
 from dancing.model.matrix import Ints, Longs, Matrix
-from dancing.symmetry.groups import Group
 
 _CELLS = 1 << 18  # ranks compared at once
 

@@ -19,11 +19,10 @@ from dancing.kernels.kernel import Probe
 from dancing.kernels.plain import Plain
 from dancing.kernels.remainder import Remainder, remainder_of
 from dancing.kernels.task import Branching, Task, as_path
+from dancing.model.group import Group
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
-from dancing.model.symmetry import Symmetries
 from dancing.runtime import clock, loading
 from dancing.symmetry.graphs import Graph, graph_of, orbits_of, whole_graph
-from dancing.symmetry.groups import Group
 from dancing.symmetry.leaves import leaves
 from dancing.symmetry.orbits import weighted_tasks
 
@@ -88,9 +87,8 @@ class Canoniser:
         """The whole group, if it is to be `listed` or else is small; and the version on which
         canonical forms depend."""
         most = _MOST_FOR_CLASSES if listed is None else _MOST_CELLS if listed else 0
-        return self._listed(
-            self._whole, most
-        ), f"{import_module('igraph').__version__}/{_FORMS_VERSION}"
+        version = f"{import_module('igraph').__version__}/{_FORMS_VERSION}"
+        return self._listed(self._whole, most), version
 
     def form(self, solution: list[int]) -> bytes:
         """The same for solutions of one class.
@@ -231,7 +229,7 @@ class Canoniser:
         """The automorphisms as they act on the matrix, unless there are more than `most`."""
         matrix, size = self._matrix, self._matrix.option_count + self._matrix.item_count
         numbers = np.concatenate([graph.options, matrix.option_count + graph.items])
-        group = Symmetries.trivial(matrix)
+        group = Group.trivial(matrix)
         for generator in graph.generators():
             images = np.arange(size, dtype=np.int32)
             images[numbers] = numbers[generator[: len(numbers)]]
@@ -240,4 +238,4 @@ class Canoniser:
             if larger is None:
                 return None
             group = larger
-        return Group(group.items, group.options)
+        return group

@@ -16,7 +16,7 @@ import numpy as np
 
 from dancing.kernels.remainder import Remainder
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
-from dancing.model.symmetry import Words, scrambled
+from dancing.model.symmetry import Words, hashed, scrambled
 
 _MOST_ROUNDS = 30  # of colour refinement
 
@@ -65,8 +65,8 @@ class Graph:
         """Let the k-th of identical items, and if asked of `options`, go only to a k-th."""
         owners, items = matrix.owners, matrix.items
         colors, at = matrix.colors.astype(np.int64) << 32, np.isin(owners, self.options)
-        rows = _hashed(owners, colors | items, matrix.option_count)
-        columns = _hashed(items[at], (colors | owners)[at], matrix.item_count)
+        rows = hashed(owners, colors | items, matrix.option_count)
+        columns = hashed(items[at], (colors | owners)[at], matrix.item_count)
         shapes = np.concatenate([rows[self.options], columns[self.items]])
         copies = _copy_numbers(scrambled(shapes) + self.kinds[: len(shapes)].astype(np.uint64))
         if not options:
@@ -89,10 +89,10 @@ class Graph:
         """
         owners, ends = self.edges[self.edges[:, 0] < len(chosen)].T
         at = chosen[owners]
-        holders = _hashed(ends[at], owners[at], len(self.kinds))
+        holders = hashed(ends[at], owners[at], len(self.kinds))
         pairs = scrambled(holders)[ends] + owners.astype(np.uint64)
         _, firsts, shared = np.unique(pairs, return_index=True, return_counts=True)
-        return (_hashed(owners[firsts], shared, len(chosen)) >> np.uint64(36)).astype(np.int64)
+        return (hashed(owners[firsts], shared, len(chosen)) >> np.uint64(36)).astype(np.int64)
 
     def marked(self, marks: Longs | Flags) -> Graph:
         """With kinds, which were `ranked`, that also tell apart these marks of the first vertices.
@@ -169,13 +169,6 @@ def _ranks(numbers: Longs) -> Longs:
 
 def _count_unlike(numbers: Words) -> int:
     return len(numbers) and 1 + int(np.count_nonzero(np.diff(np.sort(numbers))))
-
-
-def _hashed(groups: Ints | Longs, members: Longs, count: int) -> Words:
-    """By group: a hash of its members."""
-    sums = np.zeros(count, dtype=np.uint64)
-    np.add.at(sums, groups, scrambled(members.astype(np.uint64)))
-    return sums
 
 
 def _copy_numbers(shapes: Words) -> Longs:

@@ -14,9 +14,9 @@ import numpy as np
 
 from dancing.kernels.remainder import remainder_of
 from dancing.kernels.task import Task, as_path
+from dancing.model.group import Group
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 from dancing.runtime import clock
-from dancing.symmetry.groups import Group
 
 _MOST_TASKS = 1000
 _MOST_SETS = 400  # of compatible options in one orbit

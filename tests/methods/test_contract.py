@@ -26,7 +26,6 @@ from dancing.planning.plan import KERNELS
 from dancing.runtime import clock
 from dancing.search import questions, tables
 from dancing.search.cases import as_pairs, read_cases
-from dancing.symmetry.groups import group_of
 from tests.methods.counting.boards import symmetric_problem
 from tests.methods.counting.designs import least_image, undeclared
 from tests.search.samples import alone, job_of
@@ -169,7 +168,7 @@ def check_small_limits(problem, expected, rng):
 
 
 def check_classes(problem, expected, rng):
-    group = group_of(problem)
+    group = problem._group()
     images = group.options.tolist() if group else [range(problem.option_count)]
 
     def least(solution):

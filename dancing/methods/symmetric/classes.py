@@ -16,11 +16,10 @@ from dancing.methods.portfolio import Portfolio
 from dancing.methods.symmetric.bliss import Bliss, Calls
 from dancing.methods.symmetric.frontier import Frontier
 from dancing.methods.tree import TreeSearch
+from dancing.model.group import Group
 from dancing.model.solution import tidy
-from dancing.model.symmetry import Symmetries
 from dancing.runtime import clock
 from dancing.symmetry.canoniser import Canoniser
-from dancing.symmetry.groups import Group
 
 _FEW_PENDING = 500  # solutions
 _NODES_FOR_EACH_WANTED = 10
@@ -72,8 +71,7 @@ class Classes(Method):
             inner: Method = _ByForms(job, self._bliss, version)
         else:
             self._bliss.close()
-            listed = Symmetries(group.items, group.options)
-            problem = replace(job.problem, _symmetries=listed, _all_symmetries=False)
+            problem = replace(job.problem, _symmetries=group, _all_symmetries=False)
             table = job.table if len(group) > 1 else self._plain_table
             inner = Portfolio(job._replace(problem=problem, table=table))
         with stored.trusting_nothing():

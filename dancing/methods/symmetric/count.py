@@ -16,7 +16,6 @@ from dancing.model.symmetry import has_igraph
 from dancing.runtime import clock
 from dancing.symmetry.canoniser import Canoniser
 from dancing.symmetry.graphs import graph_of
-from dancing.symmetry.groups import group_of
 
 _LEAST_PATIENCE = 2.5  # seconds for one call of BLISS, and ten times as long as all before it
 _LITTLE_GAIN = 0.9  # tasks, as a share of those that they stand for
@@ -95,7 +94,7 @@ class Symmetric(Method):
         while True:
             seconds = deadline - clock.now()
             if frontier is None:
-                declared = len(group_of(problem) or [None])
+                declared = len(problem._group() or [None])
                 for tasks in bliss.ask(Canoniser.pruned, declared, seconds):
                     self._frontier = Frontier(problem) if tasks is None else None
                     return None if tasks is None else tasks or self._tasks()

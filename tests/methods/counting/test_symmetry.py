@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dancing
-from dancing.symmetry.groups import group_of
 from tests.methods.counting.boards import DOMINO, classes, symmetric_problem, tiling
 from tests.support import brute_force
 
@@ -81,7 +80,7 @@ def test_a_large_group_counts_the_partitions_of_a_number():
     problem = problem.with_symmetries({0: 1, 1: 0}).with_symmetries(
         {k: (k + 1) % 6 for k in range(6)}
     )
-    assert len(group_of(problem)) == math.factorial(6)
+    assert len(problem._group()) == math.factorial(6)
     assert dancing.count(problem) == 203
     assert dancing.count(problem, distinct=True) == 11
     assert len(list(dancing.solutions(problem, distinct=True))) == 11
@@ -114,9 +113,9 @@ def test_classes_survive_a_checkpoint(tmp_path):
 
 def test_a_restriction_keeps_the_symmetries_that_preserve_it():
     corner, opposite = 0, 15
-    assert len(group_of(queens(4).restrict(include=[corner]))) == 2
-    assert len(group_of(queens(4).restrict(exclude=[corner]).restrict(exclude=[opposite]))) == 4
-    assert group_of(queens(4).restrict(include=[1])) is None
+    assert len(queens(4).restrict(include=[corner])._group()) == 2
+    assert len(queens(4).restrict(exclude=[corner]).restrict(exclude=[opposite])._group()) == 4
+    assert queens(4).restrict(include=[1])._group() is None
 
 
 def two_items(times=1, **differences):
