@@ -1,7 +1,5 @@
 """The rows of 0s and 1s in a table: a block at once where they are plain, or else one by one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Reading an exact cover problem, in the one format that fits it."""
 
-from __future__ import annotations
-
 import io
 import re
 import warnings

@@ -1,7 +1,5 @@
 """Reading Knuth's DLX format, and its dialect of aaw/cover and xcover."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator

@@ -1,7 +1,5 @@
 """Writing a problem as DLX that Knuth's programs can read, and that we read back unchanged."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

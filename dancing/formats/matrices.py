@@ -1,7 +1,5 @@
 """Reading a matrix of 0s and 1s from a table: perhaps a title, perhaps a header, and the rows."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Hashable

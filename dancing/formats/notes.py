@@ -1,7 +1,5 @@
 """Notes: comments in a DLX file that hold what Knuth's format cannot. See docs/formats.md."""
 
-from __future__ import annotations
-
 import ast
 import math
 import numbers

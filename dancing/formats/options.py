@@ -1,7 +1,5 @@
 """The options of a file, gathered a block at a time."""
 
-from __future__ import annotations
-
 import re
 from decimal import Decimal
 

@@ -1,7 +1,5 @@
 """Reading OR-Library's set partitioning format: a stream of numbers, all whole but the costs."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import islice
 from typing import Any

@@ -3,8 +3,6 @@
 Each way to read a text is a small strict reader, which fits it or raises `InputError`.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar

@@ -1,7 +1,5 @@
 """Matrices as programs print them, spelt again as tables."""
 
-from __future__ import annotations
-
 import re
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """Tables as spreadsheets and typists save them: any separator, quotes and margins."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections import Counter

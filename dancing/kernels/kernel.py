@@ -1,7 +1,5 @@
 """The interface that every search loop offers."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple

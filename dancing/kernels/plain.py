@@ -6,8 +6,6 @@ and try its live options in turn, ruling each out for the branches that follow: 
 is what keeps a solution from appearing once for each order of choosing.
 """
 
-from __future__ import annotations
-
 import random
 from collections import defaultdict
 from collections.abc import Iterator

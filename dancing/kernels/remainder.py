@@ -1,7 +1,5 @@
 """What a path leaves of a matrix."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

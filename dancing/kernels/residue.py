@@ -1,7 +1,5 @@
 """A remainder less all that cannot bind, with the bits that it takes to record each item."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

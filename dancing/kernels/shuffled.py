@@ -1,7 +1,5 @@
 """Any kernel, searching in another order."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """Algorithm X a step at a time, for people to follow."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 

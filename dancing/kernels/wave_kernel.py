@@ -1,7 +1,5 @@
 """The kernel interface on top of a stack of waves."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 
 import numpy as np

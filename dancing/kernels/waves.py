@@ -18,8 +18,6 @@ A node is known by its *slot* in its wave, and reached by a *move*: a kernel's o
 option. A *link* is `slot << MOVE_BITS | move`, for a parent and the move down from it.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

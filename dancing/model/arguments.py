@@ -1,7 +1,5 @@
 """Collections as callers give them, refused where a part of what they say would be ignored."""
 
-from __future__ import annotations
-
 import reprlib
 from collections.abc import Container, Mapping
 from numbers import Real

@@ -1,7 +1,5 @@
 """Costs with decimals. Searches see whole numbers alone: each cost in units of the last place."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import operator

@@ -1,7 +1,5 @@
 """Checking and numbering items and options, for `Builder` and `Problem.from_options`."""
 
-from __future__ import annotations
-
 import operator
 import reprlib
 from array import array

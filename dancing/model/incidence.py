@@ -1,7 +1,5 @@
 """Problems given as a matrix of 0s and 1s, or as the places of its 1s."""
 
-from __future__ import annotations
-
 import numbers
 import operator
 import reprlib

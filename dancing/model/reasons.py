@@ -1,7 +1,5 @@
 """Reasons for having no solution that take only linear time to find."""
 
-from __future__ import annotations
-
 from collections import defaultdict, deque
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """One solution of a problem."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain, repeat
 from struct import iter_unpack

@@ -1,7 +1,5 @@
 """The symmetries that a problem declares: checking them, and listing all that they generate."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any

@@ -5,8 +5,6 @@ or damaged is simply compiled again. We run what is in it, so we trust no file o
 another user, the administrator aside, could have written.
 """
 
-from __future__ import annotations
-
 import os
 import stat
 import sys

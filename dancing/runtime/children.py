@@ -1,7 +1,5 @@
 """Starting our own code in a new interpreter, without running any of the caller's."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

@@ -4,8 +4,6 @@ A compiler in our own process could be neither interrupted nor timed out. The ch
 as soon as it is made, and goes on if its parent ends: so even the shortest runs warm the cache.
 """
 
-from __future__ import annotations
-
 import gc
 import json
 import os

@@ -4,8 +4,6 @@ Our code is constant, and refers to everything by its whole 64-bit address. So a
 linking it is to lay its sections end to end, and to write in those addresses.
 """
 
-from __future__ import annotations
-
 import ctypes
 import mmap
 import struct

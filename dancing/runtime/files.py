@@ -1,7 +1,5 @@
 """Locking and replacing files, on every platform."""
 
-from __future__ import annotations
-
 import errno
 import os
 import stat

@@ -4,8 +4,6 @@ That is the bytecode of the entry and of what it calls, the constants that they 
 its parameters, our compiler, Numba and the processor. Paths, dates and comments play no part.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import sys

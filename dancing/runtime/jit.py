@@ -3,8 +3,6 @@
 Such code cannot allocate or raise, and nothing checks its indices. Its globals are constants.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 

@@ -1,7 +1,5 @@
 """Making Ctrl-C and SIGTERM arrive as exceptions, and only while a search can be saved."""
 
-from __future__ import annotations
-
 import os
 import signal
 import threading

@@ -1,7 +1,5 @@
 """Listing one solution of each class: the least, as a sorted list of its options' ranks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -4,8 +4,6 @@ A *node* is a path. Two nodes are alike, for a count, if their remainders are is
 classes, if a symmetry of the whole problem takes one to the other. No large group is ever listed.
 """
 
-from __future__ import annotations
-
 import random
 import sys
 from collections.abc import Callable

@@ -5,8 +5,6 @@ vertex has one. That leaf labels the graph. A canonical form is the least leaf o
 but any leaf will do to recognise a graph that we have met, and takes only one descent.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

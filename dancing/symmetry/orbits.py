@@ -5,8 +5,6 @@ belongs to the first orbit that it meets, in some set of options. Symmetries map
 with just as many solutions, so only one of them is searched, weighted by their number.
 """
 
-from __future__ import annotations
-
 from collections import Counter, deque
 from typing import NamedTuple
 

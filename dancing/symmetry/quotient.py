@@ -4,8 +4,6 @@ Such a solution is a union of the symmetry's cycles of options, and treats all t
 alike. So the quotient has an option for each cycle of options, and an item for each cycle of items.
 """
 
-from __future__ import annotations
-
 from itertools import chain
 
 import numpy as np

@@ -4,8 +4,6 @@ Choosing an option clears its rivals, an item's size is a popcount, and the sear
 smallest item. It suits problems with up to a few hundred items.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from dancing.kernels import waves

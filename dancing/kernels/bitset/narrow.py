@@ -1,7 +1,5 @@
 """Making tiers: renumbering the options that a wave still has, so that its sets get shorter."""
 
-from __future__ import annotations
-
 from dancing.kernels.bitset.tables import (
     COLUMNS,
     FIRST_ROW,

@@ -1,7 +1,5 @@
 """Settling a wave: its nodes' live options, the item that each branches on, and their children."""
 
-from __future__ import annotations
-
 from dancing.kernels.bitset.narrow import is_exact, learn_row, narrow
 from dancing.kernels.bitset.tables import COLUMNS, FIRST_ROW, WORDS, Clashes, Nodes, Tiers
 from dancing.kernels.integers import signed

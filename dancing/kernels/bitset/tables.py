@@ -9,8 +9,6 @@ many nodes. A *column* is the set of options that hold a primary item, and its *
 its words that are not zero.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -4,8 +4,6 @@ It looks no further ahead, so its trees are larger than those of the other kerne
 costs only a few table lookups. It suits flat tilings and partitions, given a good order of items.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from dancing.kernels import waves as w

@@ -13,8 +13,6 @@ A move can be made when none of the bits that it *forbids* is on, and turns the 
 that a word's moves care about, a table gives the moves that each value of the byte allows.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Solving with CaDiCaL, which learns a clause from each conflict."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

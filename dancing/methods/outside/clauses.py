@@ -1,7 +1,5 @@
 """A problem as clauses. Variables count from 1: the options, the paints, and then helpers."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

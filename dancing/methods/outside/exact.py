@@ -5,8 +5,6 @@ and a node is dropped only for what they prove in whole numbers. A fault of HiGH
 and never an answer.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import highspy

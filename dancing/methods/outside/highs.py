@@ -1,7 +1,5 @@
 """Solving with HiGHS. Its word that there is no solution is not taken, but proved again."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

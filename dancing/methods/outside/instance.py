@@ -1,7 +1,5 @@
 """The remainder of a problem after its restrictions, as another solver is given it."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 from typing import Any
 

@@ -10,8 +10,6 @@ finely divided ones it is more, so the optimum is not proved by itself: it is ru
 next is sought, until the bound passes the cutoff. The k cheapest are found in the same way.
 """
 
-from __future__ import annotations
-
 import math
 import time
 from collections import deque

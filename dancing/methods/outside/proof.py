@@ -4,8 +4,6 @@ Each item has a weight, and an option weighs what its items do. So a solution's 
 up by items or by options, and the proof shows that the two sums cannot agree.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

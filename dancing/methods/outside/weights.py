@@ -1,7 +1,5 @@
 """Looking for a proof by weights: in the linear relaxation, and modulo small numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

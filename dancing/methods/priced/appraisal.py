@@ -1,7 +1,5 @@
 """The compiled work at one node: apply its choices, find prices, and prune in exact arithmetic."""
 
-from __future__ import annotations
-
 from typing import Annotated, NamedTuple
 
 import numpy as np

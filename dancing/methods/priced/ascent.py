@@ -1,7 +1,5 @@
 """Prices from subgradient ascent on the Lagrangian bound. It needs no compiler, and little room."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Branch and bound with prices fixed at the top of each subtree, for any size of problem."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from dancing.kernels.kernel import UNLIMITED, Kernel, Probe, Searched

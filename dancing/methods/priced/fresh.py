@@ -1,7 +1,5 @@
 """Branch and bound with fresh prices at every node."""
 
-from __future__ import annotations
-
 import random
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The cheapest covers seen so far, and the kind of kernel that prunes by them."""
 
-from __future__ import annotations
-
 import heapq
 
 import numpy as np

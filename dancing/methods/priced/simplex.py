@@ -8,8 +8,6 @@ A *basis* is one array of m columns, so that one copy saves it. Row k < m is col
 inverse. Three more rows follow: the prices, the steepest-edge weights and the basic columns.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
