@@ -2,14 +2,14 @@
 
 # Shares: a method's seconds for each second of the tree search's.
 FAVOURITE = 4  # the problem has a shape that the method is known to be good at
-SECOND_STRING = 0.5  # restarts: another search of the same tree, which seldom loses by much
+SECOND_STRING = 0.25  # restarts: another search of the same tree, which seldom loses by much
 OUTSIDER = 0.1  # it seldom wins here
 
 # The portfolio's rule.
 HEDGE = 0.03  # of the leader's whole time: the most that any other method may have
 OWED = 1 / 6  # of the time after the grace: the least, since any method may be the only one to win
 LONGEST_TURN = 0.1  # seconds between looks at the deadline, the checkpoint and the progress
-GRACE = 0.6  # seconds for which the shares alone decide, since most searches end sooner
+GRACE = 1.5  # seconds for which the shares alone decide: six times a command's start-up
 SHORTEST_TURN = 0.001  # seconds; turns grow with a method's time, so switching costs little
 WATCHING_TURN = 0.02  # seconds between looks at solvers that run beside the workers
 

@@ -79,6 +79,7 @@ class Report(NamedTuple):
     count: int = 0  # type: ignore[assignment]
     done: bool = False  # it has handed over everything that the question needs
     gave_up: bool = False  # it has failed in a way that more time would not mend
+    simplified: bool = False  # it is at work on an easier problem that has the same answer
     plan: Plan = Plan("plain")  # how it is searching, for the statistics
     bound: float = -math.inf  # no cover costs less, apart from those handed over
     state_bytes: int = 0  # roughly, if the state can be large enough to make saving slow

@@ -64,7 +64,7 @@ class Parts(Method):
             self._move_on(turn)
         whole = Report(done=True) if record.done and not record.count else self._combine(turn)
         plan = report.plan._replace(note=f"{len(self._records):,} independent parts")
-        return whole._replace(plan=plan, state_bytes=report.state_bytes)
+        return whole._replace(simplified=True, plan=plan, state_bytes=report.state_bytes)
 
     def seconds_left(self) -> float | None:
         """As if the parts to come were like the one in hand."""

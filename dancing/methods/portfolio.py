@@ -3,8 +3,9 @@
 The next turn goes to the method that has had least time for its share. Each is charged for its
 set-up at the start, and waits until the search has lasted that long. Two limits come before the
 shares. Once some method can tell when it will have the answer, the soonest *leads*, and no other
-gets more than a small *hedge* of that whole time. Within the hedge, each is *owed* a sixth of the
-time after a short grace, unless it expects to need longer than the search has lasted.
+gets more than a small *hedge* of that whole time; one that has simplified the problem leads anyway.
+Within the hedge, each is *owed* a sixth of the time after a short grace, unless it expects to need
+longer than the search has lasted.
 """
 
 from __future__ import annotations
@@ -69,7 +70,7 @@ class Portfolio(Method):
             turn = turn._replace(
                 seconds=min(turn.seconds, tuning.WATCHING_TURN if beside else longest)
             )
-        began, busy_seconds, found = clock.now(), workers.busy_seconds, []
+        began, busy_seconds, found = clock.now(), workers.busy_seconds, list[Any]()
         self._job.timesheet.switch(first.name, *(each.name for each in beside))
         for each in beside:
             if not (found or self.report.done):
@@ -129,6 +130,8 @@ class Portfolio(Method):
             self._leader = top
             return top, []
         left = self.seconds_left()
+        for each in [x for x in ready if x.report.simplified]:
+            self._leader, left = each, 0
         hedge = math.inf if left is None else tuning.HEDGE * (self._elapsed + left)
         ready = [each for each in ready if each is self._leader or each.set_up + each.spent < hedge]
         ready.sort(key=lambda each: (not self._is_owed(each), each.virtual_time))

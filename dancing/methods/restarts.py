@@ -80,4 +80,4 @@ class Restarts(Method):
             self._restart(kernel)
         many = self._listing and self._count > MOST_FROM_THE_TREE  # which the tree lists better
         solutions = [np.sort(row[row >= 0])[None] for row in batch[:MOST_FROM_THE_TREE]]
-        return Report(solutions, nodes, self._count, done and not many, many, self._plan)
+        return Report(solutions, nodes, self._count, done and not many, many, plan=self._plan)

@@ -130,18 +130,21 @@ def starving(rows, options):
 
 
 def varied(rows, options):
-    def mean(prelude):
-        return geometric_mean(timed(line, options.patience, prelude)[0] for _, line in rows)
-
     for name in options.numbers or filter(str.isupper, vars(tuning)):
-        value, means = getattr(tuning, name), []
-        for factor in 0.5, 1, 2:
-            other = tuple(factor * x for x in value) if isinstance(value, tuple) else factor * value
-            means.append(mean(f"from dancing import tuning\ntuning.{name} = {other!r}"))
-        print(
-            f"{name:22} half {means[0] / means[1]:.2f}, double {means[2] / means[1]:.2f}",
-            flush=True,
-        )
+        value, ratios = getattr(tuning, name), {0.5: [], 2: []}
+        for row, line in rows:
+            times = {}
+            for factor in 0.5, 1, 2:
+                other = tuple(factor * x for x in value) if type(value) is tuple else factor * value
+                prelude = f"from dancing import tuning\ntuning.{name} = {other!r}"
+                times[factor] = timed(line, options.patience, prelude)[0]
+            for factor, found in ratios.items():
+                found.append((round(times[factor] / times[1], 2), row))
+        for factor, found in ratios.items():
+            mean = geometric_mean(ratio for ratio, _ in found)
+            print(
+                f"{name:20} x{factor:<3} {mean:.2f}, from {min(found)} to {max(found)}", flush=True
+            )
 
 
 def main():

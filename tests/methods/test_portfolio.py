@@ -67,7 +67,9 @@ def test_a_hopeless_leader_hedges_freely():
 @given(st.floats(0.01, 5), st.lists(st.sampled_from([0.1, 0.5, 1, 4]), max_size=4))
 def test_no_method_starves(needs, shares):
     rivals = [unsure(NEVER, share=share) for share in shares]
-    assert sum(race(unsure(NEVER), *rivals, unsure(needs, share=0.1))) < 6 * needs + 1.5
+    assert (
+        sum(race(unsure(NEVER), *rivals, unsure(needs, share=0.1))) < 6 * needs + 2.2
+    )  # a command takes 0.2 s to start
 
 
 def test_a_method_is_owed_nothing_while_its_own_end_is_out_of_sight():
@@ -78,6 +80,12 @@ def test_a_method_is_owed_nothing_while_its_own_end_is_out_of_sight():
 @pytest.mark.parametrize("claim", [lambda _: None, lambda _: NEVER])
 def test_a_short_search_never_pays_for_the_set_up_of_another_method(claim):
     assert race(Steady(0.5, claim), Steady(0.01, set_up=0.6, share=4))[1] == 0
+
+
+def test_a_method_that_has_simplified_the_problem_leads():
+    simple = unsure(10)
+    simple.advance = lambda turn: Steady.advance(simple, turn)._replace(simplified=True)
+    assert race(unsure(NEVER), simple)[0] < 0.5
 
 
 def test_a_head_start_comes_before_the_first_row():

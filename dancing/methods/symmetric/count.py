@@ -63,7 +63,8 @@ class Symmetric(Method):
         return Report(nodes=nodes, gave_up=self._tree is None)
 
     def seconds_left(self) -> float | None:
-        return self._tree.seconds_left() if self._tree else None
+        stage = self._tree or self._frontier
+        return None if stage is None else stage.seconds_left()
 
     def state(self) -> Any:
         if self._tree:

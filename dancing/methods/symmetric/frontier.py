@@ -66,6 +66,13 @@ class Frontier:
                 self._replace(form, expansion)
         return not calls or (len(self) < MOST_NODES and self._pays())
 
+    def seconds_left(self) -> float | None:
+        """To expand each node once more and search below it, were nothing more to merge."""
+        if not self._subtrees:
+            return None
+        seconds = fmean(seconds for seconds, _, _ in self._recent)
+        return len(self) * (seconds + _PACE * sum(self._subtrees) / len(self._subtrees))
+
     def state(self) -> Any:
         return [
             [node.path.tolist(), hex(node.weight), node.form.hex(), node.size]
