@@ -13,9 +13,11 @@ from dancing.version import __version__ as __version__
 
 __all__ = [
     "Builder",
+    "Destination",
     "Error",
     "Estimate",
     "Event",
+    "Hopeless",
     "Incomplete",
     "InputError",
     "MethodStats",
@@ -60,11 +62,12 @@ if TYPE_CHECKING:
     from dancing.model.builder import Builder
     from dancing.model.check import check
     from dancing.model.errors import Error, InputError
-    from dancing.model.incomplete import Incomplete
+    from dancing.model.incomplete import Hopeless, Incomplete
     from dancing.model.problem import Option, Problem
     from dancing.model.solution import Solution
     from dancing.model.stats import Estimate, MethodStats, Progress, Stats
     from dancing.search.explanation import explain
+    from dancing.search.output import Destination
     from dancing.search.progress import Observer
     from dancing.search.stream import Solutions
 else:
@@ -78,11 +81,12 @@ else:
         "model.builder": "Builder",
         "model.check": "check",
         "model.errors": "Error InputError",
-        "model.incomplete": "Incomplete",
+        "model.incomplete": "Hopeless Incomplete",
         "model.problem": "Option Problem",
         "model.solution": "Solution",
         "model.stats": "Estimate MethodStats Progress Stats",
         "search.explanation": "explain",
+        "search.output": "Destination",
         "search.progress": "Observer",
         "search.stream": "Solutions",
     }

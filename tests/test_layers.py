@@ -9,21 +9,20 @@ from pathlib import Path
 import pytest
 
 import dancing
+from dancing.cli import options
+from dancing.cli.app import COMMANDS
+from dancing.formats.detect import FORMATS
+from dancing.methods.outside import method as outside
+from dancing.model import limits
+from dancing.planning import plan
+from dancing.puzzles.kit.sheets import PAPERS
+from tests.cli.running import run
 
 PACKAGE = Path(dancing.__file__).parent
 # From the top down. `__init__` gathers the public names, on which puzzles and commands are built.
 LAYERS = [
-    *(
-        "version",
-        "tuning",
-        "runtime",
-        "model",
-        "formats",
-        "kernels",
-        "symmetry",
-        "planning",
-        "parallel",
-    ),
+    *("version", "tuning", "runtime", "model", "formats"),
+    *("kernels", "symmetry", "planning", "parallel"),
     *("methods", "search", "api", "conflicts", "__init__", "puzzles", "cli", "__main__"),
 ]
 ERRORS = "dancing.model.errors"  # which every layer may raise
@@ -56,9 +55,51 @@ def imports(module):
                 yield (whole, None) if whole in TREES else (node.module, alias.name)
 
 
+def strings_given_to(module, *functions):
+    """The constant strings in a module's calls of these functions."""
+    calls = (node for node in ast.walk(TREES[module]) if isinstance(node, ast.Call))
+    chosen = (call for call in calls if ast.unparse(call.func).rpartition(".")[2] in functions)
+    return [x.value for call in chosen for x in call.args if isinstance(x, ast.Constant)]
+
+
+# What each module may ask `import_module` for, where that is not a constant.
+BY_NAME = {
+    "dancing": [],  # `_HOMES` repeats its imports under TYPE_CHECKING
+    "dancing.cli.app": [f"dancing.cli.commands.{name}" for name in COMMANDS.values()],
+    "dancing.methods.outside.method": [
+        f"dancing.methods.outside.{kind.module}"
+        for kind in vars(outside).values()
+        if isinstance(kind, type) and isinstance(getattr(kind, "module", None), str)
+    ],
+    "dancing.parallel.executors": [],  # itself, on a worker
+    "dancing.planning.plan": [plan.Plan(kernel).module for kernel in plan.KERNELS],
+    "dancing.runtime.compilation": [],  # whichever module has called it
+    "dancing.runtime.loading": [],
+    "dancing.search.tables": [
+        f"dancing.methods.{name.rpartition('.')[0]}"
+        for name in strings_given_to("dancing.search.tables", "_method", "_in_a_child")
+        if "." in name
+    ],
+}
+
+
+def test_every_import_by_name_is_accounted_for():
+    def imports_by_name(node):
+        is_call = isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module")
+        return is_call and not isinstance(node.args[0], ast.Constant)
+
+    users = {module for module, tree in TREES.items() if any(map(imports_by_name, ast.walk(tree)))}
+    assert users == BY_NAME.keys()
+    assert set().union(*BY_NAME.values()) <= TREES.keys()
+    homes = {f"dancing.{home}" for home in dancing._HOMES}
+    assert homes <= ours("dancing")
+
+
 @cache
 def ours(module):
-    return {source for source, _ in imports(module) if source.split(".")[0] == "dancing"}
+    stated = {source for source, _ in imports(module) if source.split(".")[0] == "dancing"}
+    named = {name for name in strings_given_to(module, "import_module") if "dancing." in name}
+    return stated | named | {*BY_NAME.get(module, ())}
 
 
 def test_a_layer_imports_only_from_those_above_it():
@@ -93,10 +134,12 @@ def private_members(module):
     for node in ast.walk(TREES[module]):
         if isinstance(node, ast.Attribute):
             (read if isinstance(node.ctx, ast.Load) else defined).add(node.attr)
+        elif isinstance(node, ast.keyword):  # as in `replace(problem, _matrix=...)`
+            read.add(node.arg or "**")
         elif isinstance(node, ast.FunctionDef):
             defined.add(node.name)
-        elif isinstance(node, ast.AnnAssign):
-            defined.add(getattr(node.target, "id", None))
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):  # in a class's body
+            defined.add(node.id)
     return {name for name in read if name[0] == "_" and name[1] != "_"}, defined
 
 
@@ -105,23 +148,35 @@ PUZZLES = {
 }
 
 
-def test_a_book_knows_other_puzzles_by_their_packages_and_generators():
-    used = {each for module in TREES if module.startswith(BOOK) for each in ours(module)}
-    others = {module for module in used if not module.startswith((BOOK, KIT))}
-    assert {each.removesuffix(".setting") for each in others} <= {"dancing", *PUZZLES}
+def within(package):
+    return {module for module in TREES if f"{module}.".startswith(f"{package}.")}
 
 
-@pytest.mark.parametrize("puzzle", sorted(PUZZLES - {KIT, BOOK}))
-def test_a_puzzle_uses_public_names_alone(puzzle):
-    own = [module for module in TREES if f"{module}.".startswith(f"{puzzle}.")]
-    public = {source: import_module(source).__all__ for source in ("dancing", KIT)}
+# Besides its own files, each part may use the `__all__` of some modules, and all of some others.
+PARTS = {
+    **dict.fromkeys(PUZZLES - {KIT}, ({KIT}, {f"{KIT}.setting"})),  # what generators share
+    BOOK: (PUZZLES - {BOOK, KIT}, within(KIT)),  # it sets pages with the kit's own marks
+    "dancing.cli": (PUZZLES, within("dancing.runtime")),  # the operating system, not the solver
+}
+
+
+@pytest.mark.parametrize("part", sorted(PARTS))
+def test_puzzles_and_the_command_line_use_public_names_alone(part):
+    own, (others, shared) = within(part), PARTS[part]
+    public = {source: import_module(source).__all__ for source in ("dancing", *others)}
     for module in own:
-        assert ours(module) <= {*own, *public, f"{KIT}.setting"}, module  # what generators share
+        assert ours(module) <= {*own, *public, *shared}, module
         for source, name in names_used(module):
-            assert source not in public or name in public[source], module
+            assert source not in public or name in (*public[source], "__version__"), module
 
     read, defined = (set().union(*sets) for sets in zip(*map(private_members, own), strict=True))
-    assert read <= defined | {"_replace"}  # which every NamedTuple has
+    assert read <= defined | {"_replace", "_exit"}  # of every NamedTuple, and of `os`
+
+
+def test_the_choices_of_the_command_line_are_those_of_the_library():
+    assert (*plan.KERNELS, *plan.SOLVERS) == options.KERNELS
+    assert (tuple(PAPERS), limits.WORKERS) == (options.PAPERS, options.MOST_WORKERS)
+    assert all(name in run("solve -h").out for name in FORMATS)
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import dancing
 from dancing.cli.app import program_for
-from dancing.puzzles import kakuro, kit, logic, queens, sudoku, tiling
+from dancing.puzzles import book, kakuro, kit, logic, queens, sudoku, tiling
 
 PINNED = Path(__file__).with_name("public_api.txt")
 PROTOCOLS = {"__enter__", "__iter__", "__next__", "__len__", "_repr_svg_"}
-MADE_BY_US = {"Problem", "Solution", "Solutions", "Board", "Layout", "Table"}
+MADE_BY_US = {"Problem", "Solutions", "Board", "Layout", "Table", "Assembly", "Run"}
 
 
 def signature(function):
@@ -35,7 +35,7 @@ def describe_class(name, cls):
 
 
 def surface():
-    for module in (dancing, queens, tiling, sudoku, logic, kakuro):
+    for module in (dancing, queens, tiling, sudoku, logic, kakuro, book):
         for key in sorted(module.__all__):
             name, value = f"{module.__name__}.{key}", getattr(module, key)
             if inspect.isclass(value):

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from dancing.model.errors import Error, InputError
+from dancing import Error, InputError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

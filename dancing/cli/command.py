@@ -8,7 +8,7 @@ import typer
 
 import dancing
 from dancing.cli import streams
-from dancing.cli.options import PROBLEM, Options
+from dancing.cli.options import PROBLEM, Options, option
 from dancing.cli.pages import CommandPage, Row, epilog
 
 
@@ -25,9 +25,17 @@ Version = Annotated[
 _File = Annotated[str | None, typer.Argument(metavar="FILE")]
 
 
-def own(*flags: str, help: str, metavar: str | None = None, **settings: Any) -> Any:
+def own(usage: str, help: str) -> Any:
     """An option of one command, for use in `Annotated`."""
-    return typer.Option(*flags, help=help, metavar=metavar, rich_help_panel=PROBLEM, **settings)
+    return option(PROBLEM, usage, help)
+
+
+class _Interruptible(CommandPage):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:  # on which typer would exit without a word
+            raise typer.Abort from None
 
 
 class Command(NamedTuple):
@@ -37,7 +45,8 @@ class Command(NamedTuple):
 
     def add_to(self, application: typer.Typer) -> None:
         name, about = self.function.__name__, inspect.getdoc(self.function)
-        add = application.command(name, cls=CommandPage, help=about, epilog=epilog(*self.examples))
+        examples = epilog(*self.examples)
+        add = application.command(name, cls=_Interruptible, help=about, epilog=examples)
         solves = "options" in self.function.__annotations__
         add(self._with_common_options() if solves else self.function)
 

@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-import typer
-
 import dancing
 from dancing import Problem
 from dancing.cli import questions, streams
@@ -28,7 +26,7 @@ _AT_LENGTH = 30
 def answer_why(options: Options, problem: Problem) -> None:
     """Print a conflict; or, if there is a solution, answer as usual in the time that is left."""
     options.refuse("--why", "export", "estimate", "checkpoint")
-    outcome, began, items = Outcome(), time.monotonic(), None
+    outcome, time_left, items = Outcome(), options.countdown(), None
     with questions.keywords_for(options, outcome, lambda _: "looking for a conflict") as keywords:
         keywords.pop("depth", None)
         try:
@@ -39,18 +37,16 @@ def answer_why(options: Options, problem: Problem) -> None:
             outcome.status, items = Status.INTERRUPTED, keywords["progress"].incomplete("").conflict
     if items is None and not outcome.status:
         streams.note("No conflict: there is a solution")
-        left = options.timeout and max(options.timeout - (time.monotonic() - began), 1e-9)
-        answer(replace(options, timeout=left), problem, more={"conflict": None})
+        answer(replace(options, timeout=time_left()), Form(problem), more={"conflict": None})
         return
-    Printer(options, by_default=False).take_all(Form(problem), [])  # --output keeps no old answer
+    Printer(options, Form(problem), by_default=False).take_all([])  # --output keeps no old answer
     text = _account(problem, items, outcome)
     if not options.json:
         streams.write(f"{text}\n")
     elif outcome.status:
         streams.note(text.partition("\n")[0])
     conclude(options, outcome.stats, problem, **({"conflict": items} if options.json else {}))
-    if outcome.status:
-        raise typer.Exit(outcome.status)
+    outcome.leave()
 
 
 def _account(problem: Problem, items: Sequence[Any] | None, outcome: Outcome) -> str:
@@ -59,18 +55,15 @@ def _account(problem: Problem, items: Sequence[Any] | None, outcome: Outcome) ->
     lead = f"the rules of these {counted(len(items), 'item')} cannot hold together"
     lead = "the rule of this item cannot hold" if len(items) == 1 else lead
     doubt = f" (perhaps not least: {outcome.stop})" if outcome.status else ""
-    bounds, colored = problem.bounds, _colored(problem)
+    bounds = problem.bounds
+    numbers = range(problem.option_count) if {*items} - bounds.keys() else ()
+    colored = {item for number in numbers for item in problem.option(number).colors}
     lines = [
         f"  {spell_names([item])}: {_rule(*bounds.get(item, (0, 1)))}"
         + ", or in one colour" * (item in colored)
         for item in items
     ]
     return "\n".join([f"No solution: {lead}{doubt}", *lines])
-
-
-def _colored(problem: Problem) -> set[Any]:
-    matrix = problem._matrix
-    return set(map(problem._item_name, set(matrix.items[matrix.colors > 0].tolist())))
 
 
 def _rule(least: int, most: int | None) -> str:
@@ -85,14 +78,14 @@ def _rule(least: int, most: int | None) -> str:
 
 
 def clash_reason(
-    options: Options,
+    timeout: float | None,
     find: Callable[..., Sequence[Rule]],
     noun: str,
     spell: Callable[[Rule], str] = str,
     explain: Reason = lambda: None,
 ) -> Reason:
     """Why a puzzle has no solution: what `explain` says, and the clues that `find` gives."""
-    deadline = time.monotonic() + (options.timeout or math.inf)
+    deadline = time.monotonic() + (timeout or math.inf)
 
     def reason() -> str | None:
         plain, doubt = explain(), ""

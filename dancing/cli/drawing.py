@@ -2,15 +2,15 @@
 
 import sys
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import pairwise, product, zip_longest
 
 from rich.cells import cell_len
 from rich.console import COLOR_SYSTEMS, Console
 from rich.style import Style
 
 from dancing.cli import polygons, streams
-from dancing.cli.polygons import Span
-from dancing.puzzles.kit.picture import BLACK, Cell, Layer, Picture, borders, cell_at, color, extent
+from dancing.cli.polygons import Layer, Span
+from dancing.puzzles.kit import BLACK, Cell, Picture
 
 # By the arms that meet: up 1, right 2, down 4, left 8.
 _JUNCTIONS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼"
@@ -78,31 +78,36 @@ def _width(drawing: Drawing) -> int:
 
 def _told_by_color(layer: Layer) -> bool:
     """Whether the fills alone show where each region ends."""
-    for row, column, vertical, _ in borders(layer, ruled=False):
-        here = cell_at(layer, row, column)
-        other = cell_at(layer, row - (not vertical), column - vertical)
-        fills = [cell and cell.fill is not None and color(cell.fill) for cell in (here, other)]
-        if fills[0] == fills[1] or False in fills:
-            return False
+    for line in (*layer, *zip_longest(*layer)):
+        for one, other in pairwise([None, *line, None]):
+            fills = {cell.color if cell else "" for cell in (one, other)}
+            if _parted(one, other) and (len(fills) == 1 or None in fills):
+                return False
     return True
+
+
+def _parted(one: Cell | None, other: Cell | None, ruled: bool = False) -> bool:
+    """Whether a line goes between two neighbours."""
+    return (ruled or one.region != other.region) if one and other else one is not other
 
 
 def _squares(layer: Layer) -> Drawing:
     """Coloured squares with no lines between them."""
-    rows, columns = extent(layer)
-    width = max(2, _widest(layer))
-    return [
-        [_span(cell_at(layer, row, column), width) for column in range(columns)]
-        for row in range(rows)
-    ]
+    width, columns = max(2, _widest(layer)), max(map(len, layer), default=0)
+    return [[_span(cell, width) for cell, _ in zip_longest(row, range(columns))] for row in layer]
 
 
 def _lattice(layer: Layer, ruled: bool, colored: bool) -> Drawing:
     """Cells between box lines. Where regions are regular boxes, only their outlines take room."""
-    rows, columns = extent(layer)
-    cells = [cell for line in layer for cell in line if cell]
+    rows, columns = len(layer), max(map(len, layer), default=0)
+    at = {(r, c): cell for r, line in enumerate(layer) for c, cell in enumerate(line) if cell}
+    cells = at.values()
     clued = any(cell.clue for cell in cells)
-    lines = {border[:3] for border in borders(layer, ruled and clued)}
+    lines = {  # from the top left corner of a cell, along its top or down its left side
+        (r, c, vertical)
+        for r, c, vertical in product(range(rows + 1), range(columns + 1), (False, True))
+        if _parted(at.get((r, c)), at.get((r - (not vertical), c - vertical)), ruled and clued)
+    }
     across = {row for row, _, vertical in lines if not vertical}
     down = {column for _, column, vertical in lines if vertical}
     boxed = len(lines) == len(across) * columns + len(down) * rows and not clued
@@ -112,7 +117,7 @@ def _lattice(layer: Layer, ruled: bool, colored: bool) -> Drawing:
     def place(y: int, x: int) -> Span:
         """A place on a grid twice as fine as the board's: lines at even numbers, cells at odd."""
         row, column = y // 2, x // 2
-        cell = cell_at(layer, row, column)
+        cell = at.get((row, column))
         if y % 2 and x % 2:
             return _span(cell, width, colored, ">" if boxed else "^")
         up = (row - (y + 1) % 2, column, True) in lines and not x % 2
@@ -154,4 +159,4 @@ def _style(cell: Cell | None) -> str:
         return f"#eeeeee on {BLACK}"
     if cell.fill is None:
         return "bold" if cell.given else "cyan"
-    return f"{'bold #9c1006' if cell.given else '#000000'} on {color(cell.fill)}"
+    return f"{'bold #9c1006' if cell.given else '#000000'} on {cell.color}"

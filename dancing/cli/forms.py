@@ -7,11 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from dancing import Problem, Solution
-from dancing.cli import streams
-from dancing.cli.spelling import Phrases, spell_option, weave
-from dancing.model.matrix import Ints
-from dancing.model.solution import unpack
-from dancing.puzzles.kit import Pictured
+from dancing.cli.listings import Shape, options_of
+from dancing.cli.spelling import Batch, Phrases, spell_cost, spell_option, weave
+from dancing.puzzles.kit import Picture, Pictured
 
 # A board is whatever `str` turns into plain text. It may have a `grid`, and may be `Pictured`.
 Decode = Callable[[Solution], Any]
@@ -25,49 +23,51 @@ class Form:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+        self.shape = options_of(problem)
         self.cost_remark = ""
         self.numbers = Phrases(problem, str, ", ")
         self._lines = Phrases(problem, lambda k: f"{k}: {spell_option(problem, k)}", "\n")
 
-    def as_text(self, batch: Ints) -> str:
+    def as_text(self, batch: Batch) -> str:
         lines = self._lines if batch.shape[1] else "(no options)"
         return weave(batch, self._costs(batch, f"cost {{}}{self.cost_remark}\n"), lines, "\n\n")
 
-    def as_json(self, batch: Ints) -> str:
+    def as_json(self, batch: Batch) -> str:
         costs = self._costs(batch, ', "cost": {}')
         return weave(batch, '{"options": [', self.numbers, "]", costs, "}\n")
 
-    def for_terminal(self, batch: Ints) -> str:
+    def for_terminal(self, batch: Batch) -> str:
         return self.as_text(batch)
 
-    def boards(self, batch: Ints) -> Iterator[Any]:
+    def boards(self, batch: Batch) -> Iterator[Any]:
         return iter(())
 
-    def _costs(self, batch: Ints, template: str) -> str | list[str]:
-        if (costs := self.problem._matrix.costs) is None:
+    def _costs(self, batch: Batch, template: str) -> str | list[str]:
+        if (costs := self.problem.costs) is None:
             return ""
-        spelled = map(self.problem._unit.spell, costs[batch].sum(axis=1).tolist())
+        spelled = map(spell_cost, costs[batch].sum(axis=1).tolist())
         return list(map(template.format, spelled))
 
 
 class BoardForm(Form):
     """The solutions of a puzzle, each decoded into its board."""
 
-    def __init__(self, problem: Problem, decode: Decode) -> None:
+    def __init__(self, problem: Problem, decode: Decode, shape: Shape) -> None:
         super().__init__(problem)
-        self.decode = decode
+        self.decode, self.shape = decode, shape
 
-    def boards(self, batch: Ints) -> Iterator[Any]:
-        return map(self.decode, unpack(self.problem, batch))
+    def boards(self, batch: Batch) -> Iterator[Any]:
+        for row in batch.tolist():
+            yield self.decode(Solution(self.problem, tuple(row)))
 
-    def as_text(self, batch: Ints) -> str:
+    def as_text(self, batch: Batch) -> str:
         return "".join([f"{board}\n\n" for board in self.boards(batch)])
 
-    def as_json(self, batch: Ints) -> str:
-        solutions = unpack(self.problem, batch)
-        return "".join([json_line(self.decode(each), options=each.options) for each in solutions])
+    def as_json(self, batch: Batch) -> str:
+        pairs = zip(self.boards(batch), batch.tolist(), strict=True)
+        return "".join([json_line(board, options=row) for board, row in pairs])
 
-    def for_terminal(self, batch: Ints) -> str:
+    def for_terminal(self, batch: Batch) -> str:
         return "".join([f"{self._screen.text(board)}\n\n" for board in self.boards(batch)])
 
     @cached_property
@@ -85,15 +85,10 @@ class Screen:
 
             self.terminal = Terminal()
 
-    def text(self, board: Any) -> str:
+    def text(self, board: Any, picture: Picture | None = None) -> str:
         if self.terminal and isinstance(board, Pictured):
-            return self.terminal.draw(board.picture()) or str(board)
+            return self.terminal.draw(picture or board.picture()) or str(board)
         return str(board)
-
-
-def show(board: Any) -> None:
-    """Print one board: drawn on a terminal, plain in a pipe."""
-    streams.write(f"{Screen().text(board)}\n")
 
 
 def json_line(board: Any, **fields: Any) -> str:

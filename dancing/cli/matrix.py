@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from dancing import Problem
 from dancing.cli.report import counted, matrix_size
-from dancing.cli.spelling import spell_names, spell_option
+from dancing.cli.spelling import spell_cost, spell_names, spell_option
 
 if TYPE_CHECKING:
     from dancing.cli.drawing import Terminal
@@ -21,9 +21,8 @@ def pages(problem: Problem, terminal: "Terminal | None") -> Iterator[str]:
     if problem.included or problem.excluded:
         chosen, out = counted(len(problem.included), "option"), len(problem.excluded)
         yield f"{chosen} chosen beforehand (+), {out} ruled out (-)\n"
-    if problem._matrix.has_bounds:
-        bounds = [(a, "" if b is None else b, item) for item, (a, b) in problem.bounds.items()]
-        spans = (f"{a}:{b}|{item}" for a, b, item in bounds if not a == b == 1)
+    bounds = [(a, "" if b is None else b, item) for item, (a, b) in problem.bounds.items()]
+    if spans := [f"{a}:{b}|{item}" for a, b, item in bounds if not a == b == 1]:
         yield f"bounds: {spell_names(spans)}\n"
 
     signs = dict.fromkeys(problem.included, "+") | dict.fromkeys(problem.excluded, "-")
@@ -47,16 +46,18 @@ class _Grid:
     """A character for each item, with a bar before the secondary ones."""
 
     def __init__(self, problem: Problem, terminal: "Terminal | None") -> None:
-        self._problem, self._matrix, self._terminal = problem, problem._matrix, terminal
+        self._problem, self._terminal = problem, terminal
+        self._items = (*problem.primary, *problem.secondary)
         self._blank = terminal.paint("·", "dim") if terminal else "."
         self._one = terminal.paint("■", "cyan") if terminal else "1"
 
     def fits(self, width: int) -> bool:
-        if self._matrix.item_count + bool(self._problem.secondary) > width:
+        if len(self._items) + bool(self._problem.secondary) > width:
             return False
-        colors = [str(name) for name in self._problem._color_names]
+        numbers = range(self._problem.option_count) if self._problem.secondary else ()
+        colors = {str(name) for k in numbers for name in self._problem.option(k).colors.values()}
         # A colour stands in its item's column, where it must not pass for anything else.
-        names = self._names()
+        names = [*map(str, self._items)]
         marks = "".join([*colors, *names])
         return (
             marks.isascii()
@@ -66,22 +67,17 @@ class _Grid:
         )
 
     def heading(self) -> list[str]:
-        names = self._names()
+        names = [*map(str, self._items)]
         height = max(map(len, names), default=0)
         upright = zip(*(name.rjust(height) for name in names), strict=True)
         lines = [self._barred(list(letters)) for letters in upright]
         return [self._terminal.paint(line, "bold") for line in lines] if self._terminal else lines
 
-    def row(self, option: int) -> str:
-        marks = [self._blank] * self._matrix.item_count
-        for item, color in self._matrix.entries(option):
-            marks[item] = str(self._problem._color_names[color - 1]) if color else self._one
-        costs, spell = self._matrix.costs, self._problem._unit.spell
-        cost = "" if costs is None else f"  cost {spell(int(costs[option]))}"
-        return self._barred(marks) + cost
-
-    def _names(self) -> list[str]:
-        return [str(item) for item in (*self._problem.primary, *self._problem.secondary)]
+    def row(self, number: int) -> str:
+        items, colors, cost, _ = self._problem.option(number)
+        marks = dict.fromkeys(self._items, self._blank) | dict.fromkeys(items, self._one) | colors
+        row = self._barred([*map(str, marks.values())])
+        return row if self._problem.costs is None else f"{row}  cost {spell_cost(cost)}"
 
     def _barred(self, marks: list[str]) -> str:
         if self._problem.secondary:

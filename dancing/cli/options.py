@@ -3,15 +3,20 @@
 import math
 import re
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 
 import typer
 
 from dancing import InputError
-from dancing.formats.text import shown, whole_number
-from dancing.model import limits
-from dancing.planning.plan import KERNELS, SOLVERS
+from dancing.puzzles.kit import shown, whole_number
+from dancing.runtime import clock
+
+KERNELS = "plain", "links", "bitset", "sweep", "cadical", "highs"
+PAPERS = "a4", "letter"
+MOST_WORKERS = 1024
+NO_TIME = 1e-9  # left of a --timeout that has run out
 
 # The groups on a page of help.
 PROBLEM = "The problem"
@@ -64,9 +69,7 @@ class Options:
     distinct: Annotated[
         bool, option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
     ] = False
-    best: Annotated[int | None, option(_COMPUTE, "--best K", "Find the K cheapest solutions.")] = (
-        None
-    )
+    best: Annotated[int | None, option(_COMPUTE, "--best K", "Find the K cheapest.")] = None
     sample: Annotated[
         int | None, option(_COMPUTE, "--sample N", "Draw N solutions uniformly at random.")
     ] = None
@@ -104,7 +107,7 @@ class Options:
     ] = None
     kernel: Annotated[
         str | None,
-        option(_SEARCH, "--kernel NAME", f"Force one of {', '.join(KERNELS + SOLVERS)}."),
+        option(_SEARCH, "--kernel NAME", f"Force one of {', '.join(KERNELS)}."),
     ] = None
     exhaustive: Annotated[
         bool, option(_SEARCH, "--exhaustive", "Visit every solution: no merging, no symmetry.")
@@ -136,8 +139,8 @@ class Options:
         if self.jobs == "auto":
             return "auto"
         number = whole_number(self.jobs)
-        if number is None or not 0 <= number <= limits.WORKERS:
-            wanted = f"a number of workers from 0 to {limits.WORKERS:,}, or auto"
+        if number is None or not 0 <= number <= MOST_WORKERS:
+            wanted = f"a number of workers from 0 to {MOST_WORKERS:,}, or auto"
             raise InputError(f"-j needs {wanted}, not {shown(self.jobs)}")
         return number or None
 
@@ -153,6 +156,11 @@ class Options:
         if not size or (amount := int(float(size[1]) * _UNITS[size[2] or ""])) < _UNITS["K"]:
             raise InputError(f"--memory needs a size such as 500M or 4G, not {shown(self.memory)}")
         return amount
+
+    def countdown(self) -> Callable[[], float | None]:
+        """A function that gives what is left of --timeout, counted from now."""
+        deadline = self.timeout and clock.now() + self.timeout
+        return lambda: deadline and max(deadline - clock.now(), NO_TIME)
 
     def source(self) -> str:
         """The file, or else "-" if something is piped in: for a command that needs an input."""
@@ -182,19 +190,13 @@ class Options:
                 raise InputError(f"{_FLAGS[name]} needs a number from {least} up, not {value}")
         if self.timeout is not None and not 0 < self.timeout < math.inf:
             raise InputError(f"--timeout needs a number of seconds above 0, not {self.timeout:g}")
-        if self.paper is not None:
-            self._check_paper(self.paper)
-        if self.kernel is not None and self.kernel not in KERNELS + SOLVERS:
-            raise InputError(
-                f"--kernel needs one of {', '.join(KERNELS + SOLVERS)}, not {shown(self.kernel)}"
-            )
-
-    def _check_paper(self, paper: str) -> None:
-        from dancing.puzzles.kit.sheets import PAPERS
-
-        if paper.lower() not in PAPERS:
-            raise InputError(f"--paper needs {' or '.join(PAPERS)}, not {shown(paper)}")
-        if not self.drawing:
+        for name, choices in ("kernel", KERNELS), ("paper", PAPERS):
+            if self._given(name) and (value := getattr(self, name)).lower() not in choices:
+                *others, last = choices
+                raise InputError(
+                    f"--{name} needs {', '.join(others)} or {last}, not {shown(value)}"
+                )
+        if self.paper and not self.drawing:
             raise InputError("--paper needs --pdf or --svg")
 
     def _check_combination(self) -> None:

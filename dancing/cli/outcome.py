@@ -7,11 +7,10 @@ from typing import Any
 
 import typer
 
-from dancing import Error, Incomplete, Problem, Stats
+from dancing import Error, Hopeless, Incomplete, Problem, Stats
 from dancing.cli import streams
 from dancing.cli.options import Options
 from dancing.cli.report import Status, conclude, counted
-from dancing.model.incomplete import Hopeless
 
 Reason = Callable[[], str | None]  # why there is no solution, asked only when there is none
 
@@ -72,6 +71,15 @@ class Outcome:
         if options.checkpoint and not stats.complete:
             streams.note(f"The same command resumes from {options.checkpoint}")
         conclude(options, stats, problem, **self.more)
+        self.leave()
+
+    def note_stop(self, puzzles: int) -> None:
+        """Say so, if a series of puzzles has ended early."""
+        if self.status:
+            streams.note(f"{counted(puzzles, 'puzzle')} so far (partial: {self.stop})")
+
+    def leave(self) -> None:
+        """Exit, unless the status is 0."""
         if self.status:
             raise typer.Exit(self.status)
 

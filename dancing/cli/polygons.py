@@ -1,10 +1,11 @@
 """Hexagons and triangles on a terminal that has colour. Each cell is two lines high."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from dancing.puzzles.kit.picture import Cell, Layer, color
+from dancing.puzzles.kit import Cell
 
+Layer = Sequence[Sequence[Cell | None]]
 Span = tuple[str, str]  # text, and its style as rich spells it
 Paint = Callable[[Cell | None, int], Span]  # a cell's text, in so many columns
 
@@ -38,7 +39,7 @@ def _part(cell: Cell | None, lettered: bool) -> Cell | None:
 
 
 def _fill(cell: Cell) -> str:
-    return _EMPTY if cell.fill is None else color(cell.fill)
+    return cell.color or _EMPTY
 
 
 def _slope(left: Cell | None, right: Cell | None, rising: bool) -> Span:

@@ -1,23 +1,18 @@
-"""The line that shows a long search's progress on a terminal."""
-
-from __future__ import annotations
+"""The line on a terminal that shows how far a search is, or how many puzzles have been made."""
 
 import math
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from contextlib import contextmanager, suppress
 
 from dancing import Progress
 from dancing.cli import streams
 from dancing.cli.report import counted, duration, rounded
 
-if TYPE_CHECKING:
-    from rich.live import Live
-
 _QUIET_SECONDS = 1.0  # at the start, and after anything else is written to the terminal
-
+_BAR = 20
 
 SoFar = Callable[[Progress], str]  # what a search has found, in a few words
 
@@ -29,68 +24,58 @@ def found(progress: Progress) -> str:
 
 
 @contextmanager
-def display(so_far: SoFar = found) -> Iterator[Callable[[Progress], None] | None]:
+def display(so_far: SoFar) -> Iterator[Callable[[Progress], None] | None]:
     """The callback that draws the progress and asks the lookouts; None if neither is needed."""
-    if not sys.stderr.isatty():
-        yield _look_out if streams.lookouts else None
-        return
-    line = _Line(so_far)
-    streams.before_writing.append(line.erase)
+
+    def show(progress: Progress) -> None:
+        streams.look_out(answering=False)
+        if not progress.stats.complete:
+            put(_describe(progress, so_far))
+
+    with _line(_QUIET_SECONDS) as put:
+        yield show if sys.stderr.isatty() or streams.lookouts else None
+
+
+@contextmanager
+def counter() -> Iterator[Callable[[int, int], None]]:
+    """A function that takes how many puzzles are made, and of how many."""
+    with _line(0) as put:
+        yield lambda made, total: put(f"{made:,} of {counted(total, 'puzzle')}" if total else "")
+
+
+@contextmanager
+def _line(quiet: float) -> Iterator[Callable[[str], None]]:
+    """A function that rewrites the line, which goes whenever anything else is written."""
+    shown, due = "", time.monotonic() + quiet
+
+    def put(text: str) -> None:
+        nonlocal shown
+        if (shown or (text and time.monotonic() >= due)) and sys.stderr.isatty():
+            with suppress(OSError):  # a line that wraps cannot be rewritten
+                text = text[: (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1]
+            padded, shown = text.ljust(len(shown)), text
+            with suppress(OSError):  # the cursor stays at the left, for whoever writes next
+                print(f"{padded}\r", end="", file=sys.stderr, flush=True)
+
+    def erase() -> None:
+        nonlocal due
+        due = time.monotonic() + quiet
+        put("")
+
+    streams.before_writing.append(erase)
     try:
-        yield line.draw
+        yield put
     finally:
-        streams.before_writing.remove(line.erase)
-        line.erase()
-
-
-def _look_out(_: Progress) -> None:
-    streams.look_out(answering=False)
-
-
-class _Line:
-    def __init__(self, so_far: SoFar) -> None:
-        self._so_far = so_far
-        self._live: Live | None = None
-        self._due = time.monotonic() + _QUIET_SECONDS
-
-    def draw(self, progress: Progress) -> None:
-        _look_out(progress)
-        if time.monotonic() < self._due or progress.stats.complete:
-            return
-        from rich.console import Console
-        from rich.live import Live
-        from rich.progress_bar import ProgressBar
-        from rich.table import Table
-        from rich.text import Text
-
-        if self._live is None:
-            # No refreshing thread, since workers may be forked.
-            console = Console(file=sys.stderr)
-            self._live = Live(
-                console=console, auto_refresh=False, transient=True, redirect_stdout=False
-            )
-            self._live.start()
-        words = Text(_describe(progress, self._so_far), no_wrap=True, overflow="crop")
-        room = min(30, self._live.console.width - len(words) - 2)
-        row = Table.grid(padding=(0, 1))
-        has_bar = room > 4 and progress.seconds_left is not None
-        row.add_row(*[ProgressBar(1, progress.share, width=room)] * has_bar, words)
-        self._live.update(row, refresh=True)
-
-    def erase(self) -> None:
-        self._due = time.monotonic() + _QUIET_SECONDS
-        if self._live:
-            live, self._live = self._live, None
-            live.stop()
+        streams.before_writing.remove(erase)
+        erase()
 
 
 def _describe(progress: Progress, so_far: SoFar) -> str:
     """Without a sound estimate, the work that is done."""
-    stats, middle = (
-        progress.stats,
-        f"{so_far(progress)}  {rounded(progress.nodes_per_second)} nodes/s",
-    )
+    stats, pace = progress.stats, f"{rounded(progress.nodes_per_second)} nodes/s"
     if progress.seconds_left is None:
-        return f"{rounded(stats.nodes)} nodes in {duration(stats.seconds)}  {middle}"
-    percent = math.floor(progress.share * 1000) / 10
-    return f"{percent:4.1f}%  {middle}  {duration(progress.seconds_left)} left"
+        done = f"{rounded(stats.nodes)} nodes in {duration(stats.seconds)}"
+        return f"{done}  {so_far(progress)}  {pace}"
+    percent, bar = math.floor(progress.share * 1000) / 10, "=" * int(progress.share * _BAR)
+    left = f"{duration(progress.seconds_left)} left"
+    return f"{percent:4.1f}%  {left}  {so_far(progress)}  {pace}  [{bar:{_BAR}}]"

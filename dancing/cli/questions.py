@@ -3,20 +3,18 @@
 import json
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict
 from typing import Any
 
 import dancing
-from dancing import Problem, Progress
+from dancing import Observer, Problem, Progress
 from dancing.cli import progress, streams
-from dancing.cli.forms import Form
 from dancing.cli.options import Options
 from dancing.cli.outcome import Outcome
 from dancing.cli.printer import Printer
 from dancing.cli.report import Status, counted, matrix_size, rounded, time_unit
 from dancing.cli.spelling import spell_cost
-from dancing.search.progress import Observer
 
 # Text of this many options fits the cache, and is made twice as fast as a whole batch's.
 _PIECE_ENTRIES = 20_000
@@ -25,41 +23,42 @@ _LONG_SECONDS = 60  # an estimate of more might put a user off trying
 
 def selects(options: Options, problem: Problem) -> bool:
     """Whether the question is for certain solutions, which are then printed without -s."""
-    return bool(options.sample) or (problem._matrix.costs is not None and not options.count)
+    return bool(options.sample) or (problem.costs is not None and not options.count)
 
 
-def search(options: Options, form: Form, printer: Printer) -> Outcome:
+def search(options: Options, printer: Printer) -> Outcome:
     """Search, passing solutions to the printer."""
-    if selects(options, form.problem):
+    if selects(options, printer.form.problem):
         question = _sample if options.sample else _cheapest
     else:
         question = _list if printer.listing else _count
     outcome = Outcome()
     with outcome.noting_stops(), streams.watching_reader() if printer.printing else nullcontext():
-        question(options, form, printer, outcome)
+        question(options, printer, outcome)
     return outcome
 
 
-def _count(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
+def _count(options: Options, printer: Printer, outcome: Outcome) -> None:
     with keywords_for(options, outcome) as keywords:
-        dancing.count(form.problem, memory=options.memory_bytes, **_selection(options), **keywords)
+        keywords |= _selection(options)
+        dancing.count(printer.form.problem, memory=options.memory_bytes, **keywords)
 
 
-def _list(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
+def _list(options: Options, printer: Printer, outcome: Outcome) -> None:
     options.refuse("listing solutions, which merges nothing", "memory")
-    output, selection, listed = printer.destination(form), _selection(options), 0
+    problem, selection, listed = printer.form.problem, _selection(options), 0
     try:
         with (
             keywords_for(options, outcome) as keywords,
-            dancing.solutions(form.problem, output=output, **selection, **keywords) as found,
+            dancing.solutions(problem, output=printer.output, **selection, **keywords) as found,
         ):
-            while len(batch := found._batches.offer()):
+            while len(batch := found.peek()):
                 rows = 1 + _PIECE_ENTRIES // max(batch.shape[1], 1)
                 for first in range(0, len(batch), rows):
-                    text = printer.spell(form, piece := batch[first : first + rows])
+                    text = printer.spell(piece := batch[first : first + rows])
                     with streams.undisturbed():
                         printer.emit(text)
-                        found._batches.take(len(piece))
+                        found.skip(len(piece))
                         listed += len(piece)
     finally:
         if options.checkpoint and printer.printing and outcome.stats.solutions > listed:
@@ -67,7 +66,7 @@ def _list(options: Options, form: Form, printer: Printer, outcome: Outcome) -> N
             streams.note(f"Not printed again: {earlier} from earlier runs")
 
 
-def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
+def _cheapest(options: Options, printer: Printer, outcome: Outcome) -> None:
     """Find the cheapest solutions; if stopped early, the best so far and a bound."""
     options.refuse("a search for the cheapest (--count ignores costs)", "limit", "memory")
 
@@ -78,7 +77,7 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
     stop = None
     with keywords_for(options, outcome, so_far) as keywords:
         try:
-            best = dancing.cheapest(form.problem, options.best or 1, **keywords)
+            best = dancing.cheapest(printer.form.problem, options.best or 1, **keywords)
         except dancing.Incomplete as error:
             outcome.status, stop = Status.TIMED_OUT, error
         except KeyboardInterrupt:
@@ -88,7 +87,7 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
     costs = [spell_cost(solution.cost) for solution in best]
     if stop:
         outcome.more["bound"] = stop.bound
-        form.cost_remark = " (unproved)"
+        printer.form.cost_remark = " (unproved)"
         found = f"best cost so far {costs[0]}" if best else "no solution so far"
         floor = "" if stop.bound is None else f"; lower bound {spell_cost(stop.bound)}"
         outcome.headline = f"{found} (unproved: {outcome.stop}{floor})"
@@ -96,20 +95,20 @@ def _cheapest(options: Options, form: Form, printer: Printer, outcome: Outcome) 
         others = f" ({counted(len(best), 'solution')}, up to {costs[-1]})" * (len(best) > 1)
         outcome.headline = f"cheapest cost {costs[0]}{others}"
     if best or not stop:
-        printer.take_all(form, best)
+        printer.take_all(best)
 
 
-def _sample(options: Options, form: Form, printer: Printer, outcome: Outcome) -> None:
+def _sample(options: Options, printer: Printer, outcome: Outcome) -> None:
     outcome.more["drawn"] = 0
     with outcome.noting_stops(), keywords_for(options, outcome) as keywords:
-        size, memory = options.sample or 0, options.memory_bytes
-        drawn = dancing.sample(form.problem, size, seed=options.seed, memory=memory, **keywords)
+        keywords |= {"seed": options.seed, "memory": options.memory_bytes}
+        drawn = dancing.sample(printer.form.problem, options.sample or 0, **keywords)
     if outcome.status:
         outcome.headline = f"nothing drawn (partial: {outcome.stop})"
     elif drawn:
         outcome.more["drawn"] = len(drawn)
         outcome.headline = f"{len(drawn)} drawn from {counted(outcome.stats.solutions, 'solution')}"
-        printer.take_all(form, drawn)
+        printer.take_all(drawn)
 
 
 def estimate(options: Options, problem: Problem) -> None:
@@ -133,7 +132,7 @@ def estimate(options: Options, problem: Problem) -> None:
                 streams.write(f"too many {name} to estimate\n")
             else:
                 streams.write(f"about {rounded(value)} {name} (+/- {rounded(error)})\n")
-    if problem._matrix.costs is not None:
+    if problem.costs is not None:
         streams.note("This is for visiting every solution, not for finding the cheapest")
     elif guess.seconds > _LONG_SECONDS:
         streams.note("This is for visiting every solution; a count, or finding one, may be quick")
@@ -153,15 +152,18 @@ def keywords_for(
     """Those that the verbs share, with cluster and display open. The totals go to `outcome`."""
     names = "workers", "depth", "kernel", "timeout", "checkpoint"
     keywords = {name: value for name in names if (value := getattr(options, name)) is not None}
-    with ExitStack() as stack:
-        if options.scheduler is not None:
-            from dancing.cli.cluster import dask_executor
-
-            keywords["executor"] = stack.enter_context(
-                dask_executor(options.scheduler, options.timeout)
-            )
-        observer = keywords["progress"] = Observer(stack.enter_context(progress.display(so_far)))
+    with cluster(options) as executor, progress.display(so_far) as show:
+        observer = Observer(show)
         try:
-            yield keywords
+            yield keywords | {"executor": executor, "progress": observer}
         finally:
             outcome.stats = observer.stats()
+
+
+def cluster(options: Options) -> AbstractContextManager[Any]:
+    """The executor that --scheduler names, or None."""
+    if options.scheduler is None:
+        return nullcontext()
+    from dancing.cli.cluster import dask_executor
+
+    return dask_executor(options.scheduler, options.timeout)

@@ -25,11 +25,17 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def differences(*grids: list[list[int]]) -> list[tuple[int, int]]:
+    """The cells in which some solutions differ."""
+    rows = enumerate(zip(*each, strict=True) for each in zip(*grids, strict=True))
+    return [(r, c) for r, row in rows for c, digits in enumerate(row) if len({*digits}) > 1]
+
+
 def matrix_size(problem: Problem) -> str:
     secondary = f" ({len(problem.secondary)} secondary)" if problem.secondary else ""
     return (
-        f"{counted(problem._matrix.item_count, 'item')}{secondary}, "
-        f"{counted(problem.option_count, 'option')}, {len(problem._matrix.items)} entries"
+        f"{counted(len(problem.primary) + len(problem.secondary), 'item')}{secondary}, "
+        f"{counted(problem.option_count, 'option')}, {problem.entry_count} entries"
     )
 
 

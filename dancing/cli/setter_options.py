@@ -2,14 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from dancing import InputError
 from dancing.cli.options import Options, option
-from dancing.formats.text import shown
+from dancing.puzzles.kit import shown
 
 _SETTING = "Setting puzzles"
-_WITH_GENERATE = "generate difficulty seed jobs timeout json svg pdf paper answers unsolved"
+_WITH_GENERATE = (
+    "generate difficulty seed jobs scheduler timeout json svg pdf paper answers unsolved"
+)
 _WITH_UNSOLVED = "file unsolved svg pdf paper answers timeout"
 
 
@@ -29,10 +31,8 @@ class SetterOptions(Options):
     ] = None
 
     @property
-    def wishes(self) -> dict[str, Any]:
-        """The keywords that every `generate` takes."""
-        names = ("difficulty", "seed", "workers", "timeout")
-        return {name: getattr(self, name) for name in names}
+    def setting(self) -> bool:
+        return bool(self.generate or self.unsolved)
 
     @property
     def drawing(self) -> bool:
@@ -50,6 +50,8 @@ class SetterOptions(Options):
             if self.generate < 1:
                 raise InputError(f"--generate needs a number from 1 up, not {self.generate}")
             self.allow_only("--generate", *_WITH_GENERATE.split())
+            if self.scheduler is not None:
+                self.refuse("--scheduler", "jobs")
         elif self.unsolved:
             self.allow_only("--unsolved", *_WITH_UNSOLVED.split())
             if self.svg is None and self.pdf is None:

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dancing import Problem
-from dancing.model.costs import Cost
-from dancing.model.matrix import Ints
 
+Batch = NDArray[np.int32]  # a row of options for each solution
 Strings = NDArray[Any]  # of str objects, a row for each solution
 
 
@@ -23,7 +22,7 @@ class Phrases:
         self._known = np.zeros(problem.option_count, dtype=np.bool_)
         self._inner, self._last = np.empty((2, problem.option_count), dtype=object)
 
-    def of(self, batch: Ints) -> Strings:
+    def of(self, batch: Batch) -> Strings:
         for option in set(batch[~self._known[batch]].tolist()):
             self._last[option] = phrase = self._phrase(option)
             self._inner[option] = phrase + self._between
@@ -33,7 +32,7 @@ class Phrases:
         return phrases
 
 
-def weave(batch: Ints, *parts: str | Phrases | list[str]) -> str:
+def weave(batch: Batch, *parts: str | Phrases | list[str]) -> str:
     """For each solution in turn, these parts: a constant, its options' phrases, or its own text."""
     columns = [
         part.of(batch)
@@ -44,8 +43,8 @@ def weave(batch: Ints, *parts: str | Phrases | list[str]) -> str:
     return "".join(np.hstack(columns).ravel().tolist())
 
 
-def spell_cost(cost: Cost) -> str:
-    return f"{Decimal(str(cost)):f}"
+def spell_cost(cost: float | Decimal) -> str:
+    return str(cost) if isinstance(cost, int) else f"{Decimal(str(cost)).normalize():f}"
 
 
 def spell_option(problem: Problem, number: int) -> str:

@@ -101,6 +101,11 @@ def note(line: str) -> None:
         _silence(sys.stderr)
 
 
+def narrator(json: bool) -> Callable[[str], None]:
+    """What writes a line of reasoning: to standard output, unless that is for JSON."""
+    return note if json else lambda line: write(f"{line}\n")
+
+
 def table(**rows: object) -> None:
     """Write names and their values to standard error, but for empty ones."""
     for name, value in rows.items():

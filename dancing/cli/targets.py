@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dancing import InputError
-from dancing.formats.text import shown
+from dancing.puzzles.kit import shown
 from dancing.runtime import files
 
 

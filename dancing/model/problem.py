@@ -5,9 +5,11 @@ from __future__ import annotations
 import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dancing.model.arguments import listed
 from dancing.model.costs import Cost, Unit
@@ -104,6 +106,25 @@ class Problem:
     def option_count(self) -> int:
         """How many options there are, those ruled out included."""
         return self._matrix.option_count
+
+    @property
+    def entry_count(self) -> int:
+        """How many 1s the matrix has."""
+        return len(self._matrix.items)
+
+    @cached_property
+    def costs(self) -> NDArray[Any] | None:
+        """The cost of each option, in an array that is read-only; or None if there are none."""
+        if (units := self._matrix.costs) is None:
+            return None
+        if self._unit.places:
+            different, places = np.unique(units, return_inverse=True)
+            units = np.array([*map(self._unit.cost, different.tolist())], object)[places]
+        return np.broadcast_to(units, units.shape)
+
+    def without_costs(self) -> Problem:
+        """A new problem with no costs, so that `with_all_symmetries` need not keep them."""
+        return replace(self, _matrix=replace(self._matrix, costs=None))
 
     def option(self, number: int) -> Option:
         """The option with this number, counted from 0."""

@@ -44,6 +44,12 @@ def dependent(output: Path) -> Path | None:
     return None
 
 
+def stray_signpost(output: Path) -> Path | None:
+    """The output's signpost, if the checkpoint that it points to has been moved or deleted."""
+    saved = _signposted(output)
+    return _signpost(output) if saved and not saved.exists() else None
+
+
 def put_signpost(output: Path, saved: Path) -> None:
     """Point from an output to its checkpoint, if that lies in another folder."""
     if saved.parent != output.parent:
@@ -61,11 +67,16 @@ def _signpost(output: Path) -> Path:
     return Path(f"{output}.dancing-signpost")
 
 
+def _signposted(output: Path) -> Path | None:
+    with suppress(OSError):
+        return Path(os.fsdecode(_signpost(output).read_bytes().removeprefix(_SIGNPOST)))
+    return None
+
+
 def _candidates(output: Path) -> Iterator[tuple[Path, tuple[str, ...]]]:
     """Files that may be the checkpoint, each with the names by which it may know the output."""
-    with suppress(OSError):
-        path = _signpost(output).read_bytes().removeprefix(_SIGNPOST)
-        yield Path(os.fsdecode(path)), (output.name,)
+    if saved := _signposted(output):
+        yield saved, (output.name,)
     for folder, names in (output.parent, (output.name, "")), (Path(), ("",)):
         with suppress(OSError):
             yield from ((file, names) for file in folder.iterdir())

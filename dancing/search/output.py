@@ -18,40 +18,48 @@ from dancing.runtime import files
 from dancing.search import dependents
 from dancing.search.dependents import Mark
 
-HEAD_BYTES = 1 << 21  # of an old file, by which to judge it: more than the largest board
+_OPENING = '{"options": ['
 
 
-def is_json_listing(head: bytes) -> bool:
-    return head.startswith(b'{"options": [')
+def _is_json_listing(path: Path) -> bool:
+    return files.head(path, len(_OPENING)) == _OPENING.encode()
 
 
 def _json_lines(batch: Ints, _: int) -> bytes:
-    line = '{"options": [' + ", ".join(["%d"] * batch.shape[1]) + "]}\n"
+    line = _OPENING + ", ".join(["%d"] * batch.shape[1]) + "]}\n"
     return (line * len(batch) % tuple(batch.ravel().tolist())).encode()
 
 
 @dataclass(frozen=True)
 class Destination:
-    """A path, with a way to write solutions to it. A resumed search must use the same `style`."""
+    """An `output` in a format of the caller's own.
+
+    Attributes:
+        style: The format's name. A resumed search must use the same.
+        render: Makes the bytes of a batch, given how many solutions came before it.
+        is_listing: Whether a file that is there already holds solutions, and so may be replaced.
+    """
 
     path: Path
-    style: str = "options"
-    render: Callable[[Ints, int], bytes] = _json_lines  # given the number of solutions before it
-    is_listing: Callable[[bytes], bool] = is_json_listing  # given the head of an old file
-
-    @staticmethod
-    def of(file: str | os.PathLike[str]) -> Destination:
-        return file if isinstance(file, Destination) else Destination(Path(file))
+    style: str
+    render: Callable[[Ints, int], bytes]
+    is_listing: Callable[[Path], bool]
 
     def require_replaceable(self) -> None:
-        if not (head := files.head(self.path, HEAD_BYTES)):
+        """Refuse a file that is no listing, or that an unfinished checkpoint needs."""
+        if not files.head(self.path):
             return
-        if saved := dependents.dependent(Path(os.path.realpath(self.path))):
+        if saved := dependents.dependent(real := Path(os.path.realpath(self.path))):
             raise InputError(
                 f"{self.path} belongs to the unfinished checkpoint {saved}: "
                 "resume that, or delete it, or choose another output"
             )
-        if not self.is_listing(head):
+        if signpost := dependents.stray_signpost(real):
+            raise InputError(
+                f"{self.path} belongs to an unfinished checkpoint that is no longer where it was: "
+                f"resume that, or delete {signpost}, or choose another output"
+            )
+        if not self.is_listing(self.path):
             raise InputError(
                 f"the output would overwrite {self.path}, which is not a listing of solutions "
                 "like these: give the name of a new file"
@@ -61,6 +69,13 @@ class Destination:
         return str(self.path)
 
     __str__ = __fspath__
+
+
+def destination(file: str | os.PathLike[str]) -> Destination:
+    """A bare path gets JSON Lines."""
+    if isinstance(file, Destination):
+        return file
+    return Destination(Path(file), "options", _json_lines, _is_json_listing)
 
 
 class Output:

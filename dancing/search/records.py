@@ -16,7 +16,7 @@ from dancing.model.stats import Stats
 from dancing.runtime import clock, files, signals
 from dancing.search import checkpoint, migrations
 from dancing.search.dependents import Mark
-from dancing.search.output import Destination, Output
+from dancing.search.output import Output, destination
 from dancing.search.questions import Question
 from dancing.search.settings import Settings
 
@@ -35,7 +35,7 @@ class Records:
     def __init__(self, question: Question, settings: Settings) -> None:
         self._question = question
         self._checkpoint = settings.checkpoint
-        self._destination = None if settings.output is None else Destination.of(settings.output)
+        self._destination = None if settings.output is None else destination(settings.output)
         self._output: Output | None = None
         self._files = ExitStack()
         self._began, self._due = 0.0, math.inf  # never, unless there is something to save

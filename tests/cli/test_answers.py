@@ -158,7 +158,7 @@ def test_a_sheet_holds_every_solution(tmp_path):
 
 
 def test_a_full_sheet_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr("dancing.cli.printer._SHEET_CELLS", 100)
+    monkeypatch.setattr("dancing.cli.sheet._MOST_CELLS", 100)
     result = run("queens --svg", tmp_path / "a.svg")
     assert (result.out, "only the first 2" in result.err) == ("92 solutions\n", True)
 

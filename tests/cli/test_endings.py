@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -115,7 +116,7 @@ def test_a_full_disk_is_one_line(flags):
 
 
 @posix
-def test_a_terminal_shows_progress_and_gets_its_cursor_back():
+def test_a_terminal_shows_progress_and_erases_it():
     ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "100"}
     with running("queens -n 24 --timeout 60", stderr=theirs, env=environment) as process:
@@ -125,7 +126,7 @@ def test_a_terminal_shows_progress_and_gets_its_cursor_back():
             shown += os.read(ours, 4096)
         process.terminate()
         assert "partial" in process.stdout.read()
-        while b"\x1b[?25h" not in shown:
+        while not re.search(rb"\r +\r", shown):
             shown += os.read(ours, 4096)
     os.close(ours)
 

@@ -2,6 +2,9 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
@@ -108,3 +111,17 @@ def test_generating_counts_on_a_terminal_alone(monkeypatch):
     shown = run("sudoku --generate 2 -n 4").err.split("\r")
     assert [line for line in shown if line.strip()] == [f"{k} of 2 puzzles" for k in range(3)]
     assert shown[-2:] == [" " * 14, ""]
+
+
+def test_an_interrupted_book_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr("dancing.puzzles.book.make", Mock(side_effect=KeyboardInterrupt))
+    assert run("book any.toml --pdf", tmp_path / "a.pdf") == (130, "", "dancing: interrupted\n")
+
+
+def test_a_cluster_generates_the_same_puzzles(monkeypatch):
+    with ThreadPoolExecutor(2) as pool:
+        monkeypatch.setattr(pool, "submit", Mock(wraps=pool.submit))
+        monkeypatch.setattr("dancing.cli.cluster.dask_executor", lambda *_: nullcontext(pool))
+        line = "logic --generate 3 -n 3 --seed 1"
+        assert run(f"{line} --scheduler ours") == run(line)
+        assert pool.submit.called

@@ -44,6 +44,26 @@ def test_no_puzzle_is_lost_to_a_flag_taken_for_a_switch(line):
 
 
 @pytest.mark.parametrize(
+    ("line", "content"),
+    [
+        ("pentominoes -n 3", "X X X X\n" * 3),
+        ("tiling --board 3x4 --pieces dominoes", "X X X X\n" * 3),
+        ("tiling --board 2x2 --pieces dominoes", "A A\nA A\n\nB B B\n  B\n"),
+        ("tiling --board 2x3 --pieces I2:2 --gaps", "A A .\n. . .\n"),
+        ("queens 4", "A B\nA B\nB A\n"),
+        ("solve problem.dlx", "1: wash the car\n2: shop\n"),
+        ("logic grid.gr", "name qty\nmilk 2\n"),
+    ],
+)
+def test_nor_is_a_file_that_looks_like_the_solutions_of_another_puzzle(line, content):
+    Path("problem.dlx").write_text("a b\na\nb\n")
+    Path("grid.gr").write_text("1 2\nx y\n%%\n")
+    Path("mine").write_text(content)
+    assert "not a listing" in run(line, "--output", "mine").refusal
+    assert Path("mine").read_text() == content
+
+
+@pytest.mark.parametrize(
     "line", ["--svg sheet.pdf", "--svg a.PNG", "--export a.dlx.gz", "--output a.svg"]
 )
 def test_a_name_that_promises_another_format_is_refused(line):
@@ -68,6 +88,9 @@ def test_a_name_that_promises_another_format_is_refused(line):
                 "tiling --board 2x2x2 --pieces dominoes",
                 "tiling --board 6x6 --pieces hexiamonds --limit 1",
                 "tiling --board parallelogram-2x3 --pieces dihexes",
+                "tiling --board 2x3 --pieces I2:2 --gaps",
+                "tiling --board 1x3 --pieces I2 --gaps --spare",
+                "tiling --board 1x3 --pieces I3",
                 "sudoku -n 4",
                 "sudoku -n 12 --limit 1",
                 "kakuro",
@@ -130,6 +153,16 @@ def test_an_output_is_kept_until_its_checkpoint_is_finished(saved, other):
     assert len(set(Path("found").read_text().strip().split("\n\n"))) == 92
     assert not list(Path().glob("*.dancing-*"))
     assert run(f"queens --output found {other}").status == 0
+
+
+def test_so_is_that_of_a_checkpoint_that_has_been_moved():
+    Path("far").mkdir()
+    run("queens --limit 10 --output found --checkpoint far/saved")
+    Path("far").rename("further")
+    assert "delete" in run("queens --output found").refusal
+    run("queens --output found --checkpoint further/saved")
+    assert len(set(Path("found").read_text().strip().split("\n\n"))) == 92
+    assert run("queens --output found").status == 0
 
 
 def test_so_is_that_of_a_release_until_its_checkpoint_is_deleted():

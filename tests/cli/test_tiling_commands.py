@@ -118,7 +118,7 @@ def test_a_board_file_is_never_overwritten(tmp_path):
     [
         ("pentominoes -n 7", None, "from 3 to 6"),
         ("pentominoes -n 3 --board 3x20", None, "not both"),
-        ("pentominoes --board 6by10", None, "a box such as 6x10"),
+        ("pentominoes --board 6by10", None, "a board such as 6x10"),
         ("pentominoes --board 99999x99999", None, "limit"),
         ("pentominoes -f missing.txt", None, "no such file"),
         ("pentominoes -", "........\n" * 7, "8 rows, but found 7"),
@@ -256,3 +256,20 @@ def test_a_mismatch_of_areas_needs_no_matrix(flags):
     result = run(f"tiling --board 200x200 --pieces hexominoes {flags}")  # which is past the limit
     assert result.status == 0
     assert "the pieces cover 210 cells" in result.err or flags == "--estimate"
+
+
+def test_a_pipe_that_nothing_names_is_refused():
+    line, position = "tiling --board 2x3 --pieces dominoes", "A A .\n. . .\n"
+    assert "--laid -" in run(line, stdin=position).refusal
+    assert run(f"{line} --laid -", stdin=position).out == "1 solution\n"
+
+
+def test_a_doubt_about_a_board_names_only_flags_that_pentominoes_has():
+    assert "--marks" not in run("pentominoes --board -", stdin="xxxx\nxoox\nxxxx").refusal
+
+
+def test_solids_past_the_room_for_views_are_drawn_as_layers(tmp_path, monkeypatch):
+    monkeypatch.setattr("dancing.cli.sheet._MOST_CUBES", 20)
+    run("tiling --board 2x2x2 --pieces dominoes --svg", tmp_path / "a.svg")
+    drawn = (tmp_path / "a.svg").read_text()
+    assert (drawn.count('"board"'), drawn.count('"view"')) == (9, 2 * 3)

@@ -1,3 +1,5 @@
+import math
+from itertools import starmap
 from xml.etree import ElementTree
 
 import pytest
@@ -5,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dancing
+from dancing.puzzles.kit.boards import board
 from dancing.puzzles.kit.marks import Label, paragraph, stacked
-from dancing.puzzles.kit.picture import Cell, Picture, borders, color
+from dancing.puzzles.kit.picture import Cell, Picture
 from dancing.puzzles.kit.sheets import Flow, sheet
 from dancing.puzzles.kit.solids import views
 from dancing.puzzles.kit.svg import document, measure
@@ -33,8 +36,9 @@ def test_any_text_gives_well_formed_xml(text):
 
 def test_heavy_lines_part_regions_and_surround_holes():
     a, b = Cell(region="a"), Cell(region="b")
-    weights = [border.weight for border in borders([[a, a], [b, None]], ruled=True)]
-    assert (weights.count("heavy"), weights.count("light")) == (6 + 4 - 1, 1)
+    (layer,) = board(Picture([[[a, a], [b, None]]], ruled=True), measure).marks
+    lengths = [sum(starmap(math.dist, lines.segments)) / 32 for lines in layer.drawing.marks]
+    assert lengths == [1, 6 + 4 - 1]  # light, and heavy
 
 
 def test_a_sheet_gives_each_board_a_place_of_its_own():
@@ -46,7 +50,7 @@ def test_a_sheet_gives_each_board_a_place_of_its_own():
 
 
 def test_the_palette_has_16_colours():
-    assert len({color(k) for k in range(100)}) == 16
+    assert len({Cell(fill=k).color for k in range(100)}) == 16
 
 
 @given(st.text("ab W", max_size=60), st.integers(1, 20))

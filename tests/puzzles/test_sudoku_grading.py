@@ -2,12 +2,12 @@
 
 import random
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
 import dancing
 from dancing import InputError
-from dancing.cli.commands.sudoku_list import Report
 from dancing.puzzles import sudoku
 from dancing.puzzles.sudoku import Cage, Sudoku, grading
 from tests.cli.running import run
@@ -142,8 +142,8 @@ def test_the_steps_come_before_the_grade():
 
 
 def test_grading_can_be_stopped_between_steps(monkeypatch):
-    times = iter([9.0] * 5)
-    monkeypatch.setattr(Report, "time_left", lambda _: next(times, 0))
+    times = SimpleNamespace(monotonic=iter([0, 1, 2, 3, 4, 10]).__next__)
+    monkeypatch.setattr("dancing.puzzles.sudoku.puzzle.time", times)
     result = run("sudoku --grade -v --timeout 9", LIST)
     assert (result.status, len(result.out.splitlines())) == (3, 5)
 

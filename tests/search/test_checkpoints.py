@@ -54,9 +54,20 @@ def test_the_files_beside_a_checkpoint_are_left_alone(checkpoint, suffix):
 
 def test_a_batch_that_is_cut_short_is_offered_again(checkpoint):
     with dancing.solutions(SIX, checkpoint=checkpoint) as found:
-        offered = found._batches.offer()
+        offered = found.peek()
     assert (len(offered), found.stats.solutions) == (1, 0)
     assert listed(SIX, checkpoint=checkpoint) == listed(SIX)
+
+
+def test_peeking_and_iterating_hand_out_each_solution_once():
+    with dancing.solutions(queens(8)) as found:
+        seen = [next(found).options]
+        while len(rows := found.peek()):
+            with pytest.raises(dancing.InputError, match="cannot skip"):
+                found.skip(len(rows) + 1)
+            found.skip(half := len(rows) // 2)
+            seen += [*map(tuple, rows[:half].tolist()), next(found).options]
+    assert len(seen) == len(set(seen)) == found.stats.solutions == 92
 
 
 def test_a_count_goes_on_after_each_timeout(checkpoint, ticking):

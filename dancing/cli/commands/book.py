@@ -3,11 +3,9 @@
 from dataclasses import fields
 
 from dancing import InputError
-from dancing.cli import streams
+from dancing.cli import progress, sheet, streams
 from dancing.cli.command import command
-from dancing.cli.counter import counter
 from dancing.cli.options import Options
-from dancing.cli.printer import save_picture
 from dancing.cli.report import counted
 
 
@@ -34,15 +32,11 @@ def book(options: Options) -> None:
     file = "mine.txt"       # in place of count; relative to the recipe
     ```
     """
-    from dancing.puzzles.book import filling, pages, recipe
-    from dancing.puzzles.kit import pdf
+    from dancing.puzzles.book import make
 
     if options.pdf is None:
         raise InputError("name the book: dancing book RECIPE.toml --pdf FILE")
-    wished = recipe.read(options.source())
-    with counter() as show:
-        filled = filling.fill(wished, options.workers, show)
-        leaves = pages.pages(wished, filled, options.paper or wished.paper)
-        save_picture(options.pdf, pdf.document(leaves, wished.title))
-    puzzles = counted(sum(map(len, filled)), "puzzle")
-    streams.note(f"{options.pdf}: {puzzles} on {len(leaves)} pages")
+    with progress.counter() as show:
+        made = make(options.source(), paper=options.paper, workers=options.workers, progress=show)
+    sheet.save(options.pdf, made.pdf)
+    streams.note(f"{options.pdf}: {counted(made.puzzles, 'puzzle')} on {made.pages} pages")

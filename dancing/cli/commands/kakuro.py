@@ -1,6 +1,7 @@
 """`dancing kakuro`."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Annotated
 
@@ -10,7 +11,8 @@ from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.commands.kakuro_create import create_board
 from dancing.cli.conflict import clash_reason
-from dancing.cli.options import Options
+from dancing.cli.forms import BoardForm
+from dancing.cli.listings import every
 from dancing.cli.outcome import Reason
 from dancing.cli.report import counted, matrix_size
 from dancing.cli.setter_options import SetterOptions, sides
@@ -26,17 +28,15 @@ from dancing.puzzles.kit import cell_name
 )
 def kakuro(
     options: SetterOptions,
-    size: Annotated[
-        str | None, own("-n", "--size", metavar="SIZE", help="For --generate: 10, or 10x12.")
-    ] = None,
+    size: Annotated[str | None, own("-n --size SIZE", "For --generate: 10, or 10x12.")] = None,
     verbose: Annotated[
-        bool, own("-v", "--verbose", help="Show what each stage of propagation removes.")
+        bool, own("-v --verbose", "Show what each stage of propagation removes.")
     ] = False,
     no_propagation: Annotated[
-        bool, own("--no-propagation", help="Leave the whole board to the search, -p or --export.")
+        bool, own("--no-propagation", "Leave the whole board to the search, -p or --export.")
     ] = False,
     create: Annotated[
-        str | None, own("--create", metavar="FILE", help="Type a board in, and save it as CSV.")
+        str | None, own("--create FILE", "Type a board in, and save it as CSV.")
     ] = None,
 ) -> None:
     r"""Solve a kakuro: digits that differ within each run, and add up to its clue.
@@ -46,7 +46,7 @@ def kakuro(
     built-in example is solved.
     """
     options.need_generate(size=size)
-    setting = options.generate or options.unsolved
+    setting = options.setting
     if (verbose or no_propagation) and (setting or create is not None):
         flag = "-v" if verbose else "--no-propagation"
         raise InputError(f"{flag} does not go with {'setting puzzles' if setting else '--create'}")
@@ -55,7 +55,10 @@ def kakuro(
         create_board(create)
         return
     if setting:
-        _set(options, size)
+        from dancing.cli.setting import set_puzzles
+        from dancing.puzzles.kakuro import generate
+
+        set_puzzles(options, "Kakuro", partial(generate, size=sides(size or "10")), read_each)
         return
     if options.file is None and piped.look(wait=True) is not piped.Input.READY:
         streams.note("This is the built-in example: give a FILE, or pipe one in")
@@ -63,7 +66,7 @@ def kakuro(
     else:
         puzzles = list(read_each(options.source(), propagate=not no_propagation))
     if len(puzzles) > 1:
-        from dancing.cli.several import answer_each
+        from dancing.cli.lists import answer_each
 
         if verbose:
             raise InputError("-v explains one board, but the file has more")
@@ -72,24 +75,17 @@ def kakuro(
     (puzzle,) = puzzles
     if verbose:
         streams.note("\n".join(_account(puzzle)))
-    answer(options, puzzle.problem, puzzle.decode, posed=True, reason=_reason(options, puzzle))
+    form = BoardForm(puzzle.problem, puzzle.decode, _is_full)
+    answer(options, form, posed=True, reason=_reason(puzzle, options.timeout))
 
 
-def _reason(options: Options, puzzle: Kakuro) -> Reason:
-    return clash_reason(options, puzzle.clashing_clues, "clue", explain=puzzle.explain)
+def _reason(puzzle: Kakuro, timeout: float | None) -> Reason:
+    return clash_reason(timeout, puzzle.clashing_clues, "clue", explain=puzzle.explain)
 
 
-def _set(options: SetterOptions, size: str | None) -> None:
-    from dancing.cli.setting import Kind, set_puzzles
-    from dancing.puzzles.kakuro.setting import difficulty_of, generate
-
-    kind = Kind("Kakuro", difficulty_of)
-    if options.generate:
-        set_puzzles(
-            options, kind, generate(options.generate, sides(size or "10"), **options.wishes)
-        )
-    else:
-        set_puzzles(options, kind, read_each(options.source()))
+def _is_full(lines: list[str]) -> bool:
+    cells = " ".join(lines).split()
+    return every(r"-|[1-9]|[0-9]*\\[0-9]*", cells) and any("\\" in cell for cell in cells)
 
 
 def _account(puzzle: Kakuro) -> Iterator[str]:

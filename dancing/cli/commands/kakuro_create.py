@@ -6,10 +6,10 @@ from pathlib import Path
 
 import dancing
 from dancing import InputError
-from dancing.cli import forms, streams, targets
-from dancing.puzzles.kakuro import Kakuro, read_each
-from dancing.puzzles.kakuro.draft import Draft
-from dancing.puzzles.kakuro.drawing import as_csv
+from dancing.cli import streams, targets
+from dancing.cli.forms import Screen
+from dancing.cli.report import differences
+from dancing.puzzles.kakuro import Draft, Kakuro, read_each
 from dancing.puzzles.kit import cell_name, shown
 from dancing.runtime.files import head, replace
 
@@ -93,13 +93,13 @@ class _Dialogue:
                 _show(draft)
 
     def _save(self, draft: Draft, target: str) -> None:
-        content = as_csv(Kakuro(draft.rows).rows)
+        Kakuro(draft.rows)  # which refuses what could not be read back
         try:
             _check(target)
             question = f"{target} exists. Replace it? [y/N] "
             if head(Path(target)) and _ask(question).lower() not in ("y", "yes"):
                 return
-            replace(Path(target), content.encode())
+            replace(Path(target), draft.csv().encode())
         except InputError:
             raise
         except (OSError, ValueError) as error:
@@ -137,7 +137,7 @@ def _ask_size() -> Draft | None:
 def _show(draft: Draft) -> None:
     if not draft.rows:
         raise InputError("there is no row yet")
-    forms.show(draft)
+    streams.write(f"{Screen().text(draft)}\n")
     if draft.is_complete:
         streams.note(_verdict(draft))
 
@@ -157,5 +157,5 @@ def _verdict(draft: Draft) -> str:
     if len(found) == 1:
         return "It has a unique solution."
     one, two = (board.grid for board in found)
-    r, c = next((r, c) for r, c in puzzle.stages()[0].candidates if one[r][c] != two[r][c])
+    r, c = differences(one, two)[0]
     return f"The solution is not unique: {cell_name((r, c))} may be {one[r][c]} or {two[r][c]}."

@@ -1,20 +1,25 @@
 """`dancing logic`."""
 
-import re
+import time
 from functools import partial
+from itertools import islice
 from typing import Annotated
 
-from dancing import InputError
-from dancing.cli.answer import answer, answer_with
+from dancing import InputError, Stats
+from dancing.cli import streams
+from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.conflict import clash_reason
+from dancing.cli.forms import BoardForm, Screen, json_line
 from dancing.cli.options import Options
-from dancing.cli.outcome import Reason
+from dancing.cli.outcome import Outcome, Reason
 from dancing.cli.setter_options import SetterOptions, sides
+from dancing.cli.sheet import Sheet
 from dancing.puzzles.kit import shown
 from dancing.puzzles.logic import Logic, read_each
 
 _ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
+_WITH_BRUTE = "file count limit timeout solutions statistics json svg pdf paper"
 
 
 @command(
@@ -27,11 +32,11 @@ def logic(
     options: SetterOptions,
     size: Annotated[
         str | None,
-        own("-n", "--size", metavar="SIZE", help="For --generate: 5, or 4x6 (lines x columns)."),
+        own("-n --size SIZE", "For --generate: 5, or 4x6 (lines x columns)."),
     ] = None,
     algorithm: Annotated[
         str,
-        own("--alg", metavar="NAME", help="brute, or dlx (= per_col_dlx, per_cell_dlx)."),
+        own("--alg NAME", "brute, or dlx (= per_col_dlx, per_cell_dlx)."),
     ] = "dlx",
 ) -> None:
     """Solve a logic grid puzzle, such as the zebra puzzle.
@@ -54,41 +59,50 @@ def logic(
     if algorithm not in _ALGORITHMS:
         raise InputError(f"--alg needs one of {', '.join(_ALGORITHMS)}, not {shown(algorithm)}")
     options.need_generate(size=size)
-    if options.generate or options.unsolved:
-        _set(options, size)
+    if options.setting:
+        from dancing.cli.setting import set_puzzles
+        from dancing.puzzles.logic import generate
+
+        set_puzzles(options, "Logic grid", partial(generate, size=sides(size or "5")), read_each)
         return
     puzzle, *more = read_each(options.source())
     if more:
-        from dancing.cli.several import answer_each
+        from dancing.cli.lists import answer_each
 
         if algorithm == "brute":
             raise InputError("--alg=brute does not go with a file of many puzzles")
         answer_each(options, [puzzle, *more], _reason)
-        return
-    reason = _reason(options, puzzle)
-    if algorithm == "brute":
-        answer_with(options, puzzle._attempts(), method="brute", reason=reason)
+    elif algorithm == "brute":
+        _by_brute_force(options, puzzle)
     else:
-        shape = partial(_is_table, puzzle)
-        answer(options, puzzle.problem, puzzle.decode, posed=True, reason=reason, shape=shape)
+        form = BoardForm(puzzle.problem, puzzle.decode, partial(_is_table, puzzle))
+        answer(options, form, posed=True, reason=_reason(puzzle, options.timeout))
 
 
-def _reason(options: Options, puzzle: Logic) -> Reason:
-    return clash_reason(options, puzzle.clashing_clues, "clue", lambda c: f"line {c.line}: {c}")
+def _by_brute_force(options: Options, puzzle: Logic) -> None:
+    options.allow_only("the brute solver", *_WITH_BRUTE.split())
+    outcome, sheet, screen = Outcome(), Sheet(options), Screen()
+    printing, reason = options.solutions or not options.count, _reason(puzzle, options.timeout)
+    found, began = 0, time.perf_counter()
+    with outcome.noting_stops():
+        for table in islice(puzzle.brute_force(timeout=options.timeout), options.limit):
+            with streams.undisturbed():
+                sheet.add([table])
+                if printing:
+                    text = "\n" * bool(found) + f"{screen.text(table)}\n"
+                    streams.write(json_line(table) if options.json else text)
+                found += 1
+    complete, seconds = not outcome.status and found != options.limit, time.perf_counter() - began
+    outcome.stats = Stats(solutions=found, complete=complete, seconds=seconds, kernel="brute")
+    sheet.save(outcome.status)
+    outcome.announce(options, None, printing, True, reason)
+
+
+def _reason(puzzle: Logic, timeout: float | None) -> Reason:
+    return clash_reason(timeout, puzzle.clashing_clues, "clue", lambda c: f"line {c.line}: {c}")
 
 
 def _is_table(puzzle: Logic, lines: list[str]) -> bool:
-    """Whether these lines have the shape of one of the puzzle's solutions."""
-    widths = [len(re.findall(r'"(?:[^"]|"")*+"|\S+', line)) for line in lines]
-    return widths == [len(puzzle.lines)] * len(puzzle.lines[0])
-
-
-def _set(options: SetterOptions, size: str | None) -> None:
-    from dancing.cli.setting import Kind, set_puzzles
-    from dancing.puzzles.logic.setting import difficulty_of, generate
-
-    kind = Kind("Logic grid", difficulty_of)
-    if options.generate:
-        set_puzzles(options, kind, generate(options.generate, sides(size or "5"), **options.wishes))
-    else:
-        set_puzzles(options, kind, read_each(options.source()))
+    """Whether these lines hold the puzzle's symbols, and nothing else."""
+    symbols = streams.escaped(str(Logic(puzzle.lines))).removesuffix("%%")
+    return sorted(" ".join(lines).split()) == sorted(symbols.split())

@@ -1,6 +1,7 @@
 """`dancing queens`."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,15 +9,16 @@ from dancing import InputError
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
 from dancing.cli.forms import BoardForm
+from dancing.cli.listings import every
 from dancing.cli.options import Options
 from dancing.cli.piped import with_position
 from dancing.cli.report import counted
-from dancing.cli.spelling import Phrases, weave
-from dancing.formats.text import name_of, whole_number
-from dancing.model.matrix import Ints
+from dancing.cli.spelling import Batch, Phrases, weave
+from dancing.puzzles.kit import stream_text, whole_number
 from dancing.puzzles.queens import Queens, read
 
 _USUAL_SIZE = 8
+_ROW = r"(\. )*+Q( \.)*+"
 
 
 @command(
@@ -27,9 +29,7 @@ _USUAL_SIZE = 8
 )
 def queens(
     options: Options,
-    size: Annotated[
-        int | None, own("-n", "--size", metavar="N", help="The side of the board (default: 8).")
-    ] = None,
+    size: Annotated[int | None, own("-n --size N", "The side of the board (default: 8).")] = None,
 ) -> None:
     """Place N queens on an N by N board so that none attacks another.
 
@@ -49,16 +49,16 @@ def _answer(options: Options, size: int | None) -> None:
     else:
         puzzle = read(options.file)
         if size not in (None, puzzle.n):
-            board = f"the board in {name_of(options.file)}"
+            board = f"the board in {stream_text(options.file).name}"
             raise InputError(f"-n is {size}, but {board} has {counted(puzzle.n, 'row')}")
-    answer(options, puzzle.problem, _Rows(puzzle))
+    answer(options, _Rows(puzzle))
 
 
 class _Rows(BoardForm):
     """Each option is a row of the board, so batches of boards need no decoding."""
 
     def __init__(self, puzzle: Queens) -> None:
-        super().__init__(puzzle.problem, puzzle.decode)
+        super().__init__(puzzle.problem, puzzle.decode, partial(every, _ROW))
 
         def row(option: int, blank: str, queen: str) -> list[str]:
             return [queen if k == option % puzzle.n else blank for k in range(puzzle.n)]
@@ -66,8 +66,8 @@ class _Rows(BoardForm):
         self._text = Phrases(self.problem, lambda k: " ".join(row(k, ".", "Q")), "\n")
         self._grid = Phrases(self.problem, lambda k: f"[{', '.join(row(k, '0', '1'))}]", ", ")
 
-    def as_text(self, batch: Ints) -> str:
+    def as_text(self, batch: Batch) -> str:
         return weave(batch, self._text, "\n\n")
 
-    def as_json(self, batch: Ints) -> str:
+    def as_json(self, batch: Batch) -> str:
         return weave(batch, '{"options": [', self.numbers, '], "grid": [', self._grid, "]}\n")

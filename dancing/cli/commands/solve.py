@@ -1,22 +1,21 @@
 """`dancing solve`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 import dancing
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
+from dancing.cli.forms import Form
 from dancing.cli.options import Options
-from dancing.formats.detect import FORMATS
 
 _Format = Annotated[
     str | None,
-    own("--format", metavar="NAME", help=f"{', '.join(FORMATS)} (default: by content)."),
+    own("--format NAME", "dlx, cover, orlib or matrix (default: by content)."),
 ]
 _Header = Annotated[
-    bool | None, own("--header/--no-header", help="Whether a matrix's first row names its items.")
+    bool | None, own("--header/--no-header", "Whether a matrix's first row names its items.")
 ]
-_Why = Annotated[bool, own("--why", help="If there is no solution, name items that clash.")]
+_Why = Annotated[bool, own("--why", "If there is no solution, name items that clash.")]
 
 
 @command(
@@ -36,13 +35,12 @@ def solve(
     """
     problem = dancing.read(options.source(), format=format, header=header)
     if options.distinct:
-        if problem._matrix.costs is not None and not options.count:
+        if problem.costs is not None and not options.count:
             options.refuse("a search for the cheapest (--count ignores costs)", "distinct")
-        costless = replace(problem._matrix, costs=None)  # or else symmetries would keep them
-        problem = replace(problem, _matrix=costless).with_all_symmetries()
+        problem = problem.without_costs().with_all_symmetries()
     if why:
         from dancing.cli.conflict import answer_why
 
         answer_why(options, problem)
     else:
-        answer(options, problem)
+        answer(options, Form(problem))

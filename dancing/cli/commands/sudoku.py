@@ -1,20 +1,20 @@
 """`dancing sudoku`."""
 
 import re
+from functools import partial
 from math import prod
 from typing import Annotated, Any
 
 from dancing import InputError
 from dancing.cli.command import command, own
 from dancing.cli.commands.sudoku_feed import Feed
-from dancing.cli.commands.sudoku_list import Report, answer_list
+from dancing.cli.commands.sudoku_list import Grading, Solving
 from dancing.cli.commands.sudoku_one import answer_one
 from dancing.cli.options import Options
 from dancing.cli.piped import with_position
 from dancing.cli.setter_options import SetterOptions
 from dancing.puzzles.kit import shown, stream_text
 from dancing.puzzles.sudoku import Sudoku, read_each
-from dancing.puzzles.sudoku.board import stated_rules
 
 
 @command(
@@ -27,26 +27,22 @@ def sudoku(
     options: SetterOptions,
     size: Annotated[
         int | None,
-        own("-n", "--size", metavar="N", help="4, 6, 8, 9, 12, 16 or 25; alone, the empty grid."),
+        own("-n --size N", "4, 6, 8, 9, 12, 16 or 25; alone, the empty grid."),
     ] = None,
     box: Annotated[
-        str | None, own("--box", metavar="RxC", help="The rows and columns of a box, such as 3x2.")
+        str | None, own("--box RxC", "The rows and columns of a box, such as 3x2.")
     ] = None,
     diagonal: Annotated[
-        bool, own("--diagonal", help="Both long diagonals hold each digit too.")
+        bool, own("--diagonal", "Both long diagonals hold each digit too.")
     ] = False,
-    variant: Annotated[
-        str | None, own("--variant", metavar="NAME", help="jigsaw, killer or samurai.")
-    ] = None,
+    variant: Annotated[str | None, own("--variant NAME", "jigsaw, killer or samurai.")] = None,
     grade: Annotated[
-        bool, own("--grade", help="Rate each puzzle by the hardest technique that a person needs.")
+        bool, own("--grade", "Rate each puzzle by the hardest technique that a person needs.")
     ] = False,
     symmetric: Annotated[
-        bool, own("--symmetric", help="Generate givens that a half turn takes to givens.")
+        bool, own("--symmetric", "Generate givens that a half turn takes to givens.")
     ] = False,
-    verbose: Annotated[
-        bool, own("-v", "--verbose", help="Explain each step, guess and dead end.")
-    ] = False,
+    verbose: Annotated[bool, own("-v --verbose", "Explain each step, guess and dead end.")] = False,
 ) -> None:
     """Solve a sudoku, or a file of many.
 
@@ -59,7 +55,7 @@ def sudoku(
     """
     options.need_generate(symmetric=symmetric)
     rules: dict[str, Any] = {"variant": variant, "diagonal": diagonal, "box": _box(box)}
-    if options.generate or options.unsolved:
+    if options.setting:
         if grade or verbose:
             raise InputError(f"{'--grade' if grade else '-v'} does not go with setting puzzles")
         _set(options, size, rules, symmetric)
@@ -91,11 +87,9 @@ def _solve(
     feed = Feed(options.source(), size, rules)
     first, more = feed.opening()
     if grade and (more or isinstance(first, Sudoku)):
-        from dancing.cli.commands.sudoku_grades import GradeReport
-
-        answer_list(options, feed.bursts([first, *more]), GradeReport(options, verbose))
+        Grading(options, verbose).answer(feed.bursts([first, *more]))
     elif more and not verbose:
-        answer_list(options, feed.bursts([first, *more]), Report(options))
+        Solving(options).answer(feed.bursts([first, *more]))
     elif isinstance(first, InputError):
         raise first
     elif more:
@@ -105,26 +99,20 @@ def _solve(
 
 
 def _set(options: SetterOptions, size: int | None, rules: dict[str, Any], symmetric: bool) -> None:
-    from dancing.cli.setting import Kind, set_puzzles
-    from dancing.puzzles.sudoku.setting import difficulty_of, generate
+    from dancing.cli.setting import set_puzzles
+    from dancing.puzzles.sudoku import generate
 
-    def text(puzzle: Sudoku) -> str:
-        if rules["variant"]:
-            return str(puzzle)
-        return puzzle._board(puzzle._cells).one_line() + stated_rules(puzzle._geometry)
+    def read(source: str) -> list[Sudoku]:
+        puzzles = []
+        for entry in read_each(source, **rules):
+            if isinstance(entry, InputError):
+                raise entry
+            if entry.pencilled:  # without them it would be another puzzle
+                raise stream_text(source).error(entry.line, "a sheet cannot show pencil marks")
+            puzzles.append(entry)
+        return puzzles
 
-    kind = Kind("Sudoku", difficulty_of, text)
-    if options.generate:
-        n = prod(rules["box"] or (3, 3)) if size is None else size
-        puzzles = generate(options.generate, n, symmetric=symmetric, **rules, **options.wishes)
-        set_puzzles(options, kind, puzzles)
-        return
     options.need_generate(size=size)
-    file, entries = stream_text(options.source()), []
-    for entry in read_each(options.source(), **rules):
-        if isinstance(entry, InputError):
-            raise entry
-        if entry._geometry.barred:  # without them it would be another puzzle
-            raise file.error(entry.line, "a sheet cannot show pencil marks")
-        entries.append(entry)
-    set_puzzles(options, kind, entries)
+    n = prod(rules["box"] or (3, 3)) if size is None else size
+    make = partial(generate, n=n, symmetric=symmetric, **rules)
+    set_puzzles(options, "Sudoku", make, read, str if rules["variant"] else Sudoku.one_line)

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any, cast
 
+from dancing import InputError
 from dancing.puzzles.kit import Source, stream_text
-from dancing.puzzles.sudoku import Sudoku
-from dancing.puzzles.sudoku.reading import Reader, read_each
-from dancing.puzzles.sudoku.runs import Run
-from dancing.puzzles.sudoku.series import Entry
+from dancing.puzzles.sudoku import Run, Sudoku, read_each, read_runs
+
+Entry = Sudoku | InputError | Run
 
 _PAUSE_SECONDS = 0.05
 
@@ -26,22 +26,22 @@ class Feed:
         self._file, self._size = stream_text(source), size
         self._pipe = _Pipe() if source == "-" and hasattr(sys.stdin, "buffer") else None
         opened: Source = cast(IO[bytes], self._pipe) if self._pipe else source
-        entries = iter(Reader(opened, **rules)) if size in (None, 9) else read_each(opened, **rules)
+        entries = (read_runs if size in (None, 9) else read_each)(opened, **rules)
         self._entries = map(self._checked, entries) if size else entries
 
-    def opening(self) -> tuple[Entry, list[Entry | Run]]:
+    def opening(self) -> tuple[Sudoku | InputError, list[Entry]]:
         """Take the first entry, and the next if there is one."""
         first, *more = islice(self._entries, 2)
         assert not isinstance(first, Run)
         return first, more
 
-    def bursts(self, taken: list[Entry | Run]) -> Iterator[Iterator[Entry | Run]]:
+    def bursts(self, taken: list[Entry]) -> Iterator[Iterator[Entry]]:
         """The entries already `taken` and all the others. Use up each burst before the next."""
         yield self._burst(taken)
         for first in self._entries:
             yield self._burst([first])
 
-    def _burst(self, taken: list[Entry | Run]) -> Iterator[Entry | Run]:
+    def _burst(self, taken: list[Entry]) -> Iterator[Entry]:
         yield from taken
         entry = taken[-1]
         while not (self._pipe and self._pipe.pauses_after(entry)):
@@ -49,7 +49,7 @@ class Feed:
                 return
             yield (entry := following)
 
-    def _checked(self, entry: Entry | Run) -> Entry | Run:
+    def _checked(self, entry: Entry) -> Entry:
         if isinstance(entry, Sudoku) and entry.n != self._size:
             message = f"-n is {self._size}, but this puzzle has size {entry.n}"
             return self._file.error(entry.line, message)
@@ -69,7 +69,7 @@ class _Pipe:
         self._received += chunk.count(b"\n")
         return chunk
 
-    def pauses_after(self, entry: Entry | Run) -> bool:
+    def pauses_after(self, entry: Entry) -> bool:
         """Whether nothing follows for now. An error has no line number, so it may be the last."""
         if isinstance(entry, Sudoku) and entry.line != self._received:
             return False

@@ -1,175 +1,88 @@
-"""`dancing sudoku` on a file of many puzzles: a line of output for each."""
+"""`dancing sudoku` on a file of many puzzles, or with --grade: a line of output for each."""
 
-import json
-import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from typing import Any
 
-import typer
-
-import dancing
-from dancing import InputError, Problem, Stats
+from dancing import InputError
 from dancing.cli import streams
-from dancing.cli.forms import Screen
+from dancing.cli.commands.sudoku_feed import Entry
+from dancing.cli.lists import Report
 from dancing.cli.options import Options
-from dancing.cli.outcome import Outcome
-from dancing.cli.printer import Printer
-from dancing.cli.report import Status, conclude, counted
-from dancing.puzzles.sudoku import Answer, Sudoku
-from dancing.puzzles.sudoku.batch import Array, Arrays, Solved, answers
-from dancing.puzzles.sudoku.runs import Run
-from dancing.puzzles.sudoku.series import Entry
-from dancing.runtime import clock
-from dancing.search.progress import Observer
-
-_OPTIONS = "file count limit timeout solutions statistics json jobs depth kernel exhaustive"
-_OPTIONS += " svg pdf paper"
-_SUMMED = ("nodes", "subsearches", "messages")
-_VERDICTS = ("unsolvable", "unique", "not unique")
+from dancing.puzzles.kit import stream_text
+from dancing.puzzles.sudoku import Answer, Grade, Run, Sudoku, solve_each
 
 
 def why_none(puzzle: Sudoku) -> str:
     return puzzle.explain() or "every guess leads to a dead end"
 
 
-def answer_list(
-    options: Options, bursts: Iterator[Iterator[Entry | Run]], report: "Report"
-) -> None:
-    """Solve and report each entry. The exit status is that of bad input if any was malformed."""
-    outcome = Outcome()
+class Solving(Report):
+    _in_bulk = True  # whether the text of a run will do for its puzzles
 
-    def solver(problem: Problem, batches: Iterator[Array]) -> Arrays:
-        observer, workers, kernel = Observer(), options.workers, options.kernel
-        try:
-            yield from dancing.solve_batches(
-                problem,
-                batches,
-                limit=report.limit,
-                workers=workers,
-                kernel=kernel,
-                timeout=report.time_left(),
-                progress=observer,
-            )
-        finally:
-            report.add_totals(observer.stats())
+    def answer(self, bursts: Iterator[Iterator[Entry]]) -> None:
+        options = self.options
+        keywords: dict[str, Any] = {"workers": options.workers, "kernel": options.kernel}
+        keywords |= {"limit": self.limit, "totals": self.add_totals}
+        with self.whole():
+            for burst in bursts:
+                found = solve_each(self._taken(burst), timeout=self.time_left(), **keywords)
+                with closing(found):
+                    try:
+                        self._add_each(found)
+                    finally:
+                        self.flush()
 
-    with outcome.noting_stops():
-        for burst in bursts:
-            try:
-                with closing(answers(report.flushing(burst), solver)) as found:
-                    for answer in found:
-                        if isinstance(answer, Solved):
-                            report.add_run(answer)
-                        else:
-                            report.add(answer)
-            finally:
-                report.flush()
-    if outcome.status:
-        streams.note(f"{counted(report.tally.total(), 'puzzle')} so far (partial: {outcome.stop})")
-    report.conclude(outcome.status)
-    if status := outcome.status or (report.tally["malformed"] and Status.BAD_INPUT):
-        raise typer.Exit(status)
-
-
-class Report:
-    """The lines of output, and the totals."""
-
-    def __init__(self, options: Options) -> None:
-        options.allow_only("a file of many puzzles", *_OPTIONS.split())
-        self._options = options
-        self._deadline = options.timeout and clock.now() + options.timeout
-        self.limit = options.limit if options.count else min(options.limit or 2, 2)
-        self.tally: Counter[str] = Counter()
-        self._solutions = 0
-        self._capped = False
-        self._in_bulk = not (options.json or options.drawing)
-        self._lines: list[str] = []
-        self._sheet, self._screen = Printer(replace(options, solutions=False), False), Screen()
-        self._totals = Stats()
-        self._started = clock.clock()
-
-    def time_left(self) -> float | None:
-        return self._deadline and max(self._deadline - clock.now(), 0)
-
-    def flushing(self, entries: Iterator[Entry | Run]) -> Iterator[Entry | Run]:
-        """The entries. Lines are written in blocks, but none is held while we wait for input."""
+    def _taken(self, entries: Iterator[Entry]) -> Iterator[Entry]:
+        """Lines are written in blocks, but none is held while we wait for input."""
+        singly = self.options.json or self.options.drawing or not self._in_bulk
         for entry in entries:
-            yield entry
-            if self._lines:
-                self.flush()
+            yield from entry.puzzles() if singly and isinstance(entry, Run) else [entry]
+            self.flush()
 
-    def flush(self) -> None:
-        lines, self._lines = self._lines, []
-        streams.write("".join(lines))
+    def _add_each(self, answers: Iterator[Answer | InputError | Run]) -> None:
+        for answer in answers:
+            if isinstance(answer, InputError):
+                self.add_fault(answer)
+            elif isinstance(answer, Run):
+                text = self.counted(1) * answer.size if self.options.count else answer.text()
+                self.add_text(text, 1, answer.size)
+            else:
+                self._add_answer(answer)
 
-    def add(self, answer: Answer | InputError) -> None:
-        if isinstance(answer, InputError):
-            self._add_fault(answer)
-            return
-        self._tally(answer.solutions)
-        if self._options.drawing and answer.first:
-            self._sheet.take_board(answer.first, self._screen)
-        line = json.dumps(self._record(answer)) if self._options.json else self._text(answer)
-        self._lines.append(f"{line}\n")
-
-    def add_run(self, solved: Solved) -> None:
-        if not self._in_bulk:
-            for answer in solved.answers():
-                self.add(answer)
-            return
-        size = solved.puzzles.size
-        self._tally(1, size)
-        counting = self._options.count
-        self._lines.append(f"{self._count(1)}\n" * size if counting else solved.solutions.text())
-
-    def add_totals(self, stats: Stats) -> None:
-        sums = {name: getattr(stats, name) + getattr(self._totals, name) for name in _SUMMED}
-        self._totals = replace(stats, **sums)
-
-    def conclude(self, status: Status) -> None:
-        seconds = clock.clock() - self._started
-        puzzles, malformed = self.tally.total(), self.tally["malformed"]
-        self._sheet.save_sheet(interrupted=status == Status.INTERRUPTED)
-        if self.tally["solved"] and not self._options.count:
-            streams.note("With --limit 1, no solution is known to be unique")
-        complete = not (status or self._capped or malformed)
-        stats = replace(self._totals, solutions=self._solutions, complete=complete, seconds=seconds)
-        conclude(self._options, stats, puzzles=puzzles, malformed=malformed)
-        if self._options.statistics:
-            verdicts = {name: self.tally[name] for name in _VERDICTS if self.tally[name]}
-            streams.table(**verdicts, pace=f"{puzzles / seconds:.0f} puzzles a second")
-
-    def _tally(self, count: int, puzzles: int = 1) -> None:
-        self.tally["solved" if count == self.limit == 1 else _VERDICTS[min(count, 2)]] += puzzles
-        self._solutions += count * puzzles
-        self._capped |= count == self.limit
-
-    def _count(self, count: int) -> str:
-        return f"{count} (partial: stopped at --limit)" if count == self.limit else str(count)
-
-    def _add_fault(self, error: InputError) -> None:
-        self.tally["malformed"] += 1
-        line = json.dumps({"error": str(error)}) if self._options.json else f"error: {error}"
-        self._lines.append(f"{line}\n")
-        if not sys.stdout.isatty():
-            streams.note(f"dancing: {error}")
-
-    def _text(self, answer: Answer) -> str:
+    def _add_answer(self, answer: Answer, **more: Any) -> None:
         puzzle, count, first = answer
-        if self._options.count:
-            return self._count(count)
-        if first is None:
-            return f"no solution: {why_none(puzzle)}"
-        return first.one_line() if count == 1 else f"{first.one_line()} (not unique)"
+        more |= {"options": first.options} if first and self.options.json else {}
+        self.add(puzzle.line, count, first, lambda: why_none(puzzle), **more)
 
-    def _record(self, answer: Answer) -> dict[str, Any]:
-        puzzle, count, first = answer
-        record = {"line": puzzle.line, "solutions": count, "complete": count != self.limit}
-        if self._options.count:
-            return record
-        if first is None:
-            return record | {"reason": why_none(puzzle)}
-        return record | {"options": puzzle._geometry.options(first._cells), "grid": first.grid}
+    def _text(self, count: int, board: Any, why: str | None) -> str:
+        if board is None:
+            return f"no solution: {why}\n"
+        return f"{board.one_line()}{' (not unique)' * (count > 1)}\n"
+
+
+class Grading(Solving):
+    """If `verbose`, a puzzle's steps come before its grade."""
+
+    _in_bulk = False
+
+    def __init__(self, options: Options, verbose: bool) -> None:
+        options.allow_only("--grade", "file", "timeout", "json", "statistics", "jobs", "kernel")
+        super().__init__(options)
+        self._tell = streams.narrator(options.json) if verbose else None
+        self._grade: Grade | None = None  # of the latest answer
+
+    def _add_answer(self, answer: Answer, **more: Any) -> None:
+        self.flush()  # any fault comes before the steps
+        unique, tell = answer.solutions == 1, self._tell
+        try:
+            self._grade = answer.grade(timeout=self.time_left(), tell=tell) if unique else None
+        except InputError as error:
+            self.add_fault(stream_text(self.options.source()).error(answer.puzzle.line, str(error)))
+        else:
+            rating, word, technique = self._grade or (None, None, None)
+            super()._add_answer(answer, rating=rating, grade=word, technique=technique)
+        self.flush()
+
+    def _text(self, count: int, board: Any, why: str | None) -> str:
+        return f"{self._grade or 'not unique'}\n" if board else super()._text(count, board, why)

@@ -1,9 +1,9 @@
 """`dancing sudoku` on one puzzle."""
 
 import sys
-import time
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import dancing
 from dancing import Incomplete, Problem, Stats
@@ -11,13 +11,17 @@ from dancing.cli import questions, streams
 from dancing.cli.answer import answer
 from dancing.cli.commands.sudoku_list import why_none
 from dancing.cli.conflict import clash_reason
-from dancing.cli.forms import show
-from dancing.cli.options import Options
+from dancing.cli.forms import BoardForm, Screen
+from dancing.cli.listings import every
+from dancing.cli.options import NO_TIME, Options
 from dancing.cli.outcome import Outcome, Reason
-from dancing.cli.report import counted
-from dancing.puzzles.sudoku import Sudoku
+from dancing.cli.report import counted, differences
+from dancing.puzzles.kit import Picture, cell_name
+from dancing.puzzles.sudoku import Board, Sudoku
 
 _MOST_NAMED = 12  # cells
+_MARKED = "#ffd75f"
+_SAMURAI_ROW = r"[^\W0_]{9}.{3}[^\W0_]{9}|-{6}[^\W0_]{9}-{6}"
 # With any of these, the user has said which solutions are wanted, or where.
 _ASKING = (
     "solutions count limit sample json drawing output checkpoint matrix export estimate memory"
@@ -32,9 +36,9 @@ def answer_one(options: Options, puzzle: Sudoku, verbose: bool, posed: bool) -> 
         options = _narrated(options, puzzle, limit=2 if briefly else options.limit)
     problem = puzzle.problem
     shown = options.matrix or options.export or options.estimate or options.statistics
-    if not shown and puzzle._reasoning.hopeless():  # an empty first cell says so at once
-        problem = puzzle._geometry.problem.restrict(exclude=range(puzzle.n))
-    clash = clash_reason(options, puzzle.clashing_givens, "given", explain=puzzle.explain)
+    if not shown and puzzle.explain(quick=True):  # an empty first cell says so at once
+        problem = replace(problem, included=()).restrict(exclude=range(puzzle.n))
+    clash = clash_reason(options.timeout, puzzle.clashing_givens, "given", explain=puzzle.explain)
 
     def reason() -> str:
         return clash() or why_none(puzzle)
@@ -42,7 +46,13 @@ def answer_one(options: Options, puzzle: Sudoku, verbose: bool, posed: bool) -> 
     if briefly:
         _show_two(options, puzzle, problem, reason)
     else:
-        answer(options, problem, puzzle.decode, posed=posed, reason=reason)
+        answer(options, BoardForm(problem, puzzle.decode, _is_full), posed=posed, reason=reason)
+
+
+def _is_full(lines: list[str]) -> bool:
+    rows = [sorted(line.split() if " " in line else line) for line in lines]
+    symbols = sorted({symbol for symbol in rows[0] if symbol.isalnum()})
+    return rows == [symbols] * len(symbols) or every(_SAMURAI_ROW, lines)
 
 
 def _show_two(options: Options, puzzle: Sudoku, problem: Problem, reason: Reason) -> None:
@@ -51,13 +61,11 @@ def _show_two(options: Options, puzzle: Sudoku, problem: Problem, reason: Reason
     with outcome.noting_stops(), questions.keywords_for(options, outcome) as keywords:
         for solution in dancing.solutions(problem, limit=3, **keywords):
             boards.append(puzzle.decode(solution))
-    shown = [board._cells for board in boards[:2]]
-    cells = [cell for cell, digits in enumerate(zip(*shown, strict=True)) if len({*digits}) > 1]
+    cells = differences(*(board.grid for board in boards[:2]))
     for k, board in enumerate(boards[:2]):
-        streams.write("\n" * k)
-        show(board._marking(cells))
+        streams.write("\n" * k + Screen().text(board, _marked(board, cells)) + "\n")
     if cells:
-        names = " ".join(map(puzzle._geometry.name, cells[:_MOST_NAMED]))
+        names = " ".join(map(cell_name, cells[:_MOST_NAMED]))
         more = f" and {len(cells) - _MOST_NAMED} more" * (len(cells) > _MOST_NAMED)
         streams.note(f"These two differ in {counted(len(cells), 'cell')}: {names}{more}")
     if boards[2:]:
@@ -65,12 +73,19 @@ def _show_two(options: Options, puzzle: Sudoku, problem: Problem, reason: Reason
     outcome.announce(options, problem, True, True, reason)
 
 
+def _marked(board: Board, cells: list[tuple[int, int]]) -> Picture:
+    picture = board.picture()
+    rows: list[list[Any]] = [list(row) for row in picture.layers[0]]
+    for r, c in cells:
+        rows[r][c] = rows[r][c]._replace(fill=_MARKED)
+    return picture._replace(layers=[rows])
+
+
 def _narrated(options: Options, puzzle: Sudoku, limit: int | None) -> Options:
     """Print the reasoning, and return the options with what is left of their time."""
-    say = streams.note if options.json else lambda line: streams.write(f"{line}\n")
-    deadline = options.timeout and time.monotonic() + options.timeout
+    say, time_left = streams.narrator(options.json), options.countdown()
     for line in chain(puzzle.narrate(limit=limit), [""]):
         say(line)
-        if deadline and time.monotonic() >= deadline:
+        if time_left() == NO_TIME:
             raise Incomplete("the reasoning is partial: stopped early at --timeout", Stats())
-    return replace(options, timeout=deadline and max(deadline - time.monotonic(), 1e-9))
+    return replace(options, timeout=time_left())

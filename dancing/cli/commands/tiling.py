@@ -1,63 +1,51 @@
 """`dancing tiling` and `dancing pentominoes`."""
 
+import math
 import os
+import re
 from dataclasses import replace
-from functools import partial
-from itertools import product
+from functools import cache, partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from dancing import InputError, Problem
-from dancing.cli import streams
+from dancing import InputError, Problem, Solution
+from dancing.cli import piped, streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command, own
-from dancing.cli.listings import tiling_with_gaps
+from dancing.cli.forms import BoardForm
 from dancing.cli.options import Options
-from dancing.cli.piped import with_position
-from dancing.puzzles.kit import shown
-from dancing.puzzles.tiling import Tiling, box, read
-from dancing.puzzles.tiling.laid import drawn_board, laid_pieces
-from dancing.puzzles.tiling.names import names_a_box, names_a_shape
-from dancing.puzzles.tiling.obstacles import area_range
-from dancing.puzzles.tiling.reading import Assembly
-from dancing.puzzles.tiling.scanning import picture_text
+from dancing.puzzles.tiling import Assembly, Tiling, box, read, read_pentominoes
 
 _PENTOMINO_AREA = 60
-_USUAL_BOARD = box(8, 8) - set(product((3, 4), repeat=2))
 
 _Board = Annotated[
     str | None,
-    own("--board", metavar="BOARD", help="6x10, 3x4x5, triangle-7, hexagon-4, or a picture."),
+    own("--board BOARD", "6x10, 3x4x5, triangle-7, hexagon-4, or a picture."),
 ]
 _Flips = Annotated[
     bool | None,
     own(
         "--flips/--no-flips",
-        help="Allow mirror images of the pieces (default: on a flat board, unless one-sided).",
-        show_default=False,
+        "Allow mirror images of the pieces (default: on a flat board, unless one-sided).",
     ),
 ]
-_Spare = Annotated[bool, own("--spare", help="Pieces may stay unused.")]
-_Gaps = Annotated[bool, own("--gaps", help="Cells may stay uncovered.")]
-_Heights = Annotated[bool, own("--heights", help="In a picture, a digit is a stack of cubes.")]
-_Torus = Annotated[bool, own("--torus", help="Join the opposite sides of the board.")]
-_Holes = Annotated[
-    str | None, own("--holes", metavar="MARKS", help="In a picture, the marks that are not cells.")
-]
+_Spare = Annotated[bool, own("--spare", "Pieces may stay unused.")]
+_Gaps = Annotated[bool, own("--gaps", "Cells may stay uncovered.")]
+_Heights = Annotated[bool, own("--heights", "In a picture, a digit is a stack of cubes.")]
+_Torus = Annotated[bool, own("--torus", "Join the opposite sides of the board.")]
+_Holes = Annotated[str | None, own("--holes MARKS", "In a picture, the marks that are not cells.")]
 _Spaced = Annotated[
     bool | None,
     own(
         "--spaced/--no-spaced",
-        help="Whether a picture has a space between cells (default: as it looks).",
-        show_default=False,
+        "Whether a picture has a space between cells (default: as it looks).",
     ),
 ]
 _Layers = Annotated[
     bool | None,
     own(
         "--layers/--no-layers",
-        help="Whether empty lines or columns part the layers of a board's picture.",
-        show_default=False,
+        "Whether empty lines or columns part the layers of a board's picture.",
     ),
 ]
 
@@ -72,51 +60,42 @@ def tiling(
     options: Options,
     board: _Board = None,
     pieces: Annotated[
-        str | None, own("--pieces", metavar="NAMES", help="Pieces or sets, as in trominoes,L4:2.")
+        str | None, own("--pieces NAMES", "Pieces or sets, as in trominoes,L4:2.")
     ] = None,
     copies: Annotated[
         str | None,
-        own("--copies", metavar="N", help="Of pieces that state none: 4, 0-3, 2-any or any."),
+        own("--copies N", "Of pieces that state none: 4, 0-3, 2-any or any."),
     ] = None,
     grid: Annotated[
         str | None,
-        own(
-            "--grid", metavar="GRID", help="square, hex or triangle (default: that of the pieces)."
-        ),
+        own("--grid GRID", "square, hex or triangle (default: that of the pieces)."),
     ] = None,
     torus: _Torus = False,
-    unturned: Annotated[
-        bool, own("--no-rotations", help="Pieces keep the way that they lie.")
-    ] = False,
+    unturned: Annotated[bool, own("--no-rotations", "Pieces keep the way that they lie.")] = False,
     mirrors_apart: Annotated[
-        bool, own("--mirrors-apart", help="With --distinct, count mirror images as two.")
+        bool, own("--mirrors-apart", "With --distinct, count mirror images as two.")
     ] = False,
     flips: _Flips = None,
     spare: _Spare = False,
     gaps: _Gaps = False,
     optional: Annotated[
         str,
-        own(
-            "--optional",
-            metavar="MARKS",
-            help="Cells drawn so may stay uncovered.",
-            show_default=False,
-        ),
+        own("--optional MARKS", "Cells drawn so may stay uncovered."),
     ] = "",
-    marks: Annotated[bool, own("--marks", help="A piece's marks must match the board's.")] = False,
+    marks: Annotated[bool, own("--marks", "A piece's marks must match the board's.")] = False,
     by_letter: Annotated[
-        bool, own("--by-letter", help="Each letter is one piece, even if its cells do not touch.")
+        bool, own("--by-letter", "Each letter is one piece, even if its cells do not touch.")
     ] = False,
     heights: _Heights = False,
     holes: _Holes = None,
     spaced: _Spaced = None,
     layers: _Layers = None,
     problem: Annotated[
-        str | None, own("--problem", metavar="N", help="Of a BurrTools file: a number or a name.")
+        str | None, own("--problem N", "Of a BurrTools file: a number or a name.")
     ] = None,
     laid: Annotated[
         str | None,
-        own("--laid", metavar="FILE", help="The board, with letters where pieces already lie."),
+        own("--laid FILE", "The board, with letters where pieces already lie."),
     ] = None,
 ) -> None:
     """Cover any board with any pieces, flat or solid.
@@ -129,29 +108,15 @@ def tiling(
     smaller I4 O4 T4 S4 Z4 L4 J4 I3 L3 I2 I1, members such as hexiamond-3, and boxes such as 2x3.
     A colon gives the copies: L4:4, Y:any.
     """
+    keywords: dict[str, Any] = dict(locals(), board=_board(board), rotations=not unturned)
+    del keywords["options"], keywords["unturned"]
     _protect_inputs(options, board, laid)
-    puzzle = read(
-        options.file,
-        board=None if board is None else _board(board),
-        pieces=pieces,
-        copies=copies,
-        heights=heights,
-        flips=flips,
-        spare=spare,
-        gaps=gaps,
-        laid=laid,
-        grid=grid,
-        torus=torus,
-        rotations=not unturned,
-        holes=holes,
-        spaced=spaced,
-        layers=layers,
-        optional=optional,
-        marks=marks,
-        by_letter=by_letter,
-        problem=problem,
-        mirrors_apart=mirrors_apart,
-    )
+    if options.file is None and "-" not in (board, laid) and piped.look() is piped.Input.READY:
+        raise InputError(
+            "something is piped in: give - as FILE for a picture, --laid - for a position, "
+            f"or add < {os.devnull}"
+        )
+    puzzle = read(options.file, **keywords)
     if isinstance(puzzle, Assembly):
         hint = "" if options.distinct else "; --distinct counts them as BurrTools does"
         streams.note(f"dancing: these are assemblies, and taking them apart is not checked{hint}")
@@ -166,9 +131,7 @@ def tiling(
 )
 def pentominoes(
     options: Options,
-    size: Annotated[
-        int | None, own("-n", "--size", metavar="N", help="The rectangle of height 3, 4, 5 or 6.")
-    ] = None,
+    size: Annotated[int | None, own("-n --size N", "The rectangle of height 3, 4, 5 or 6.")] = None,
     board: _Board = None,
     flips: _Flips = None,
     spare: _Spare = False,
@@ -197,46 +160,43 @@ def pentominoes(
         given = reader(board=_board(board), pieces="pentominoes", torus=torus).board
 
     def run(options: Options) -> None:
-        text = None if options.file is None else picture_text(options.file)
-        drawn = drawn_board(text) if text and not given else None
-        shape = given or (drawn if drawn and len(drawn) == _PENTOMINO_AREA else _USUAL_BOARD)
-        laid = [] if text is None else laid_pieces(text, shape, torus=torus)
-        puzzle = Tiling(
-            shape, "pentominoes", flips=flips, spare=spare, gaps=gaps, laid=laid, torus=torus
-        )
-        _answer(options, puzzle)
+        rules = {"spare": spare, "gaps": gaps, "torus": torus}
+        _answer(options, read_pentominoes(options.file, board=given, flips=flips, **rules))
 
     if board == "-":
         run(options)
     else:
-        with_position(options, run)
+        piped.with_position(options, run)
 
 
 def _answer(options: Options, puzzle: Tiling) -> None:
-    problem = _problem(options, puzzle)
-    shape = tiling_with_gaps if puzzle.gaps or puzzle.optional else None
-    answer(options, problem, puzzle.decode, reason=lambda: _reason(puzzle), shape=shape)
-
-
-def _problem(options: Options, puzzle: Tiling) -> Problem:
     """Where the areas differ and no option looks at the matrix, an empty one answers sooner."""
     looks = options.matrix or options.statistics or options.export or options.checkpoint
-    if looks or not puzzle._wrong_area():
-        return puzzle.problem
-    return Problem.from_options([], primary=["impossible"])
+    if looks or not puzzle.explain(quick=True):
+        problem = puzzle.problem
+    else:
+        problem = Problem.from_options([], primary=["impossible"])
+    empty = cache(lambda: str(puzzle.decode(Solution(problem, ()))))
+    form = BoardForm(problem, puzzle.decode, lambda lines: _is_layout(puzzle, empty(), lines))
+    answer(options, form, reason=lambda: _reason(puzzle))
 
 
-def _board(name: str) -> str | Path:
-    if name == "-" or names_a_box(name):
+def _is_layout(puzzle: Tiling, empty: str, lines: list[str]) -> bool:
+    """Whether these lines are the `empty` board, with letters enough to be a solution."""
+    marks, outline = (re.sub(r"[ /\\]", "", text) for text in ("\n".join(lines), empty))
+    letters = re.findall("[A-Za-z]", marks)
+    needed = 0 if puzzle.gaps else len(puzzle.board) - len(puzzle.optional)
+    covered = len(letters) >= max(needed, _areas(puzzle)[0])
+    largest = max(len(piece.cells) for piece in puzzle.pieces)
+    in_pieces = len({*letters}) > 1 or len(letters) <= largest or len(letters) < len(puzzle.board)
+    return re.sub("[A-Za-z]", ".", marks) == outline and covered and in_pieces
+
+
+def _board(name: str | None) -> str | Path | None:
+    """A box is never taken for a file. A name that is neither a file nor a shape is refused."""
+    if name is None or re.fullmatch(r"-|[0-9]+(x[0-9]+)+", name):
         return name
-    if os.path.lexists(name):
-        return Path(name)
-    if not names_a_shape(name):
-        raise InputError(
-            f"--board needs a box such as 6x10 or 3x4x5, a shape such as triangle-7, hexagon-4 or "
-            f"parallelogram-4x9, or a file, not {shown(name)}"
-        )
-    return name
+    return Path(name) if os.path.lexists(name) or re.search(r"[./\\]", name) else name
 
 
 def _protect_inputs(options: Options, *files: str | None) -> None:
@@ -248,9 +208,16 @@ def _protect_inputs(options: Options, *files: str | None) -> None:
 def _reason(puzzle: Tiling) -> str | None:
     """Why there is no solution, with the flag that allows for pieces of the wrong area."""
     reason, area = puzzle.explain(), len(puzzle.board)
-    least, most = area_range(puzzle._kinds, area)
+    least, most = _areas(puzzle)
     if least > area:
         return f"{reason} (--spare lets pieces stay unused)"
     if not puzzle.gaps and most < area - len(puzzle.optional):
         return f"{reason} (--gaps lets cells stay uncovered)"
     return reason
+
+
+def _areas(puzzle: Tiling) -> tuple[int, float]:
+    """The least and most cells that the pieces cover."""
+    sizes = [(len(piece.cells), *piece.copies) for piece in puzzle.pieces]
+    least = 0 if puzzle.spare else sum(size * fewest for size, fewest, _ in sizes)
+    return least, sum(math.inf if most is None else size * most for size, _, most in sizes)

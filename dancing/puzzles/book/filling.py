@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import dancing
 from dancing import InputError
 from dancing.puzzles.book.recipe import MOST_PUZZLES, Recipe, Section, at
 from dancing.puzzles.kit import require_within
 from dancing.puzzles.kit.pdf import printable
+from dancing.puzzles.kit.setting import Workers
 from dancing.puzzles.sudoku import Sudoku
-
-Workers = int | Literal["auto", "adaptive"] | None
 
 
 class Entry(NamedTuple):
@@ -20,7 +19,7 @@ class Entry(NamedTuple):
     answer: Any
 
 
-def fill(recipe: Recipe, workers: Workers, tell: Callable[[int, int], None]) -> list[list[Entry]]:
+def fill(recipe: Recipe, workers: Workers, tell: Callable[[int, int], object]) -> list[list[Entry]]:
     """The entries of each section. `tell` hears how many are ready, and of how many.
 
     What is quick to refuse comes first: the wishes, then the files, and only then the generating.
@@ -50,7 +49,7 @@ def _read(section: Section, file: Path, places: dict[str, str]) -> Iterator[Any]
                 raise puzzle
             require_within(number, MOST_PUZZLES, f"puzzles in {file}")
             with at(place := f"{file}, line {puzzle.line}"):
-                if isinstance(puzzle, Sudoku) and puzzle._geometry.barred:
+                if isinstance(puzzle, Sudoku) and puzzle.pencilled:
                     raise InputError("a book cannot show pencil marks")
                 if (text := str(puzzle)) in places:
                     raise InputError(f"this puzzle is in the book already, from {places[text]}")
@@ -78,5 +77,5 @@ def _entry(section: Section, puzzle: Any) -> Entry:
     if count != 1:
         found = "is not unique: it has several solutions" if count else "has no solution"
         raise InputError(f"this puzzle {found}")
-    difficulty = section.keywords.get("difficulty") or section.kind.difficulty(puzzle)
+    difficulty = section.keywords.get("difficulty") or puzzle.difficulty()
     return Entry(puzzle, difficulty, puzzle.decode(solution))

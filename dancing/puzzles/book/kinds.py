@@ -5,9 +5,6 @@ from math import prod
 from typing import Any, NamedTuple
 
 from dancing.puzzles import kakuro, logic, sudoku
-from dancing.puzzles.kakuro import setting as kakuro_setting
-from dancing.puzzles.logic import setting as logic_setting
-from dancing.puzzles.sudoku import setting as sudoku_setting
 
 _KAKURO = (
     "Put a digit from 1 to 9 in every white cell.",
@@ -31,7 +28,6 @@ class Kind(NamedTuple):
 
     generate: Callable[..., Iterator[Any]]
     read_each: Callable[..., Iterable[Any]]
-    difficulty: Callable[[Any], str]
     describe: Callable[[Any], tuple[str, Iterable[str]]]
 
 
@@ -60,19 +56,7 @@ def _describe_sudoku(puzzle: sudoku.Sudoku) -> tuple[str, Iterable[str]]:
 
 
 KINDS = {
-    "sudoku": Kind(
-        _generate_sudoku, sudoku.read_each, sudoku_setting.difficulty_of, _describe_sudoku
-    ),
-    "kakuro": Kind(
-        kakuro.generate,
-        kakuro.read_each,
-        kakuro_setting.difficulty_of,
-        lambda _: ("Kakuro", _KAKURO),
-    ),
-    "logic": Kind(
-        logic.generate,
-        logic.read_each,
-        logic_setting.difficulty_of,
-        lambda _: ("Logic grid", _LOGIC),
-    ),
+    "sudoku": Kind(_generate_sudoku, sudoku.read_each, _describe_sudoku),
+    "kakuro": Kind(kakuro.generate, kakuro.read_each, lambda _: ("Kakuro", _KAKURO)),
+    "logic": Kind(logic.generate, logic.read_each, lambda _: ("Logic grid", _LOGIC)),
 }

@@ -7,7 +7,7 @@ from dancing.puzzles.book.filling import Entry
 from dancing.puzzles.book.recipe import Recipe, Section
 from dancing.puzzles.kit.marks import Drawing, Label, Placed, beside, paragraph, stacked
 from dancing.puzzles.kit.pdf import measure
-from dancing.puzzles.kit.sheets import PAPERS, Flow, solution
+from dancing.puzzles.kit.sheets import Flow, solution
 from dancing.puzzles.logic import Table
 
 _INNER, _OUTER, _TOP, _BOTTOM = 84, 48, 52, 76  # margins; the inner one, of 22 mm, is for binding
@@ -17,8 +17,9 @@ _NAME = 21  # the size in a logic grid's answer, which is then scaled down
 _GAP = 24
 
 
-def pages(recipe: Recipe, filled: Sequence[Sequence[Entry]], paper: str) -> list[Drawing]:
-    width, height = PAPERS[paper.lower()]
+def pages(
+    recipe: Recipe, filled: Sequence[Sequence[Entry]], width: float, height: float
+) -> list[Drawing]:
     headings = [*map(_heading, recipe.sections, filled), "Answers"]
 
     def front(starts: Sequence[int]) -> Flow:

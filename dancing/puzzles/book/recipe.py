@@ -12,7 +12,7 @@ from dancing.puzzles.book.kinds import KINDS, Kind
 from dancing.puzzles.kit import read_text, require_within, shown
 from dancing.puzzles.kit.pdf import printable
 from dancing.puzzles.kit.setting import Dice
-from dancing.puzzles.kit.sheets import PAPERS
+from dancing.puzzles.kit.sheets import size_of
 
 MOST_PUZZLES = 2000  # in a section
 _MOST_BYTES = 1 << 20
@@ -54,8 +54,8 @@ def read(file: str) -> Recipe:
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise InputError(f"not TOML: {error}") from None
         _check(book, _BOOK)
-        title, paper = _title(book) or "Puzzles", book.get("paper", "a4").lower()
-        _require_among(PAPERS, "paper", paper)
+        title, paper = _title(book) or "Puzzles", book.get("paper", "a4")
+        size_of(paper)
         if not (tables := book.get("section")) or not all(isinstance(t, dict) for t in tables):
             raise InputError("expected at least one [[section]]")
     sections = []

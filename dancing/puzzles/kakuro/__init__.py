@@ -13,10 +13,11 @@ r"""Kakuro: fill the white cells with digits that differ within each run and add
 from typing import TYPE_CHECKING
 
 from dancing.puzzles.kakuro.board import Clue
+from dancing.puzzles.kakuro.draft import Draft
 from dancing.puzzles.kakuro.puzzle import Board, Kakuro, Stage
 from dancing.puzzles.kakuro.reading import example, read, read_each
 
-__all__ = ["Board", "Clue", "Kakuro", "Stage", "example", "generate", "read", "read_each"]
+__all__ = ["Board", "Clue", "Draft", "Kakuro", "Stage", "example", "generate", "read", "read_each"]
 
 if TYPE_CHECKING:
     from dancing.puzzles.kakuro.setting import generate

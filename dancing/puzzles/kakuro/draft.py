@@ -5,7 +5,7 @@ import re
 from dancing import InputError
 from dancing.puzzles.kakuro.board import Clue, Square, find_runs, stray_clues
 from dancing.puzzles.kakuro.consistency import impossibility
-from dancing.puzzles.kakuro.drawing import as_picture, as_text
+from dancing.puzzles.kakuro.drawing import as_csv, as_picture, as_text
 from dancing.puzzles.kakuro.notations import notation_of, parse_row
 from dancing.puzzles.kit import Picture, Pictured
 
@@ -13,6 +13,8 @@ LONGEST_SIDE = 100
 
 
 class Draft(Pictured):
+    """A board of so many rows and columns, of which `rows` have been entered."""
+
     def __init__(self, height: int, width: int) -> None:
         if not (1 <= height <= LONGEST_SIDE and 1 <= width <= LONGEST_SIDE):
             raise InputError(f"a side must be from 1 to {LONGEST_SIDE}")
@@ -44,6 +46,10 @@ class Draft(Pictured):
                 raise InputError(f"column {column}: no run adds up to {max(square)}")
         self._require_agreement([*self.rows[:index], row])
         self.rows[index : index + 1] = [row]
+
+    def csv(self) -> str:
+        """The rows in KakuroSolverCSP's form."""
+        return as_csv(self.rows)
 
     def __str__(self) -> str:
         return as_text(self.rows)

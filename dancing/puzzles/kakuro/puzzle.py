@@ -93,6 +93,12 @@ class Kakuro(Pictured):
         """Why there is no solution, if that can be seen without a search."""
         return self._propagation.contradiction
 
+    def difficulty(self) -> str:
+        """The word that `generate` has for a puzzle like this, which must have one solution."""
+        from dancing.puzzles.kit.setting import by_dead_ends
+
+        return by_dead_ends(self.problem)
+
     def clashing_clues(self, *, timeout: float | None = None) -> tuple[str, ...]:
         """Sums and given digits that cannot all hold, though without any one of them the rest can.
 

@@ -17,7 +17,6 @@ from dancing.puzzles.kakuro.board import Clue, Place, Run, Square
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, Domains, runs_through, supported
 from dancing.puzzles.kakuro.patterns import white_pattern
 from dancing.puzzles.kakuro.puzzle import Kakuro
-from dancing.puzzles.kit import setting
 from dancing.puzzles.kit.setting import DIFFICULTIES, Dice, Setter, make_puzzles, sides_of
 
 _MOST_SLACK = 10
@@ -49,10 +48,6 @@ def generate(
     patience = min(max(8000 // (sides[0] * sides[1]), 20), 200)
     setter = partial(_KakuroSetter, sides=sides, patience=patience)
     return make_puzzles(setter, count, difficulty, seed, workers, timeout, executor)
-
-
-def difficulty_of(puzzle: Kakuro) -> str:
-    return setting.by_dead_ends(puzzle.problem)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +94,7 @@ class _KakuroSetter(Setter[Kakuro]):
                 return math.inf
             if dancing.count(puzzle.problem, limit=2, timeout=self.time_left()) > 1:
                 return math.inf
-            return abs(DIFFICULTIES.index(difficulty_of(puzzle)) - wished)
+            return abs(DIFFICULTIES.index(puzzle.difficulty()) - wished)
 
         best = distance(puzzle)
         for cell in dice.shuffled(fill.cells * 2):

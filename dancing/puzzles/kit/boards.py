@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, pairwise, zip_longest
 
 from dancing.puzzles.kit import solids
 from dancing.puzzles.kit.marks import (
@@ -18,17 +19,7 @@ from dancing.puzzles.kit.marks import (
     beside,
     stacked,
 )
-from dancing.puzzles.kit.picture import (
-    BLACK,
-    Cell,
-    Layer,
-    Picture,
-    borders,
-    cell_at,
-    cells_of,
-    color,
-    extent,
-)
+from dancing.puzzles.kit.picture import BLACK, Cell, Layer, Picture, cells_of
 from dancing.puzzles.kit.polygons import Polygons, at_origin, hexagons, sides, triangles
 
 _SIDE = 32  # of a cell
@@ -80,7 +71,10 @@ def _solid(picture: Picture) -> Drawing:
 
 def _polygons(shapes: Polygons, ruled: bool) -> Drawing:
     shapes = at_origin(shapes)
-    marks = [*_areas(shapes.items()), *_lines(sides(shapes, ruled))]
+    marks = [
+        *_areas((shape, _ground(cell)) for shape, cell in shapes.items()),
+        *_lines(sides(shapes, ruled)),
+    ]
     for corners, cell in shapes.items():
         x, y = (sum(axis) / len(corners) for axis in zip(*corners, strict=True))
         marks += _writing(x - _SIDE / 2, y - _SIDE / 2, cell)
@@ -89,31 +83,62 @@ def _polygons(shapes: Polygons, ruled: bool) -> Drawing:
 
 
 def _squares(layer: Layer, ruled: bool) -> Drawing:
-    cells = [(column * _SIDE, row * _SIDE, cell) for row, column, cell in cells_of(layer)]
-    marks = [*_areas((_box(x, y, _SIDE, _SIDE), cell) for x, y, cell in cells)]
-    marks += _lines(
-        ((c * _SIDE, r * _SIDE), ((c + 1 - down) * _SIDE, (r + down) * _SIDE), weight)
-        for r, c, down, weight in borders(layer, ruled)
-    )
-    if dashes := [side for x, y, cell in cells for side in _cage_sides(layer, x, y, cell)]:
-        marks.append(Lines(dashes, INK, 0.7, dash=2))
-    marks += (mark for x, y, cell in cells for mark in _writing(x, y, cell))
-    rows, columns = extent(layer)
-    return Drawing(columns * _SIDE, rows * _SIDE, marks, "layer")
+    """Neighbours share an area, and their sides a line, which keeps a file small."""
+    columns = list(zip_longest(*layer))
+    marks = [
+        *_areas(
+            (_box(begin, r * _SIDE, end - begin, _SIDE), ground)
+            for r, row in enumerate(layer)
+            for begin, end, ground in _stretches(map(_ground, row))
+        )
+    ]
+    across = [((a, y), (b, y), weight) for y, a, b, weight in _borders(layer, ruled)]
+    down = [((x, a), (x, b), weight) for x, a, b, weight in _borders(columns, ruled)]
+    marks += _lines(across + down)
+    cells = {(column * _SIDE, row * _SIDE): cell for row, column, cell in cells_of(layer)}
+    if cages := {place: cell.cage for place, cell in cells.items() if cell.cage is not None}:
+        marks.append(Lines([s for x, y in cages for s in _cage_sides(cages, x, y)], INK, 0.7, 2))
+    for (x, y), cell in cells.items():
+        marks += _writing(x, y, cell)
+    return Drawing(len(columns) * _SIDE, len(layer) * _SIDE, marks, "layer")
+
+
+def _borders(rows: Layer, ruled: bool) -> Iterator[tuple[int, int, int, str]]:
+    """The lines that run along rows: where each lies, its two ends, and its weight."""
+
+    def weight(one: Cell | None, other: Cell | None) -> str:
+        if one and other and one.region == other.region:
+            return "light" * ruled
+        return "heavy" if one or other else ""
+
+    for k, neighbours in enumerate(pairwise([(), *rows, ()])):
+        weights = [weight(one, other) for one, other in zip_longest(*neighbours)]
+        yield from ((k * _SIDE, *stretch) for stretch in _stretches(weights))
+
+
+def _stretches(looks: Iterable[str]) -> Iterator[tuple[int, int, str]]:
+    """Where each run of cells that look alike begins and ends, but for the blank ones."""
+    end = 0
+    for look, run in groupby(looks):
+        begin, end = end, end + _SIDE * len([*run])
+        if look:
+            yield begin, end, look
+
+
+def _ground(cell: Cell | None) -> str:
+    return (cell.color or (BLACK if cell.clue else _SHADE * cell.shaded)) if cell else ""
 
 
 def _box(x: float, y: float, width: float, height: float) -> Sequence[Point]:
     return (x, y), (x + width, y), (x + width, y + height), (x, y + height)
 
 
-def _areas(cells: Iterable[tuple[Sequence[Point], Cell]]) -> Iterator[Mark]:
-    """One mark for each colour, which keeps a file small and shows no seams."""
+def _areas(filled: Iterable[tuple[Sequence[Point], str]]) -> Iterator[Mark]:
+    """One mark for each colour, which shows no seams."""
     outlines = defaultdict(list)
-    for outline, cell in cells:
-        usual = BLACK if cell.clue else _SHADE if cell.shaded else None
-        if (fill := usual if cell.fill is None else cell.fill) is not None:
-            outlines[color(fill)].append(outline)
-    return (Area(outlines[fill], fill) for fill in outlines)
+    for outline, fill in filled:
+        outlines[fill].append(outline)
+    return (Area(outlines[fill], fill) for fill in outlines if fill)
 
 
 def _lines(weighted: Iterable[tuple[Point, Point, str]]) -> Iterator[Mark]:
@@ -123,19 +148,20 @@ def _lines(weighted: Iterable[tuple[Point, Point, str]]) -> Iterator[Mark]:
     return (Lines(segments[weight], *pen) for weight, pen in _PENS.items() if weight in segments)
 
 
-def _cage_sides(layer: Layer, x: int, y: int, cell: Cell) -> Iterator[tuple[Point, Point]]:
+def _cage_sides(
+    cages: Mapping[tuple[int, int], object], x: int, y: int
+) -> Iterator[tuple[Point, Point]]:
     """A cell's part of the outline of its cage. Each side ends where the next one begins."""
 
     def joined(dx: int, dy: int) -> bool:
-        other = cell_at(layer, y // _SIDE + dy, x // _SIDE + dx)
-        return other is not None and other.cage == cell.cage
+        return cages.get((x + dx * _SIDE, y + dy * _SIDE)) == cages[x, y]
 
     def end(dx: int, dy: int, ex: int, ey: int) -> Point:
         reach = half + _INSET * (joined(ex + dx, ey + dy) if joined(ex, ey) else -1)
         return x + half + dx * out + ex * reach, y + half + dy * out + ey * reach
 
     half, out = _SIDE // 2, _SIDE // 2 - _INSET
-    for dx, dy in ((0, -1), (1, 0), (0, 1), (-1, 0)) if cell.cage is not None else ():
+    for dx, dy in (0, -1), (1, 0), (0, 1), (-1, 0):
         if not joined(dx, dy):
             yield end(dx, dy, dy, dx), end(dx, dy, -dy, -dx)
 

@@ -1,7 +1,7 @@
 """One description of a board, whatever the puzzle, to be drawn on paper or on a terminal."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 BLACK = "#3a3a3a"  # a cell that takes no part, or holds a clue
 
@@ -10,11 +10,6 @@ _PALETTE = (
     *("#ff8787", "#5fafff", "#ffd75f", "#5fd787", "#af87ff", "#ffaf5f", "#5fd7d7", "#ff87d7"),
     *("#afd75f", "#afafaf", "#d7875f", "#afd7ff", "#d7afff", "#ffffaf", "#afffd7", "#ffd7d7"),
 )
-
-
-def color(fill: int | str) -> str:
-    """A cell's fill as `#rrggbb`."""
-    return _PALETTE[fill % len(_PALETTE)] if isinstance(fill, int) else fill
 
 
 class Cell(NamedTuple):
@@ -40,17 +35,13 @@ class Cell(NamedTuple):
     corner: str = ""
     shaded: bool = False
 
+    @property
+    def color(self) -> str | None:
+        """The fill as `#rrggbb`."""
+        return _PALETTE[self.fill % len(_PALETTE)] if isinstance(self.fill, int) else self.fill
+
 
 Layer = Sequence[Sequence[Cell | None]]  # rows of cells; None is a hole, or off the board
-
-
-class Border(NamedTuple):
-    """A line from the top left corner of a cell, along its top or down its left side."""
-
-    row: int
-    column: int
-    vertical: bool
-    weight: Literal["light", "heavy"]
 
 
 class Picture(NamedTuple):
@@ -73,33 +64,6 @@ class Picture(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def extent(layer: Layer) -> tuple[int, int]:
-    """The number of rows and of columns."""
-    return len(layer), max(map(len, layer), default=0)
-
-
 def cells_of(layer: Layer) -> Iterator[tuple[int, int, Cell]]:
     """Each cell, after its row and column."""
     return ((r, c, cell) for r, row in enumerate(layer) for c, cell in enumerate(row) if cell)
-
-
-def cell_at(layer: Layer, row: int, column: int) -> Cell | None:
-    """The cell at a place, which may be off the board."""
-    inside = 0 <= row < len(layer) and 0 <= column < len(layer[row])
-    return layer[row][column] if inside else None
-
-
-def borders(layer: Layer, ruled: bool) -> Iterator[Border]:
-    """Every line of a layer, one side of a cell at a time."""
-    rows, columns = extent(layer)
-    for row in range(rows + 1):
-        for column in range(columns + 1):
-            here = cell_at(layer, row, column)
-            above, left = cell_at(layer, row - 1, column), cell_at(layer, row, column - 1)
-            for vertical, other in ((False, above), (True, left)):
-                if here is None and other is None:
-                    continue
-                if here is None or other is None or here.region != other.region:
-                    yield Border(row, column, vertical, "heavy")
-                elif ruled:
-                    yield Border(row, column, vertical, "light")

@@ -1,6 +1,7 @@
-"""Boards that a notebook shows."""
+"""Boards that can be drawn, and drawing them. What it takes is imported only then."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 
 from dancing.puzzles.kit.picture import Picture
 
@@ -13,6 +14,25 @@ class Pictured(ABC):
         """How the board looks."""
 
     def _repr_svg_(self) -> str:
-        from dancing.puzzles.kit.sheets import sheet
+        return draw([self.picture()]).decode()
 
-        return sheet([self.picture()])
+
+def draw(
+    pictures: Iterable[Picture],
+    *,
+    pdf: bool = False,
+    paper: str | None = None,
+    captions: Sequence[str] | None = None,
+    solved: bool = False,
+) -> bytes:
+    """An SVG or a PDF. Any `paper` ("a4" or "letter") or `captions` puts an SVG on pages too.
+
+    Boards that are `solved` are smaller there, since nobody writes in them.
+    """
+    from dancing.puzzles.kit import sheets
+
+    if not (pdf or paper or captions):
+        return sheets.sheet(pictures).encode()
+    boards = list(pictures)
+    captioned = list(zip(captions or [""] * len(boards), boards, strict=True))
+    return sheets.pages(captioned, paper or "a4", solved=solved, as_pdf=pdf)

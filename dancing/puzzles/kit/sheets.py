@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from dancing import InputError
+from dancing.formats.text import shown
 from dancing.puzzles.kit import svg
 from dancing.puzzles.kit.boards import board
 from dancing.puzzles.kit.marks import Drawing, Label, Measure, Placed, paragraph, stacked
@@ -21,6 +23,12 @@ _CAPTION, _CAPTION_SIZE, _NOTE_SIZE = 22, 13, 14
 _NOTES_WIDTH = 560  # on a sheet
 
 Captioned = tuple[str, Picture]
+
+
+def size_of(paper: str) -> tuple[float, float]:
+    if paper.lower() not in PAPERS:
+        raise InputError(f"expected paper to be one of {', '.join(PAPERS)}, not {shown(paper)}")
+    return PAPERS[paper.lower()]
 
 
 def sheet(pictures: Iterable[Picture]) -> str:
@@ -43,13 +51,13 @@ def sheet(pictures: Iterable[Picture]) -> str:
     return svg.document([Drawing(across * width, down * height, marks)])
 
 
-def pages(boards: Sequence[Captioned], paper: str | None, *, solved: bool, as_pdf: bool) -> bytes:
+def pages(boards: Sequence[Captioned], paper: str, *, solved: bool, as_pdf: bool) -> bytes:
     """A document of loose pages, with even margins."""
     if as_pdf:
         from dancing.puzzles.kit import pdf
-    width, height = PAPERS[(paper or "a4").lower()]
+    width, height = size_of(paper)
     flow = Flow(width - 2 * _MARGIN, height - 2 * _MARGIN, pdf.measure if as_pdf else svg.measure)
-    if solved and boards[0][1].grid != "cube":  # a solid must be large enough to build from
+    if solved and all(each.grid != "cube" for _, each in boards):  # solids must stay large
         flow.add_solutions([(caption, solution(each, flow.measure)) for caption, each in boards])
     else:
         flow.add_puzzles(boards)

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import count
 from statistics import fmean
 
-from dancing.puzzles.kit.picture import Cell, Picture, cells_of, color
+from dancing.puzzles.kit.picture import Cell, Picture, cells_of
 from dancing.puzzles.kit.polygons import Corner, Polygons, moved
 
 _Cube = tuple[tuple[int, int, int], Cell]  # by height, row and column
@@ -45,7 +45,7 @@ def _view(cubes: Sequence[_Cube]) -> Polygons:
         height, row, column = place
         x, y = _X * (column - row), _Y * (column + row - 2 * height)
         for axis, light, first in _FACES:
-            look = Cell(fill=_shaded(cell.fill, light), region=(cell.region, axis, place[axis]))
+            look = Cell(fill=_shaded(cell, light), region=(cell.region, axis, place[axis]))
             faces.append((moved(((0, 0), *_RIM[first : first + 3]), x, y), look, cell))
     shapes: Polygons = {}
     hidden: set[frozenset[Corner]] = set()
@@ -63,8 +63,8 @@ def _view(cubes: Sequence[_Cube]) -> Polygons:
     return shapes
 
 
-def _shaded(fill: int | str | None, light: float) -> str:
-    channels = bytes.fromhex(color("#ffffff" if fill is None else fill)[1:])
+def _shaded(cell: Cell, light: float) -> str:
+    channels = bytes.fromhex((cell.color or "#ffffff")[1:])
     return "#" + bytes(round(light * channel) for channel in channels).hex()
 
 

@@ -70,6 +70,12 @@ class Logic(Pictured):
         """The table that a solution of `problem` stands for."""
         return self._table(self._encoding.columns(solution))
 
+    def difficulty(self) -> str:
+        """The word that `generate` has for a puzzle like this, which must have one solution."""
+        from dancing.puzzles.kit.setting import by_dead_ends
+
+        return by_dead_ends(self.problem)
+
     def clashing_clues(self, *, timeout: float | None = None) -> tuple[Clue, ...]:
         """Clues that cannot all hold, though without any one of them the others can.
 
@@ -89,14 +95,14 @@ class Logic(Pictured):
     def brute_force(self, *, timeout: float | None = None) -> Iterator[Table]:
         """Every solution, lazily. Raises `dancing.Incomplete` after `timeout` seconds."""
         started, found = time.monotonic(), 0
-        for table in self._attempts():
-            if table is not None:
-                found += 1
-                yield table
-            elif timeout is not None and time.monotonic() - started > timeout:
+        for columns in attempts(self.lines, self.clues):
+            if timeout is not None and time.monotonic() - started > timeout:
                 stats = dancing.Stats(solutions=found, seconds=timeout, kernel="brute")
                 message = f"stopped early, at the time limit of {timeout:g} s"
                 raise dancing.Incomplete(message, stats)
+            if columns is not None:
+                found += 1
+                yield self._table(columns)
 
     def picture(self) -> Picture:
         notes = [f"{k}. {clue.sentence()}" for k, clue in enumerate(self.clues, 1)]
@@ -106,10 +112,6 @@ class Logic(Pictured):
 
     def __str__(self) -> str:
         return "\n".join([*map(spelled, self.lines), "%%", *map(str, self.clues)])
-
-    def _attempts(self) -> Iterator[Table | None]:
-        for columns in attempts(self.lines, self.clues):
-            yield None if columns is None else self._table(columns)
 
     def _table(self, columns: Mapping[str, int]) -> Table:
         ordered = (sorted(line, key=columns.__getitem__) for line in self.lines)

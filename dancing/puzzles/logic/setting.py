@@ -7,7 +7,6 @@ from functools import partial
 from itertools import compress
 from typing import Literal
 
-from dancing.puzzles.kit import setting
 from dancing.puzzles.kit.setting import Dice, Flags, Setter, make_puzzles, sides_of, thin
 from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import Logic
@@ -45,10 +44,6 @@ def generate(
     return make_puzzles(setter, count, difficulty, seed, workers, timeout, executor)
 
 
-def difficulty_of(puzzle: Logic) -> str:
-    return setting.by_dead_ends(puzzle.problem)
-
-
 @dataclass(frozen=True, kw_only=True)
 class _LogicSetter(Setter[Logic]):
     sides: tuple[int, int]
@@ -67,7 +62,7 @@ class _LogicSetter(Setter[Logic]):
             return Logic(map(sorted, solved), list(compress(clues, kept))[::-1])
 
         (kept,) = thin(1, len(clues), lambda _, kept: self.counts(posed(kept[0]).problem) == 1)
-        eased = self.eased(kept, lambda kept: difficulty_of(posed(kept)))
+        eased = self.eased(kept, lambda kept: posed(kept).difficulty())
         return None if eased is None else posed(eased)
 
 

@@ -15,18 +15,21 @@ from dancing.puzzles.sudoku.batch import Answer, solve_each
 from dancing.puzzles.sudoku.board import Board
 from dancing.puzzles.sudoku.grades import Grade
 from dancing.puzzles.sudoku.puzzle import Cage, Sudoku
-from dancing.puzzles.sudoku.reading import parse, read, read_each
+from dancing.puzzles.sudoku.reading import parse, read, read_each, read_runs
+from dancing.puzzles.sudoku.runs import Run
 
 __all__ = [
     "Answer",
     "Board",
     "Cage",
     "Grade",
+    "Run",
     "Sudoku",
     "generate",
     "parse",
     "read",
     "read_each",
+    "read_runs",
     "solve_each",
 ]
 

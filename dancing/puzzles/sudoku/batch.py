@@ -3,9 +3,8 @@
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
 from itertools import groupby
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 import dancing
 from dancing.puzzles.sudoku.board import Board
 from dancing.puzzles.sudoku.geometry import Geometry
+from dancing.puzzles.sudoku.grades import Grade
 from dancing.puzzles.sudoku.puzzle import Sudoku
 from dancing.puzzles.sudoku.runs import Run
 from dancing.puzzles.sudoku.series import Entry
@@ -20,6 +20,7 @@ from dancing.puzzles.sudoku.series import Entry
 Array = NDArray[Any]
 Arrays = Iterator[tuple[Array, Array]]
 Solver = Callable[[dancing.Problem, Iterator[Array]], Arrays]  # as `dancing.solve_batches` is
+_Runs = TypeVar("_Runs", bound=Run)  # which come out only if they go in
 
 _FIRST_BATCH, _LARGEST_BATCH = 1 << 10, 1 << 21  # cells
 _LONGEST_WAIT = 0.1  # seconds for which a batch is filled from a slow source
@@ -37,55 +38,49 @@ class Answer(NamedTuple):
     solutions: int
     first: Board | None
 
-
-class Solved(NamedTuple):
-    """A run of puzzles of which each has a count of 1, and their solutions."""
-
-    puzzles: Run
-    solutions: Run
-
-    def answers(self) -> Iterator[Answer]:
-        for puzzle, full in zip(self.puzzles.puzzles(), self.solutions.puzzles(), strict=True):
-            yield Answer(puzzle, 1, puzzle._board(full._cells))
+    def grade(
+        self, *, timeout: float | None = None, tell: Callable[[str], object] | None = None
+    ) -> Grade:
+        """The puzzle's, with no second search. `tell` is given a line for each step to the end."""
+        return self.puzzle._grade(self.solutions, timeout, tell)
 
 
 def solve_each(
-    puzzles: Iterable[Entry],
+    puzzles: Iterable[Entry | _Runs],
     *,
     limit: int | None = 2,
     workers: int | Literal["auto", "adaptive"] | None = None,
     kernel: str | None = None,
     timeout: float | None = None,
-) -> Generator[Answer | dancing.InputError, None, None]:
+    totals: Callable[[dancing.Stats], object] | None = None,
+) -> Generator[Answer | dancing.InputError | _Runs, None, None]:
     """The answer to each puzzle, in order and lazily. The errors of `read_each` pass through.
 
     The default `limit` tells none, one and several solutions apart; None counts them all.
-    `timeout` is for all the puzzles together.
+    `timeout` is for all the puzzles together. `totals` is given those of each search as it ends.
+    Of a `Run`, the puzzles with a count of 1 come back as runs of their solutions.
     """
     started = time.monotonic()
 
     def solver(problem: dancing.Problem, batches: Iterator[Array]) -> Arrays:
         left = timeout and max(timeout - (time.monotonic() - started), 0)
-        return dancing.solve_batches(
-            problem, batches, limit=limit, workers=workers, kernel=kernel, timeout=left
-        )
+        observer = dancing.Observer()
+        keywords: dict[str, Any] = {"limit": limit, "workers": workers, "kernel": kernel}
+        try:
+            yield from dancing.solve_batches(
+                problem, batches, timeout=left, progress=observer, **keywords
+            )
+        finally:
+            if totals:
+                totals(observer.stats())
 
-    with closing(answers(puzzles, solver)) as found:
-        for answer in found:
-            yield from answer.answers() if isinstance(answer, Solved) else [answer]
-
-
-def answers(
-    puzzles: Iterable[Entry | Run], solver: Solver
-) -> Generator[Answer | Solved | dancing.InputError, None, None]:
-    """Put each series of puzzles of one geometry to the solver."""
     latest: Geometry | None = None
 
     def geometry_so_far(entry: Entry | Run) -> Geometry | None:
         """An error stays in the series of the puzzle before it."""
         nonlocal latest
         if isinstance(entry, Sudoku | Run):
-            latest = entry.geometry if isinstance(entry, Run) else entry._geometry
+            latest = entry._geometry
         elif not isinstance(entry, dancing.InputError):
             raise dancing.InputError(f"expected a Sudoku, not {type(entry).__name__}")
         return latest
@@ -94,7 +89,7 @@ def answers(
         if geometry is None:
             yield from (entry for entry in series if isinstance(entry, dancing.InputError))
         else:
-            yield from _Series(geometry, series).answers(solver)
+            yield from cast("Iterator[Answer | _Runs]", _Series(geometry, series).answers(solver))
 
 
 class _Series:
@@ -106,7 +101,7 @@ class _Series:
         # By cell: the option of its digit 1.
         self._lowest = np.arange(len(geometry.places), dtype=np.int16) * geometry.n
 
-    def answers(self, solver: Solver) -> Iterator[Answer | Solved | dancing.InputError]:
+    def answers(self, solver: Solver) -> Iterator[Answer | Run | dancing.InputError]:
         for counts, firsts in solver(self._problem, map(self._options, self._givens())):
             grids = firsts[:, : len(self._lowest)].astype(np.uint8)
             grids -= (self._lowest - 1).astype(np.uint8)  # both wrap round alike
@@ -115,7 +110,7 @@ class _Series:
                 entry, size = self._waiting.popleft(), 1
                 if isinstance(entry, Run):
                     if (size := min(entry.size, len(counts) - done)) < entry.size:
-                        self._waiting.appendleft(entry.part(size, entry.size))
+                        self._waiting.appendleft(entry._part(size, entry.size))
                     yield from _of_run(entry, counts[done : done + size], grids[done:])
                 elif isinstance(entry, Sudoku):
                     yield _answer(entry, counts[done], grids[done])
@@ -130,10 +125,7 @@ class _Series:
         try:
             for entry in self._entries:
                 self._waiting.append(entry)
-                if isinstance(entry, Run):
-                    cells += entry.cells
-                else:
-                    cells += entry._cells if isinstance(entry, Sudoku) else hopeless
+                cells += entry._cells if isinstance(entry, Sudoku | Run) else hopeless
                 if len(cells) >= wanted or time.monotonic() - began > _LONGEST_WAIT:
                     yield cells
                     cells, wanted = bytearray(), min(4 * wanted, _LARGEST_BATCH)
@@ -149,14 +141,13 @@ class _Series:
         return options
 
 
-def _of_run(run: Run, counts: Array, grids: Array) -> Iterator[Answer | Solved]:
+def _of_run(run: Run, counts: Array, grids: Array) -> Iterator[Answer | Run]:
     """The answers to as many leading puzzles as there are counts."""
     begin = 0
     for end in [*np.flatnonzero(counts != 1).tolist(), len(counts)]:
         if begin < end:
-            part = run.part(begin, end)
-            yield Solved(part, part._replace(cells=grids[begin:end].tobytes()))
-        for puzzle in run.part(end, end + 1).puzzles() if end < len(counts) else ():
+            yield Run(run._geometry, run.line + begin, grids[begin:end].tobytes())
+        for puzzle in run._part(end, end + 1).puzzles() if end < len(counts) else ():
             yield _answer(puzzle, counts[end], grids[end])
         begin = end + 1
 

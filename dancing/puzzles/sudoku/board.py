@@ -1,6 +1,6 @@
 """The digits in a sudoku's cells, as rows, as text and as a picture."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from dancing.puzzles.kit import Cell, Picture, Pictured
@@ -8,7 +8,6 @@ from dancing.puzzles.sudoku.geometry import Geometry
 
 Symbols = tuple[str, ...]  # how each digit is written, from 1 up
 
-_MARKED = "#ffd75f"
 _OUTSIDE = 255  # in place of a digit, between a samurai's grids
 
 
@@ -17,12 +16,16 @@ class Board(Pictured):
 
     def __init__(self, geometry: Geometry, symbols: Symbols, givens: bytes, cells: bytes) -> None:
         self._geometry, self._symbols, self._givens, self._cells = geometry, symbols, givens, cells
-        self._marked: Collection[int] = ()
 
     @property
     def grid(self) -> list[list[int]]:
         """The rows, as digits from 1 whatever the symbols. A place between grids is 0."""
         return [list(row) for row in self._rows(outside=0)]
+
+    @property
+    def options(self) -> list[int]:
+        """Those of the puzzle's `problem` that write these digits."""
+        return self._geometry.options(self._cells)
 
     def one_line(self) -> str:
         """All the cells on a line. Spaces part them only if a symbol has several characters."""
@@ -36,7 +39,6 @@ class Board(Pictured):
             cage = kinds.get("k")
             rows[row][column] = Cell(
                 texts[self._cells[cell]],
-                fill=_MARKED if cell in self._marked else None,
                 region=kinds["b"].key,
                 given=bool(self._givens[cell]),
                 cage=cage and cage.key,
@@ -56,11 +58,6 @@ class Board(Pictured):
 
     def __hash__(self) -> int:
         return hash(self._cells)
-
-    def _marking(self, cells: Collection[int]) -> "Board":
-        """With these cells coloured in its picture."""
-        self._marked = cells
-        return self
 
     def _square(self, outside: int) -> bytes:
         side = self._geometry.side

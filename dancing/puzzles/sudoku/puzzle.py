@@ -1,7 +1,8 @@
 """A sudoku: a geometry, and the givens in its cells."""
 
 import operator
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -10,12 +11,13 @@ import dancing
 from dancing import InputError
 from dancing.puzzles.kit import Picture, Pictured, cell_name, clashing, listed
 from dancing.puzzles.sudoku import geometry as geometries
-from dancing.puzzles.sudoku.board import Board, Symbols, as_file, numerals
+from dancing.puzzles.sudoku.board import Board, Symbols, as_file, numerals, stated_rules
 from dancing.puzzles.sudoku.geometry import BOXES, SIZES, Geometry, House, Place
 from dancing.puzzles.sudoku.grades import Grade
 from dancing.puzzles.sudoku.reasoning import Reasoning
 
 JIGSAW_SIZES = range(4, 26)
+_KILLER_DEAD_ENDS = (0, 30, 300)  # the most of an easy, a medium and a hard one
 
 Box = tuple[int, int]  # rows, columns
 
@@ -111,6 +113,11 @@ class Sudoku(Pictured):
     def cages(self) -> list[Cage]:
         return [Cage(cage.total, self._places(cage)) for cage in self._geometry.cages]
 
+    @property
+    def pencilled(self) -> bool:
+        """Whether pencil marks rule some digits out. A picture does not show those."""
+        return bool(self._geometry.barred)
+
     @cached_property
     def problem(self) -> dancing.Problem:
         """The puzzle as exact cover. If givens clash, it is a problem without a solution."""
@@ -120,12 +127,16 @@ class Sudoku(Pictured):
         """The grid that a solution of `problem` stands for."""
         return self._board(self._geometry.cells(solution))
 
-    def explain(self) -> str | None:
+    def explain(self, *, quick: bool = False) -> str | None:
         """Why there is no solution, if forced steps show it. None means only that they do not.
+
+        If `quick`, only a fault that is seen at once, and that a search is slow to find, is told.
 
         >>> Sudoku(4, [[1, 2, 0, 0], [0, 0, 3, 4], [0, 0, 0, 0], [0, 0, 0, 0]]).explain()
         'no digit fits in r1c3'
         """
+        if quick:
+            return self._reasoning.hopeless()
         reason, box = self._reasoning.explain(), self.box
         if box and box[0] != box[1] and self._suits_only(box[::-1]):
             advice = f"boxes of {box[1]} rows would give a solution (--box {box[1]}x{box[0]})"
@@ -169,13 +180,20 @@ class Sudoku(Pictured):
         >>> print(Sudoku(4, [[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0, 0, 0, 4]]).grade())
         1.2 easy (hidden single)
         """
+        return self._grade(dancing.count(self.problem, limit=2))
+
+    def difficulty(self) -> str:
+        """The word that `generate` has for a puzzle like this, which must have one solution."""
+        from dancing.puzzles.kit.setting import by_dead_ends
         from dancing.puzzles.sudoku.grading import Solving
 
-        solving = Solving(self._geometry, self._cells, self.symbols)
-        if (count := dancing.count(self.problem, limit=2)) != 1:
-            found = "several solutions" if count else "no solution"
-            raise InputError(f"a sudoku with {found} has no grade")
-        return solving.grade()
+        if self._geometry.cages:
+            return by_dead_ends(self.problem, _KILLER_DEAD_ENDS)
+        return Solving(self._geometry, self._cells, self.symbols).word()
+
+    def one_line(self) -> str:
+        """The givens on a line, and then any unusual box or diagonals: a line of a list."""
+        return self._board(self._cells).one_line() + stated_rules(self._geometry)
 
     def picture(self) -> Picture:
         return self._board(self._cells).picture()
@@ -186,6 +204,22 @@ class Sudoku(Pictured):
     @property
     def _reasoning(self) -> Reasoning:
         return Reasoning(self._geometry, self._cells, self.symbols)
+
+    def _grade(
+        self, count: int, timeout: float | None = None, tell: Callable[[str], object] | None = None
+    ) -> Grade:
+        from dancing.puzzles.sudoku.grading import Solving
+
+        solving, began = Solving(self._geometry, self._cells, self.symbols), time.monotonic()
+        if count != 1:
+            found = "several solutions" if count else "no solution"
+            raise InputError(f"a sudoku with {found} has no grade")
+        for step in solving.steps(to_the_end=tell is not None):
+            if tell:
+                tell(solving.tell(step))
+            if timeout is not None and time.monotonic() - began >= timeout:
+                raise dancing.Incomplete("stopped early, at the time limit", dancing.Stats())
+        return solving.grade()
 
     def _board(self, cells: bytes) -> Board:
         return Board(self._geometry, self.symbols, self._cells, cells)

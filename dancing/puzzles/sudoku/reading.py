@@ -40,6 +40,13 @@ def read_each(
         yield from entry.puzzles() if isinstance(entry, Run) else [entry]
 
 
+def read_runs(
+    source: Source, *, variant: str | None = None, diagonal: bool = False, box: Box | None = None
+) -> Iterator[Entry | Run]:
+    """As `read_each`, but far faster: after the first, plain lines of size 9 come as `Run`s."""
+    return iter(Reader(source, variant, diagonal, box))
+
+
 def read(
     source: Source, *, variant: str | None = None, diagonal: bool = False, box: Box | None = None
 ) -> Sudoku:

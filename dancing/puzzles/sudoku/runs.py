@@ -1,8 +1,8 @@
 """The commonest lines of a long file, read and written in bulk, with no object for each."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -17,29 +17,30 @@ _CELLS = 81
 _FIELD_ENDS = np.isin(np.arange(256), list(b"\n\t ,;:#|"))  # by byte
 
 
-class Run(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Run:
     """Puzzles of size 9, on consecutive lines from `line` on."""
 
-    geometry: Geometry
+    _geometry: Geometry
     line: int
-    cells: bytes
+    _cells: bytes
 
     @property
     def size(self) -> int:
-        return len(self.cells) // _CELLS
+        return len(self._cells) // _CELLS
 
-    def part(self, begin: int, end: int) -> "Run":
-        return Run(self.geometry, self.line + begin, self.cells[begin * _CELLS : end * _CELLS])
+    def _part(self, begin: int, end: int) -> "Run":
+        return Run(self._geometry, self.line + begin, self._cells[begin * _CELLS : end * _CELLS])
 
     def puzzles(self) -> Iterator[Sudoku]:
         for k in range(self.size):
-            cells = self.cells[k * _CELLS : (k + 1) * _CELLS]
-            yield Sudoku._of(self.geometry, cells, numerals(9), self.line + k)
+            cells = self._cells[k * _CELLS : (k + 1) * _CELLS]
+            yield Sudoku._of(self._geometry, cells, numerals(9), self.line + k)
 
     def text(self) -> str:
         """A line of digits for each grid."""
         lines = np.full((self.size, _CELLS + 1), ord("\n"), np.uint8)
-        lines[:, :-1] = np.frombuffer(self.cells, np.uint8).reshape(-1, _CELLS) + ord("0")
+        lines[:, :-1] = np.frombuffer(self._cells, np.uint8).reshape(-1, _CELLS) + ord("0")
         return str(lines.data, "ascii")
 
 

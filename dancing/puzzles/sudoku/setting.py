@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from dancing import InputError
-from dancing.puzzles.kit.setting import Dice, Flags, Setter, by_dead_ends, make_puzzles, thin
+from dancing.puzzles.kit.setting import Dice, Flags, Setter, make_puzzles, thin
 from dancing.puzzles.sudoku import geometry as geometries
 from dancing.puzzles.sudoku.board import numerals
 from dancing.puzzles.sudoku.geometry import BOXES, Geometry
@@ -24,7 +24,6 @@ from dancing.puzzles.sudoku.puzzle import JIGSAW_SIZES, Box, Sudoku
 from dancing.puzzles.sudoku.variants import require_known
 
 _LARGEST_CAGE = 4
-_KILLER_DEAD_ENDS = (0, 30, 300)  # the most of an easy, a medium and a hard one
 
 
 def generate(
@@ -62,15 +61,6 @@ def generate(
     return make_puzzles(setter, count, difficulty, seed, workers, timeout, executor)
 
 
-def difficulty_of(puzzle: Sudoku) -> str:
-    """The word for a puzzle that has one solution."""
-    if puzzle._geometry.cages:
-        return by_dead_ends(puzzle.problem, _KILLER_DEAD_ENDS)
-    from dancing.puzzles.sudoku.grading import Solving
-
-    return Solving(puzzle._geometry, puzzle._cells, puzzle.symbols).word()
-
-
 @dataclass(frozen=True, kw_only=True)
 class _SudokuSetter(Setter[Sudoku]):
     shape: Geometry
@@ -101,7 +91,7 @@ class _SudokuSetter(Setter[Sudoku]):
             return Sudoku._of(shape, (grids[k] * kept[turns[k]]).tobytes(), numerals(shape.n), None)
 
         def finished(k: int, kept: Flags) -> Sudoku | None:
-            eased = self.eased(kept, lambda kept: difficulty_of(posed(k, kept)))
+            eased = self.eased(kept, lambda kept: posed(k, kept).difficulty())
             return None if eased is None else posed(k, eased)
 
         # Proofs for a large grid take very long as it nears its fewest givens, so some are spared.
@@ -151,7 +141,7 @@ class _SudokuSetter(Setter[Sudoku]):
         (kept,) = thin(
             1, len(walls), lambda _, kept: self.counts(posed(kept[0]).problem) == 1, fewest
         )
-        eased = self.eased(kept, lambda kept: difficulty_of(posed(kept)))
+        eased = self.eased(kept, lambda kept: posed(kept).difficulty())
         return None if eased is None else posed(eased)
 
 

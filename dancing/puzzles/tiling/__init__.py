@@ -16,6 +16,16 @@ from dancing.puzzles.tiling.layout import Layout, Placement
 from dancing.puzzles.tiling.names import named_pieces
 from dancing.puzzles.tiling.piece import Piece
 from dancing.puzzles.tiling.puzzle import Tiling
-from dancing.puzzles.tiling.reading import read
+from dancing.puzzles.tiling.reading import Assembly, read, read_pentominoes
 
-__all__ = ["Layout", "Piece", "Placement", "Tiling", "box", "named_pieces", "read"]
+__all__ = [
+    "Assembly",
+    "Layout",
+    "Piece",
+    "Placement",
+    "Tiling",
+    "box",
+    "named_pieces",
+    "read",
+    "read_pentominoes",
+]

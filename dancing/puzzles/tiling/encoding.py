@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import dancing
-from dancing.puzzles.kit import cell_name, require_within
+from dancing.puzzles.kit import cell_name, refusing_distinct, require_within
 from dancing.puzzles.tiling.board import Board
 from dancing.puzzles.tiling.geometry import Cell, Ints, Shape
 from dancing.puzzles.tiling.grids import Motion
@@ -81,7 +80,7 @@ class Encoding:
         if self._board.torus:
             order = self._area * len(self._board.grid.motions(len(self._motions[0].matrix)))
             if order * (self._area + problem.option_count) > MOST_IMAGES:
-                return replace(problem, _unlisted=_UNLISTED)
+                return refusing_distinct(problem, _UNLISTED)
         return problem.with_symmetries(*self._symmetries(shaded))
 
     def placement(self, option: int) -> Placement | None:

@@ -175,7 +175,8 @@ def _meant(text: Text, marks: list[Mark], style: Style) -> list[Figure]:
         if not (solution or (shared and lettered)):
             rare = mixed[0].most_common()[-1][0]
             rivals[f"holes at {rare!r}"] = "holes", holes + rare
-            rivals |= {"marks that must match": ("marks", True)} if plain else {}
+            markable = plain and (style.has_pieces or not style.named)  # named pieces have none
+            rivals |= {"marks that must match": ("marks", True)} if markable else {}
             rivals |= {"a piece for each letter": ("by_letter", True)} if style.has_pieces else {}
     cells = f"cells at {', '.join(map(repr, sorted(used)[:9]))}"
     return _settled(text, style, read, {cells: ("holes", holes)} | rivals) if rivals else found

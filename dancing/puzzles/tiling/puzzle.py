@@ -112,9 +112,9 @@ class Tiling(Pictured):
         """The layout that a solution of `problem` stands for."""
         return self._layout(solution.options)
 
-    def explain(self) -> str | None:
-        """Why there is no solution, if that can be seen without a search."""
-        return self._obstacle() or dancing.explain(self.problem)
+    def explain(self, *, quick: bool = False) -> str | None:
+        """Why there is no solution, if that shows without a search; if `quick`, by area alone."""
+        return self._wrong_area() if quick else self._obstacle() or dancing.explain(self.problem)
 
     def _wrong_area(self) -> str | None:
         return obstacles.by_area(self._kinds, len(self.board), self._encoding.most_gaps)

@@ -10,7 +10,7 @@ from dancing.puzzles.tiling import geometry
 from dancing.puzzles.tiling.figures import ANY_MARK, Figure, Style, figures
 from dancing.puzzles.tiling.geometry import Cells
 from dancing.puzzles.tiling.grids import SQUARE
-from dancing.puzzles.tiling.laid import laid_pieces
+from dancing.puzzles.tiling.laid import drawn_board, laid_pieces
 from dancing.puzzles.tiling.names import board_shape, grid_for, named_pieces, parse_copies
 from dancing.puzzles.tiling.piece import Piece
 from dancing.puzzles.tiling.puzzle import Tiling
@@ -80,6 +80,29 @@ def read(
         puzzle["laid"] = [geometry.moved(piece, tuple(-k for k in origin)) for piece in placed]
     puzzle |= {"torus": torus, "rotations": rotations, "mirrors_apart": mirrors_apart}
     return kind(**puzzle, flips=flips, spare=spare, gaps=gaps)
+
+
+def read_pentominoes(
+    source: Source | None,
+    *,
+    board: str | Cells | None = None,
+    flips: bool | None = None,
+    spare: bool = False,
+    gaps: bool = False,
+    torus: bool = False,
+) -> Tiling:
+    """The twelve pentominoes, with those laid that `source` shows.
+
+    The board is by default that picture's, if it has 60 cells, and else 8x8 less its centre.
+    """
+    text = None if source is None else picture_text(source)
+    if board is None:
+        usual = geometry.box(8, 8) - set(product((3, 4), repeat=2))
+        drawn = drawn_board(text) if text else None
+        board = drawn if drawn and len(drawn) == len(usual) else usual
+    shape = SQUARE.at_origin(board_shape(board, SQUARE))
+    laid = [] if text is None else laid_pieces(text, shape, torus=torus)
+    return Tiling(shape, "pentominoes", flips=flips, spare=spare, gaps=gaps, laid=laid, torus=torus)
 
 
 def _pictured(

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import combinations, product
-from math import dist
+from functools import cached_property
+from itertools import combinations, pairwise, product
 
 from pypdf import PdfReader
 from pysat.formula import IDPool
@@ -24,26 +24,37 @@ class Printed:
     lines: dict = field(default_factory=lambda: defaultdict(list))
     dark: list = field(default_factory=list)
 
+    @cached_property
+    def side(self):
+        """Of a cell: the least distance between two level lines."""
+        lines = self.lines["heavy"] + self.lines["light"]
+        levels = sorted({a[1] for a, b in lines if a[1] == b[1]})
+        return min(upper - lower for lower, upper in pairwise(levels))
+
     def __getitem__(self, point):
         """A point as (row, column), in cells."""
         lines = self.lines["heavy"]
         left, top = min(a[0] for a, _ in lines), max(a[1] for a, _ in lines)
-        return (top - point[1]) / dist(*lines[0]), (point[0] - left) / dist(*lines[0])
+        return (top - point[1]) / self.side, (point[0] - left) / self.side
 
     def cell(self, point):
         return tuple(int(axis) for axis in self[point])
 
     def walls(self, pen):
         """The pairs of cells that a line of this pen parts."""
-        for (r, c), (to_r, to_c) in ((self[a], self[b]) for a, b in self.lines[pen]):
-            if abs(r - to_r) < 0.01:
-                yield (round(r) - 1, int((c + to_c) / 2)), (round(r), int((c + to_c) / 2))
-            else:
-                yield (int((r + to_r) / 2), round(c) - 1), (int((r + to_r) / 2), round(c))
+        for ends in self.lines[pen]:
+            (r, c), (to_r, to_c) = sorted(tuple(map(round, self[end])) for end in ends)
+            yield from (((r - 1, k), (r, k)) for k in range(c, to_c))
+            yield from (((k, c - 1), (k, c)) for k in range(r, to_r))
+
+    def dark_cells(self):
+        for corners in self.dark:
+            (r, c), *_, (to_r, to_c) = sorted(tuple(map(round, self[each])) for each in corners)
+            yield from product(range(r, to_r), range(c, to_c))
 
     def digits(self):
         """Large numbers within the grid, which leaves out sums and the page's number."""
-        side, last = dist(*self.lines["heavy"][0]), max(self.walls("heavy"))[0][0]
+        side, last = self.side, max(self.walls("heavy"))[0][0]
         large = [text for text in self.texts if text[2] > 0.45 * side and text[3].isdigit()]
         return {self.cell(text): int(text[3]) for text in large if self[text][0] < last + 1}
 
@@ -81,7 +92,7 @@ def _read_page(page, number, found):
             pen = "dashed" if state[b"d"][0] else "heavy" if state[b"w"][0] > 2 else "light"
             current.lines[pen] += path
         elif operator == b"f" and state[b"rg"][0] < 0.5:
-            current.dark += [tuple(sum(axis) / 4 for axis in zip(*p, strict=True)) for p in path]
+            current.dark += path
         if operator in (b"S", b"f"):
             path.clear()
 
@@ -160,7 +171,7 @@ def _sudoku(printed):
 
 def _kakuro(printed):
     rows, columns = (max(wall[1][axis] for wall in printed.walls("heavy")) for axis in (0, 1))
-    white = set(product(range(rows), range(columns))) - set(map(printed.cell, printed.dark))
+    white = set(product(range(rows), range(columns))) - set(printed.dark_cells())
     sums = []
     for text in printed.texts:
         (r, c), run = printed.cell(text), []
