@@ -8,7 +8,7 @@ import typer
 
 import dancing
 from dancing.cli import streams
-from dancing.cli.options import PROBLEM, Options, option
+from dancing.cli.options import Options
 from dancing.cli.pages import CommandPage, Row, epilog
 
 
@@ -23,11 +23,6 @@ Version = Annotated[
     typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
 ]
 _File = Annotated[str | None, typer.Argument(metavar="FILE")]
-
-
-def own(usage: str, help: str) -> Any:
-    """An option of one command, for use in `Annotated`."""
-    return option(PROBLEM, usage, help)
 
 
 class _Interruptible(CommandPage):
@@ -53,11 +48,9 @@ class Command(NamedTuple):
     def _with_common_options(self) -> Callable[..., None]:
         first, *specific = inspect.signature(self.function, eval_str=True).parameters.values()
         kind: type[Options] = first.annotation
-        common = [
-            parameter
-            for parameter in inspect.signature(kind).parameters.values()
-            if parameter.name not in self.without
-        ]
+        declared = inspect.signature(kind).parameters
+        common = [declared[name] for name in declared if name not in self.without]
+        unset = {name: declared[name].default.default for name in self.without}
 
         def run(*, argument: str | None = None, version: bool = False, **values: Any) -> None:
             shared = {parameter.name: values.pop(parameter.name) for parameter in common}
@@ -65,7 +58,7 @@ class Command(NamedTuple):
                 if shared["file"] is not None:
                     raise dancing.InputError("give one file, either as FILE or with -f")
                 shared["file"] = argument
-            self.function(kind(**shared), **values)
+            self.function(kind(**shared, **unset), **values)
 
         keyword = inspect.Parameter.KEYWORD_ONLY
         run.__signature__ = inspect.Signature(  # type: ignore[attr-defined]

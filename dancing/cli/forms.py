@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -43,10 +44,21 @@ class Form:
         return iter(())
 
     def _costs(self, batch: Batch, template: str) -> str | list[str]:
-        if (costs := self.problem.costs) is None:
+        if self.problem.costs is None:
             return ""
-        spelled = map(spell_cost, costs[batch].sum(axis=1).tolist())
-        return list(map(template.format, spelled))
+        units, unit = self._in_units
+        totals = units[batch].sum(axis=1).tolist()
+        spelled = {total: template.format(spell_cost(total * unit)) for total in set(totals)}
+        return [spelled[total] for total in totals]
+
+    @cached_property
+    def _in_units(self) -> tuple[Any, int | Decimal]:
+        """The costs as whole numbers, which add up many times as fast; and what 1 stands for."""
+        costs: Any = self.problem.costs
+        if costs.dtype != object:
+            return costs, 1
+        unit = Decimal(1).scaleb(min(cost.as_tuple().exponent for cost in set(costs)))
+        return (costs / unit).astype("int64"), unit
 
 
 class BoardForm(Form):

@@ -62,11 +62,9 @@ class Report:
         if board is not None:
             self._sheet.add([board])
         if self.options.json:
-            record: dict[str, Any] = {"line": line, "solutions": count}
-            record["complete"] = count != self.limit
-            if not self.options.count:
-                record |= {"reason": why} if board is None else {"grid": board.grid}
-            text = json.dumps(record if self.options.count else record | more) + "\n"
+            record = {"line": line, "solutions": count, "complete": count != self.limit}
+            found = {"reason": why} if board is None else {"grid": board.grid}
+            text = json.dumps(record if self.options.count else record | more | found) + "\n"
         else:
             text = self.counted(count) if self.options.count else self._text(count, board, why)
         self.add_text(text, count)

@@ -5,7 +5,8 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, Literal
+from functools import partial
+from typing import Any, Literal
 
 import typer
 
@@ -19,7 +20,7 @@ MOST_WORKERS = 1024
 NO_TIME = 1e-9  # left of a --timeout that has run out
 
 # The groups on a page of help.
-PROBLEM = "The problem"
+_PROBLEM = "The problem"
 _COMPUTE = "What to compute"
 _SHOW = "What to show"
 _SEARCH = "How to search"
@@ -43,88 +44,64 @@ _LEAST = {"depth": 0, "limit": 1, "sample": 1, "best": 1, "seed": 0}
 _UNITS = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30, "T": 1 << 40}
 
 
-def option(group: str, usage: str, help: str) -> Any:
-    """Declare an option from its usage, such as `-j --jobs N`."""
+def option(group: str, usage: str, help: str, default: str | None = None) -> Any:
+    """Declare an option from its usage, such as `-j --jobs N`. A lone switch is off by default."""
     words = usage.split()
     flags = [word for word in words if word.startswith("-")]
     _FLAGS[flags[-1].removeprefix("--")] = flags[0]
     metavar = None if words[-1] in flags else words[-1]
-    return typer.Option(
-        *flags, metavar=metavar, help=help, rich_help_panel=group, show_default=False
-    )
+    unset = default if metavar or "/" in usage else False
+    return typer.Option(unset, *flags, metavar=metavar, help=help, rich_help_panel=group)
+
+
+own = partial(option, _PROBLEM)  # an option of one command
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The common options of one run. Making one checks each value, and their combination."""
 
-    file: Annotated[
-        str | None,
-        option(PROBLEM, "-f --file FILE", "The same as FILE; - is standard input."),
-    ] = None
+    file: str | None = option(_PROBLEM, "-f --file FILE", "The same as FILE; - is standard input.")
 
-    count: Annotated[
-        bool, option(_COMPUTE, "--count", "Count the solutions, ignoring any costs.")
-    ] = False
-    distinct: Annotated[
-        bool, option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
-    ] = False
-    best: Annotated[int | None, option(_COMPUTE, "--best K", "Find the K cheapest.")] = None
-    sample: Annotated[
-        int | None, option(_COMPUTE, "--sample N", "Draw N solutions uniformly at random.")
-    ] = None
-    estimate: Annotated[
-        bool, option(_COMPUTE, "--estimate", "Predict nodes, solutions and time.")
-    ] = False
-    seed: Annotated[
-        int | None,
-        option(_COMPUTE, "--seed N", "Fix what is random; reorder a search with --limit."),
-    ] = None
-    limit: Annotated[int | None, option(_COMPUTE, "--limit N", "Stop after N solutions.")] = None
-    timeout: Annotated[
-        float | None, option(_COMPUTE, "--timeout SECONDS", "Stop after this long.")
-    ] = None
+    count: bool = option(_COMPUTE, "--count", "Count the solutions, ignoring any costs.")
+    distinct: bool = option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
+    best: int | None = option(_COMPUTE, "--best K", "Find the K cheapest.")
+    sample: int | None = option(_COMPUTE, "--sample N", "Draw N solutions uniformly at random.")
+    estimate: bool = option(_COMPUTE, "--estimate", "Predict nodes, solutions and time.")
+    seed: int | None = option(
+        _COMPUTE, "--seed N", "Fix what is random; reorder a search with --limit."
+    )
+    limit: int | None = option(_COMPUTE, "--limit N", "Stop after N solutions.")
+    timeout: float | None = option(_COMPUTE, "--timeout SECONDS", "Stop after this long.")
 
-    solutions: Annotated[bool, option(_SHOW, "-s --solutions", "Print the solutions.")] = False
-    matrix: Annotated[bool, option(_SHOW, "-p --matrix", "Print the matrix, then search.")] = False
-    statistics: Annotated[bool, option(_SHOW, "-z --statistics", "Print statistics.")] = False
-    json: Annotated[bool, option(_SHOW, "--json", "Print JSON Lines, a summary last.")] = False
-    svg: Annotated[str | None, option(_SHOW, "--svg FILE", "Draw on one sheet, as SVG.")] = None
-    pdf: Annotated[str | None, option(_SHOW, "--pdf FILE", "Draw on pages to print.")] = None
-    paper: Annotated[
-        str | None, option(_SHOW, "--paper NAME", "The size of pages: a4 (default) or letter.")
-    ] = None
-    export: Annotated[
-        str | None, option(_SHOW, "--export FILE", "Save the problem as DLX; do not search.")
-    ] = None
+    solutions: bool = option(_SHOW, "-s --solutions", "Print the solutions.")
+    matrix: bool = option(_SHOW, "-p --matrix", "Print the matrix, then search.")
+    statistics: bool = option(_SHOW, "-z --statistics", "Print statistics.")
+    json: bool = option(_SHOW, "--json", "Print JSON Lines, a summary last.")
+    svg: str | None = option(_SHOW, "--svg FILE", "Draw on one sheet, as SVG.")
+    pdf: str | None = option(_SHOW, "--pdf FILE", "Draw on pages to print.")
+    paper: str | None = option(_SHOW, "--paper NAME", "The size of pages: a4 (default) or letter.")
+    export: str | None = option(_SHOW, "--export FILE", "Save the problem as DLX; do not search.")
 
-    jobs: Annotated[
-        str | None,
-        option(_SEARCH, "-j --jobs N", "Worker processes, or auto (default: all cores, if slow)."),
-    ] = None
-    depth: Annotated[
-        int | None, option(_SEARCH, "-d --depth N", "The depth at which to fork (default: 3).")
-    ] = None
-    kernel: Annotated[
-        str | None,
-        option(_SEARCH, "--kernel NAME", f"Force one of {', '.join(KERNELS)}."),
-    ] = None
-    exhaustive: Annotated[
-        bool, option(_SEARCH, "--exhaustive", "Visit every solution: no merging, no symmetry.")
-    ] = False
-    memory: Annotated[
-        str | None, option(_SEARCH, "--memory SIZE", "The budget for merging, as in 500M or 4G.")
-    ] = None
+    jobs: str | None = option(
+        _SEARCH, "-j --jobs N", "Worker processes, or auto (default: all cores, if slow)."
+    )
+    depth: int | None = option(_SEARCH, "-d --depth N", "The depth at which to fork (default: 3).")
+    kernel: str | None = option(_SEARCH, "--kernel NAME", f"Force one of {', '.join(KERNELS)}.")
+    exhaustive: bool = option(
+        _SEARCH, "--exhaustive", "Visit every solution: no merging, no symmetry."
+    )
+    memory: str | None = option(
+        _SEARCH, "--memory SIZE", "The budget for merging, as in 500M or 4G."
+    )
 
-    checkpoint: Annotated[
-        str | None, option(_LONG, "--checkpoint FILE", "Save progress here, and resume from it.")
-    ] = None
-    output: Annotated[
-        str | None, option(_LONG, "--output FILE", "Write the solutions here, each exactly once.")
-    ] = None
-    scheduler: Annotated[
-        str | None, option(_LONG, "--scheduler ADDRESS", "Search on a Dask cluster.")
-    ] = None
+    checkpoint: str | None = option(
+        _LONG, "--checkpoint FILE", "Save progress here, and resume from it."
+    )
+    output: str | None = option(
+        _LONG, "--output FILE", "Write the solutions here, each exactly once."
+    )
+    scheduler: str | None = option(_LONG, "--scheduler ADDRESS", "Search on a Dask cluster.")
 
     def __post_init__(self) -> None:
         self._check_values()

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated
 
 from dancing import InputError
 from dancing.cli.options import Options, option
@@ -17,18 +16,16 @@ _WITH_UNSOLVED = "file unsolved svg pdf paper answers timeout"
 
 @dataclass(frozen=True, kw_only=True)
 class SetterOptions(Options):
-    generate: Annotated[
-        int | None, option(_SETTING, "--generate N", "Make N puzzles with one solution each.")
-    ] = None
-    difficulty: Annotated[
-        str | None, option(_SETTING, "--difficulty WORD", "easy, medium, hard or fiendish.")
-    ] = None
-    unsolved: Annotated[
-        bool, option(_SETTING, "--unsolved", "Have --pdf or --svg draw FILE's puzzles.")
-    ] = False
-    answers: Annotated[
-        str | None, option(_SETTING, "--answers FILE", "Draw their solutions apart: .pdf or .svg.")
-    ] = None
+    generate: int | None = option(
+        _SETTING, "--generate N", "Make N puzzles with one solution each."
+    )
+    difficulty: str | None = option(
+        _SETTING, "--difficulty WORD", "easy, medium, hard or fiendish."
+    )
+    unsolved: bool = option(_SETTING, "--unsolved", "Have --pdf or --svg draw FILE's puzzles.")
+    answers: str | None = option(
+        _SETTING, "--answers FILE", "Draw their solutions apart: .pdf or .svg."
+    )
 
     @property
     def setting(self) -> bool:
@@ -65,8 +62,8 @@ class SetterOptions(Options):
         return (*super()._outputs(), "answers")
 
 
-def sides(size: str) -> tuple[int, int]:
-    """-n as one number, or as two such as 10x12."""
+def sides(flag: str, size: str) -> tuple[int, int]:
+    """One number, or two such as 10x12."""
     if not (found := re.fullmatch(r"([0-9]{1,6})(?:[xX]([0-9]{1,6}))?", size)):
-        raise InputError(f"-n needs a size such as 5 or 5x6, not {shown(size)}")
+        raise InputError(f"{flag} needs rows and columns, such as 3x4, not {shown(size)}")
     return int(found[1]), int(found[2] or found[1])

@@ -50,6 +50,7 @@ def test_no_puzzle_is_lost_to_a_flag_taken_for_a_switch(line):
         ("tiling --board 3x4 --pieces dominoes", "X X X X\n" * 3),
         ("tiling --board 2x2 --pieces dominoes", "A A\nA A\n\nB B B\n  B\n"),
         ("tiling --board 2x3 --pieces I2:2 --gaps", "A A .\n. . .\n"),
+        ("tiling --board 2x2 --pieces dominoes", "AA\nBB\n"),
         ("queens 4", "A B\nA B\nB A\n"),
         ("solve problem.dlx", "1: wash the car\n2: shop\n"),
         ("logic grid.gr", "name qty\nmilk 2\n"),

@@ -125,7 +125,8 @@ def test_tall_boxes():
     assert run("sudoku --box 3x2", stdin=text(TALL)).out.startswith("214563\n")
     assert sudoku.parse(text(TALL), box=(3, 2)).box == (3, 2)
     assert "cannot have boxes of 3x2" in run("sudoku --box 3x2", stdin=PUZZLE).refusal
-    assert "such as 3x2" in run("sudoku --box 6", stdin=PUZZLE).refusal
+    assert "cannot have boxes of 6x6" in run("sudoku --box 6", stdin=PUZZLE).refusal
+    assert "such as 3x4" in run("sudoku --box tall", stdin=PUZZLE).refusal
 
 
 def test_a_killer_may_have_one_cage():

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
-from typing import Annotated
 
 from dancing import InputError
 from dancing.cli import piped, streams
 from dancing.cli.answer import answer
-from dancing.cli.command import command, own
+from dancing.cli.command import command
 from dancing.cli.commands.kakuro_create import create_board
 from dancing.cli.conflict import clash_reason
 from dancing.cli.forms import BoardForm
 from dancing.cli.listings import every
+from dancing.cli.options import own
 from dancing.cli.outcome import Reason
 from dancing.cli.report import counted, matrix_size
 from dancing.cli.setter_options import SetterOptions, sides
@@ -28,16 +28,12 @@ from dancing.puzzles.kit import cell_name
 )
 def kakuro(
     options: SetterOptions,
-    size: Annotated[str | None, own("-n --size SIZE", "For --generate: 10, or 10x12.")] = None,
-    verbose: Annotated[
-        bool, own("-v --verbose", "Show what each stage of propagation removes.")
-    ] = False,
-    no_propagation: Annotated[
-        bool, own("--no-propagation", "Leave the whole board to the search, -p or --export.")
-    ] = False,
-    create: Annotated[
-        str | None, own("--create FILE", "Type a board in, and save it as CSV.")
-    ] = None,
+    size: str | None = own("-n --size SIZE", "For --generate: 10, or 10x12."),
+    verbose: bool = own("-v --verbose", "Show what each stage of propagation removes."),
+    no_propagation: bool = own(
+        "--no-propagation", "Leave the whole board to the search, -p or --export."
+    ),
+    create: str | None = own("--create FILE", "Type a board in, and save it as CSV."),
 ) -> None:
     r"""Solve a kakuro: digits that differ within each run, and add up to its clue.
 
@@ -58,7 +54,7 @@ def kakuro(
         from dancing.cli.setting import set_puzzles
         from dancing.puzzles.kakuro import generate
 
-        set_puzzles(options, "Kakuro", partial(generate, size=sides(size or "10")), read_each)
+        set_puzzles(options, "Kakuro", partial(generate, size=sides("-n", size or "10")), read_each)
         return
     if options.file is None and piped.look(wait=True) is not piped.Input.READY:
         streams.note("This is the built-in example: give a FILE, or pipe one in")

@@ -3,15 +3,14 @@
 import time
 from functools import partial
 from itertools import islice
-from typing import Annotated
 
 from dancing import InputError, Stats
 from dancing.cli import streams
 from dancing.cli.answer import answer
-from dancing.cli.command import command, own
+from dancing.cli.command import command
 from dancing.cli.conflict import clash_reason
 from dancing.cli.forms import BoardForm, Screen, json_line
-from dancing.cli.options import Options
+from dancing.cli.options import Options, own
 from dancing.cli.outcome import Outcome, Reason
 from dancing.cli.setter_options import SetterOptions, sides
 from dancing.cli.sheet import Sheet
@@ -30,14 +29,8 @@ _WITH_BRUTE = "file count limit timeout solutions statistics json svg pdf paper"
 )
 def logic(
     options: SetterOptions,
-    size: Annotated[
-        str | None,
-        own("-n --size SIZE", "For --generate: 5, or 4x6 (lines x columns)."),
-    ] = None,
-    algorithm: Annotated[
-        str,
-        own("--alg NAME", "brute, or dlx (= per_col_dlx, per_cell_dlx)."),
-    ] = "dlx",
+    size: str | None = own("-n --size SIZE", "For --generate: 5, or 4x6 (lines x columns)."),
+    algorithm: str = own("--alg NAME", "brute, or dlx (= per_col_dlx, per_cell_dlx).", "dlx"),
 ) -> None:
     """Solve a logic grid puzzle, such as the zebra puzzle.
 
@@ -63,7 +56,9 @@ def logic(
         from dancing.cli.setting import set_puzzles
         from dancing.puzzles.logic import generate
 
-        set_puzzles(options, "Logic grid", partial(generate, size=sides(size or "5")), read_each)
+        set_puzzles(
+            options, "Logic grid", partial(generate, size=sides("-n", size or "5")), read_each
+        )
         return
     puzzle, *more = read_each(options.source())
     if more:

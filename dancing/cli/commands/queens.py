@@ -3,14 +3,13 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
 
 from dancing import InputError
 from dancing.cli.answer import answer
-from dancing.cli.command import command, own
+from dancing.cli.command import command
 from dancing.cli.forms import BoardForm
 from dancing.cli.listings import every
-from dancing.cli.options import Options
+from dancing.cli.options import Options, own
 from dancing.cli.piped import with_position
 from dancing.cli.report import counted
 from dancing.cli.spelling import Batch, Phrases, weave
@@ -29,7 +28,7 @@ _ROW = r"(\. )*+Q( \.)*+"
 )
 def queens(
     options: Options,
-    size: Annotated[int | None, own("-n --size N", "The side of the board (default: 8).")] = None,
+    size: int | None = own("-n --size N", "The side of the board (default: 8)."),
 ) -> None:
     """Place N queens on an N by N board so that none attacks another.
 

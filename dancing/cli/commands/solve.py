@@ -1,21 +1,10 @@
 """`dancing solve`."""
 
-from typing import Annotated
-
 import dancing
 from dancing.cli.answer import answer
-from dancing.cli.command import command, own
+from dancing.cli.command import command
 from dancing.cli.forms import Form
-from dancing.cli.options import Options
-
-_Format = Annotated[
-    str | None,
-    own("--format NAME", "dlx, cover, orlib or matrix (default: by content)."),
-]
-_Header = Annotated[
-    bool | None, own("--header/--no-header", "Whether a matrix's first row names its items.")
-]
-_Why = Annotated[bool, own("--why", "If there is no solution, name items that clash.")]
+from dancing.cli.options import Options, own
 
 
 @command(
@@ -25,7 +14,12 @@ _Why = Annotated[bool, own("--why", "If there is no solution, name items that cl
     without=["svg", "pdf", "paper"],
 )
 def solve(
-    options: Options, format: _Format = None, header: _Header = None, why: _Why = False
+    options: Options,
+    format: str | None = own("--format NAME", "dlx, cover, orlib or matrix (default: by content)."),
+    header: bool | None = own(
+        "--header/--no-header", "Whether a matrix's first row names its items."
+    ),
+    why: bool = own("--why", "If there is no solution, name items that clash."),
 ) -> None:
     """Solve an exact cover problem from a FILE or a pipe.
 

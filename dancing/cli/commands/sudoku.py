@@ -1,19 +1,18 @@
 """`dancing sudoku`."""
 
-import re
 from functools import partial
 from math import prod
-from typing import Annotated, Any
+from typing import Any
 
 from dancing import InputError
-from dancing.cli.command import command, own
+from dancing.cli.command import command
 from dancing.cli.commands.sudoku_feed import Feed
 from dancing.cli.commands.sudoku_list import Grading, Solving
 from dancing.cli.commands.sudoku_one import answer_one
-from dancing.cli.options import Options
+from dancing.cli.options import Options, own
 from dancing.cli.piped import with_position
-from dancing.cli.setter_options import SetterOptions
-from dancing.puzzles.kit import shown, stream_text
+from dancing.cli.setter_options import SetterOptions, sides
+from dancing.puzzles.kit import stream_text
 from dancing.puzzles.sudoku import Sudoku, read_each
 
 
@@ -25,24 +24,13 @@ from dancing.puzzles.sudoku import Sudoku, read_each
 )
 def sudoku(
     options: SetterOptions,
-    size: Annotated[
-        int | None,
-        own("-n --size N", "4, 6, 8, 9, 12, 16 or 25; alone, the empty grid."),
-    ] = None,
-    box: Annotated[
-        str | None, own("--box RxC", "The rows and columns of a box, such as 3x2.")
-    ] = None,
-    diagonal: Annotated[
-        bool, own("--diagonal", "Both long diagonals hold each digit too.")
-    ] = False,
-    variant: Annotated[str | None, own("--variant NAME", "jigsaw, killer or samurai.")] = None,
-    grade: Annotated[
-        bool, own("--grade", "Rate each puzzle by the hardest technique that a person needs.")
-    ] = False,
-    symmetric: Annotated[
-        bool, own("--symmetric", "Generate givens that a half turn takes to givens.")
-    ] = False,
-    verbose: Annotated[bool, own("-v --verbose", "Explain each step, guess and dead end.")] = False,
+    size: int | None = own("-n --size N", "4, 6, 8, 9, 12, 16 or 25; alone, the empty grid."),
+    box: str | None = own("--box RxC", "The rows and columns of a box, such as 3x2."),
+    diagonal: bool = own("--diagonal", "Both long diagonals hold each digit too."),
+    variant: str | None = own("--variant NAME", "jigsaw, killer or samurai."),
+    grade: bool = own("--grade", "Rate each puzzle by the hardest technique that a person needs."),
+    symmetric: bool = own("--symmetric", "Generate givens that a half turn takes to givens."),
+    verbose: bool = own("-v --verbose", "Explain each step, guess and dead end."),
 ) -> None:
     """Solve a sudoku, or a file of many.
 
@@ -54,7 +42,8 @@ def sudoku(
     of cage labels. A samurai is 21 by 21. `--variant` settles a doubt about which a file holds.
     """
     options.need_generate(symmetric=symmetric)
-    rules: dict[str, Any] = {"variant": variant, "diagonal": diagonal, "box": _box(box)}
+    shape = None if box is None else sides("--box", box)
+    rules: dict[str, Any] = {"variant": variant, "diagonal": diagonal, "box": shape}
     if options.setting:
         if grade or verbose:
             raise InputError(f"{'--grade' if grade else '-v'} does not go with setting puzzles")
@@ -62,7 +51,7 @@ def sudoku(
     elif size is None or grade or variant:
         _solve(options, size, rules, grade, verbose)
     else:
-        empty = Sudoku(size, box=rules["box"], diagonal=diagonal)
+        empty = Sudoku(size, box=shape, diagonal=diagonal)
 
         def run(options: Options) -> None:
             if options.file is None:
@@ -71,14 +60,6 @@ def sudoku(
                 _solve(options, size, rules, grade, verbose)
 
         with_position(options, run)
-
-
-def _box(text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if not (found := re.fullmatch(r"([0-9])[xX]([0-9])", text)):
-        raise InputError(f"--box needs rows and columns, such as 3x2, not {shown(text)}")
-    return int(found[1]), int(found[2])
 
 
 def _solve(

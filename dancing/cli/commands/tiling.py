@@ -6,48 +6,27 @@ import re
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from dancing import InputError, Problem, Solution
 from dancing.cli import piped, streams
 from dancing.cli.answer import answer
-from dancing.cli.command import command, own
+from dancing.cli.command import command
 from dancing.cli.forms import BoardForm
-from dancing.cli.options import Options
+from dancing.cli.options import Options, own
 from dancing.puzzles.tiling import Assembly, Tiling, box, read, read_pentominoes
 
 _PENTOMINO_AREA = 60
 
-_Board = Annotated[
-    str | None,
-    own("--board BOARD", "6x10, 3x4x5, triangle-7, hexagon-4, or a picture."),
-]
-_Flips = Annotated[
-    bool | None,
-    own(
-        "--flips/--no-flips",
-        "Allow mirror images of the pieces (default: on a flat board, unless one-sided).",
-    ),
-]
-_Spare = Annotated[bool, own("--spare", "Pieces may stay unused.")]
-_Gaps = Annotated[bool, own("--gaps", "Cells may stay uncovered.")]
-_Heights = Annotated[bool, own("--heights", "In a picture, a digit is a stack of cubes.")]
-_Torus = Annotated[bool, own("--torus", "Join the opposite sides of the board.")]
-_Holes = Annotated[str | None, own("--holes MARKS", "In a picture, the marks that are not cells.")]
-_Spaced = Annotated[
-    bool | None,
-    own(
-        "--spaced/--no-spaced",
-        "Whether a picture has a space between cells (default: as it looks).",
-    ),
-]
-_Layers = Annotated[
-    bool | None,
-    own(
-        "--layers/--no-layers",
-        "Whether empty lines or columns part the layers of a board's picture.",
-    ),
-]
+_BOARD = own("--board BOARD", "6x10, 3x4x5, triangle-7, hexagon-4, or a picture.")
+_FLIPS = own("--flips/--no-flips", "Allow mirror images (default: if flat, unless one-sided).")
+_SPARE = own("--spare", "Pieces may stay unused.")
+_GAPS = own("--gaps", "Cells may stay uncovered.")
+_HEIGHTS = own("--heights", "In a picture, a digit is a stack of cubes.")
+_TORUS = own("--torus", "Join the opposite sides of the board.")
+_HOLES = own("--holes MARKS", "In a picture, the marks that are not cells.")
+_SPACED = own("--spaced/--no-spaced", "Whether a picture has a space between cells.")
+_LAYERS = own("--layers/--no-layers", "Whether empty lines or columns part a board's layers.")
 
 
 @command(
@@ -58,45 +37,27 @@ _Layers = Annotated[
 )
 def tiling(
     options: Options,
-    board: _Board = None,
-    pieces: Annotated[
-        str | None, own("--pieces NAMES", "Pieces or sets, as in trominoes,L4:2.")
-    ] = None,
-    copies: Annotated[
-        str | None,
-        own("--copies N", "Of pieces that state none: 4, 0-3, 2-any or any."),
-    ] = None,
-    grid: Annotated[
-        str | None,
-        own("--grid GRID", "square, hex or triangle (default: that of the pieces)."),
-    ] = None,
-    torus: _Torus = False,
-    unturned: Annotated[bool, own("--no-rotations", "Pieces keep the way that they lie.")] = False,
-    mirrors_apart: Annotated[
-        bool, own("--mirrors-apart", "With --distinct, count mirror images as two.")
-    ] = False,
-    flips: _Flips = None,
-    spare: _Spare = False,
-    gaps: _Gaps = False,
-    optional: Annotated[
-        str,
-        own("--optional MARKS", "Cells drawn so may stay uncovered."),
-    ] = "",
-    marks: Annotated[bool, own("--marks", "A piece's marks must match the board's.")] = False,
-    by_letter: Annotated[
-        bool, own("--by-letter", "Each letter is one piece, even if its cells do not touch.")
-    ] = False,
-    heights: _Heights = False,
-    holes: _Holes = None,
-    spaced: _Spaced = None,
-    layers: _Layers = None,
-    problem: Annotated[
-        str | None, own("--problem N", "Of a BurrTools file: a number or a name.")
-    ] = None,
-    laid: Annotated[
-        str | None,
-        own("--laid FILE", "The board, with letters where pieces already lie."),
-    ] = None,
+    board: str | None = _BOARD,
+    pieces: str | None = own("--pieces NAMES", "Pieces or sets, as in trominoes,L4:2."),
+    copies: str | None = own("--copies N", "Of pieces that state none: 4, 0-3, 2-any or any."),
+    grid: str | None = own("--grid GRID", "square, hex or triangle (default: that of the pieces)."),
+    torus: bool = _TORUS,
+    unturned: bool = own("--no-rotations", "Pieces keep the way that they lie."),
+    mirrors_apart: bool = own("--mirrors-apart", "With --distinct, count mirror images as two."),
+    flips: bool | None = _FLIPS,
+    spare: bool = _SPARE,
+    gaps: bool = _GAPS,
+    optional: str = own("--optional MARKS", "Cells drawn so may stay uncovered.", ""),
+    marks: bool = own("--marks", "A piece's marks must match the board's."),
+    by_letter: bool = own(
+        "--by-letter", "Each letter is one piece, even if its cells do not touch."
+    ),
+    heights: bool = _HEIGHTS,
+    holes: str | None = _HOLES,
+    spaced: bool | None = _SPACED,
+    layers: bool | None = _LAYERS,
+    problem: str | None = own("--problem N", "Of a BurrTools file: a number or a name."),
+    laid: str | None = own("--laid FILE", "The board, with letters where pieces already lie."),
 ) -> None:
     """Cover any board with any pieces, flat or solid.
 
@@ -131,16 +92,16 @@ def tiling(
 )
 def pentominoes(
     options: Options,
-    size: Annotated[int | None, own("-n --size N", "The rectangle of height 3, 4, 5 or 6.")] = None,
-    board: _Board = None,
-    flips: _Flips = None,
-    spare: _Spare = False,
-    gaps: _Gaps = False,
-    torus: _Torus = False,
-    heights: _Heights = False,
-    holes: _Holes = None,
-    spaced: _Spaced = None,
-    layers: _Layers = None,
+    size: int | None = own("-n --size N", "The rectangle of height 3, 4, 5 or 6."),
+    board: str | None = _BOARD,
+    flips: bool | None = _FLIPS,
+    spare: bool = _SPARE,
+    gaps: bool = _GAPS,
+    torus: bool = _TORUS,
+    heights: bool = _HEIGHTS,
+    holes: str | None = _HOLES,
+    spaced: bool | None = _SPACED,
+    layers: bool | None = _LAYERS,
 ) -> None:
     """Cover a board with the twelve pentominoes: by default, 8x8 less its centre.
 
@@ -183,13 +144,14 @@ def _answer(options: Options, puzzle: Tiling) -> None:
 
 def _is_layout(puzzle: Tiling, empty: str, lines: list[str]) -> bool:
     """Whether these lines are the `empty` board, with letters enough to be a solution."""
-    marks, outline = (re.sub(r"[ /\\]", "", text) for text in ("\n".join(lines), empty))
-    letters = re.findall("[A-Za-z]", marks)
+    drawn = "\n".join(lines)
+    letters, emptied = re.findall("[A-Za-z]", drawn), re.sub("[A-Za-z]", ".", drawn)
+    marks, outline = (re.findall(r"\n|[^\s/\\]+", text) for text in (emptied, empty))
     needed = 0 if puzzle.gaps else len(puzzle.board) - len(puzzle.optional)
     covered = len(letters) >= max(needed, _areas(puzzle)[0])
     largest = max(len(piece.cells) for piece in puzzle.pieces)
     in_pieces = len({*letters}) > 1 or len(letters) <= largest or len(letters) < len(puzzle.board)
-    return re.sub("[A-Za-z]", ".", marks) == outline and covered and in_pieces
+    return marks == outline and covered and in_pieces
 
 
 def _board(name: str | None) -> str | Path | None:
