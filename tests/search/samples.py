@@ -132,5 +132,5 @@ def python(*arguments, **options):
     environment = os.environ | {"PYTHONPATH": str(ROOT)} | options.pop("env", {})
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     return subprocess.Popen(
-        [sys.executable, *map(str, arguments)], env=environment, text=True, **pipes, **options
+        [sys.executable, *map(str, arguments)], env=environment, text=True, **pipes | options
     )

@@ -1,5 +1,6 @@
 """A Dask cluster, well and ill. Dask leaves threads behind, so clients are programs apart."""
 
+import subprocess
 from importlib.util import find_spec
 
 import psutil
@@ -37,7 +38,8 @@ def worker(cluster):
 
 
 def start(cluster, *arguments, **environment):
-    cluster.processes.append(python(*arguments, env=environment))
+    stdin = subprocess.DEVNULL if arguments[0] == "-m" else subprocess.PIPE  # `queens` heeds a pipe
+    cluster.processes.append(python(*arguments, env=environment, stdin=stdin))
     return cluster.processes[-1]
 
 
