@@ -7,6 +7,7 @@ OUTSIDER = 0.1  # it seldom wins here
 
 # The portfolio's rule.
 HEDGE = 0.03  # of the leader's whole time: the most that any other method may have
+HOPELESS = 1e6  # times the leader's estimate: such a method's hedge is of the time so far
 OWED = 1 / 6  # of the time after the grace: the least, since any method may be the only one to win
 LONGEST_TURN = 0.1  # seconds between looks at the deadline, the checkpoint and the progress
 GRACE = 1.5  # seconds for which the shares alone decide: six times a command's start-up
@@ -33,6 +34,7 @@ WEIGHTS_HEAD_START = 0.15  # seconds: a proof comes soon, as a rule, or not at a
 LONG_SEARCH = 1.0  # seconds, from which adaptive workers are worth their start
 HARD_CASE = 0.1  # seconds for which one case of `solve_each` may hold up the rest without help
 COMPILED_PACE = 2e-9  # seconds a node at best, which a search expects while it is on `plain`
+LAYER_GROWTH = 2  # merging's layers to come, over the present one
 TRIFLE = 50  # options: a part with no more is not worth starting workers for
 STEADY_FLOW = 10  # solutions, from whose pace it can be told when more will come
 FEW_TO_COUNT = 1_000_000  # solutions: a count that may stop this soon has no use for merging

@@ -1,7 +1,5 @@
 """Solving one problem many times over, with other options included in each case."""
 
-from __future__ import annotations
-
 from collections import deque
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Using the symmetries that a problem declares: to prune a count, and to count or list classes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Predicting a search: a little of it for the cost of a node, and then probes for their number."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The solutions that are known, so that several methods can list them and none is repeated."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Answering for each independent part by itself, and multiplying the answers."""
 
-from __future__ import annotations
-
 import math
 from abc import abstractmethod
 from collections.abc import Iterable

@@ -3,12 +3,10 @@
 The next turn goes to the method that has had least time for its share. Each is charged for its
 set-up at the start, and waits until the search has lasted that long. Two limits come before the
 shares. Once some method can tell when it will have the answer, the soonest *leads*, and no other
-gets more than a small *hedge* of that whole time; one that has simplified the problem leads anyway.
-Within the hedge, each is *owed* a sixth of the time after a short grace, unless it expects to need
-longer than the search has lasted.
+gets more than a small *hedge* of that whole time, or of the time so far if its own is hopeless. One
+that has simplified the problem leads anyway. Within the hedge, each is *owed* a sixth of the time
+after a short grace, unless it expects to need longer than the search has lasted.
 """
-
-from __future__ import annotations
 
 import math
 from typing import Any
@@ -132,8 +130,7 @@ class Portfolio(Method):
         left = self.seconds_left()
         for each in [x for x in ready if x.report.simplified]:
             self._leader, left = each, 0
-        hedge = math.inf if left is None else tuning.HEDGE * (self._elapsed + left)
-        ready = [each for each in ready if each is self._leader or each.set_up + each.spent < hedge]
+        ready = [each for each in ready if left is None or self._is_in_hedge(each, left)]
         ready.sort(key=lambda each: (not self._is_owed(each), each.virtual_time))
         if not (spare := workers.spare):
             return ready[0], []
@@ -149,6 +146,11 @@ class Portfolio(Method):
     def _must_wait(self, contender: _Contender) -> bool:
         above = self._running[: self._running.index(contender)]
         return contender.entrant.waits and any(each.role is not Role.REFUTES for each in above)
+
+    def _is_in_hedge(self, contender: _Contender, left: float) -> bool:
+        hopeless = (contender.left or 0) > tuning.HOPELESS * left
+        hedge = tuning.HEDGE * (self._elapsed + (0 if hopeless else left))
+        return contender is self._leader or contender.set_up + contender.spent < hedge
 
     def _is_owed(self, contender: _Contender) -> bool:
         in_sight = contender.left is None or contender.spent + contender.left < self._elapsed

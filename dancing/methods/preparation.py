@@ -1,7 +1,5 @@
 """Setting a method up, without going deaf to time limits and Ctrl-C."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar

@@ -4,8 +4,6 @@ Its nodes cost ten times those of the planned kernel, but failure weights can sp
 millionth of them, which no estimate foresees. So it runs beside the tree search.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Numbers, arrays and tasks as data for JSON. Reading them back trusts nothing."""
 
-from __future__ import annotations
-
 import base64
 from collections.abc import Iterator
 from contextlib import contextmanager

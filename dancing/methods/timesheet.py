@@ -1,7 +1,5 @@
 """Where a search's time and nodes go, by method."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -8,8 +8,6 @@ where a few may do, a subtree that has long been barren is *postponed*: it goes 
 queue, and the search goes on from the shallowest untried branch. Nothing is searched twice.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The queue of tasks that wait for a worker, filled lazily from the top of the tree."""
 
-from __future__ import annotations
-
 import sys
 from collections import deque
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """A process for work that cannot pause by itself, such as another solver's."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable, Iterator

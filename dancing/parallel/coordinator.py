@@ -1,7 +1,5 @@
 """Making requests of a tree search's tasks, and committing each slice that comes back."""
 
-from __future__ import annotations
-
 import math
 from typing import cast
 

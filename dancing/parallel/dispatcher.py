@@ -1,7 +1,5 @@
 """The one loop that hands out work, and hands it out again when a worker dies."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar

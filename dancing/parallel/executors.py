@@ -4,8 +4,6 @@ An executor chooses the worker, and may lose or replace it. So a request names i
 and a large service is sent along only when a worker has answered that it lacks it.
 """
 
-from __future__ import annotations
-
 import asyncio
 import pickle
 import queue

@@ -4,8 +4,6 @@ Nothing is shared, so a worker killed at any moment harms no other; and large me
 workers that wait for them, so neither side can block the other.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from contextlib import nullcontext, suppress

@@ -1,7 +1,5 @@
 """What a worker does: run tasks for a slice of time, and say what came of it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """How requests reach workers. A transport knows nothing of what they mean."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol

@@ -4,8 +4,6 @@ It says that it is ready, and then answers each request on its own connection. `
 is a plea to hurry. It ends when the connection or its parent does.
 """
 
-from __future__ import annotations
-
 import ctypes
 import gc
 import os

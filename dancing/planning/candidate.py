@@ -1,7 +1,5 @@
 """How long a plan would take: Knuth's estimate of its tree, times the measured cost of a node."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

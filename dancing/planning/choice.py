@@ -4,8 +4,6 @@ The matrix's shape gives a few plans, and estimates decide among them. The longe
 the more plans are estimated and the more surely: planning keeps to a small share of the best time.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

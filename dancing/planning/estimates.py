@@ -1,7 +1,5 @@
 """The size of a tree from random descents, each an unbiased estimate of it (Knuth, 1975)."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Sequence

@@ -3,8 +3,6 @@
 `sweep` branches in this order, and `bitset` breaks ties by it. A compiled module.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Dividing a problem into independent parts, once its forced moves are made."""
 
-from __future__ import annotations
-
 import hashlib
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """From the caller's lists of options to arrays of cases, and from answers back to solutions."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import chain, islice

@@ -1,7 +1,5 @@
 """The checkpoint file, as docs/long-runs.md lays it out: a header line, and then JSON."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

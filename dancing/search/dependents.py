@@ -1,7 +1,5 @@
 """Finding an unfinished checkpoint that needs an output file, though nobody names it."""
 
-from __future__ import annotations
-
 import os
 import zlib
 from collections.abc import Iterator

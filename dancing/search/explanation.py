@@ -1,7 +1,5 @@
 """Why a problem has no solution, in words that a person can check."""
 
-from __future__ import annotations
-
 import math
 from contextlib import closing
 

@@ -1,7 +1,5 @@
 """The one loop that every question goes through."""
 
-from __future__ import annotations
-
 import math
 import os
 from contextlib import ExitStack

@@ -1,7 +1,5 @@
 """What it takes to open the checkpoints of earlier releases."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

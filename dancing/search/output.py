@@ -1,7 +1,5 @@
 """The file that solutions are written to as they are found."""
 
-from __future__ import annotations
-
 import io
 import os
 import sys

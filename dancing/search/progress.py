@@ -1,7 +1,5 @@
 """Telling the caller how far along a search is."""
 
-from __future__ import annotations
-
 import math
 from collections import deque
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """What a user can ask. A question knows its table of entrants, and how their results add up."""
 
-from __future__ import annotations
-
 import math
 import random
 from collections import deque

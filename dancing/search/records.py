@@ -1,7 +1,5 @@
 """Keeping a search's checkpoint and output file in step with it."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Callable, Iterator

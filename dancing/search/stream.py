@@ -1,7 +1,5 @@
 """Handing a listing's solutions to the caller, so that each is taken exactly once."""
 
-from __future__ import annotations
-
 import os
 import threading
 import weakref

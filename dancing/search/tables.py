@@ -1,7 +1,5 @@
 """Who is tried on which question: a table of entrants for each. The first row goes first."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from importlib import import_module
 

@@ -1,7 +1,5 @@
 """Making one layer of states from the one before, a slice at a time. See `loop` for the layout."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from dancing.methods.merge import loop

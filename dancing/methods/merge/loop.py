@@ -5,8 +5,6 @@ lowest first. Rows lie in the order in which they arose. The layer being made ha
 open addressing, whose slots hold row numbers plus 1.
 """
 
-from __future__ import annotations
-
 from typing import Annotated, NamedTuple
 
 import numpy as np

@@ -1,9 +1,8 @@
 """Merging as a method: it counts the whole problem by itself, and says how long that may take."""
 
-from __future__ import annotations
-
 from typing import Any
 
+from dancing import tuning
 from dancing.methods.merge.counter import Counter, Saved
 from dancing.methods.merge.steps import Layout
 from dancing.methods.method import Job, Method, Report, Turn
@@ -55,9 +54,9 @@ class Merging(Method):
         if len(counter.pieces) > 1:
             done = max(counter.share - self._first_share, 1e-9)
             return self._seconds * (1 - counter.share) / done
-        step, rows, _ = counter.pieces[0]  # the layers to come are taken to be like this one
+        step, rows, _ = counter.pieces[0]
         work = len(rows) * self._tests(counter, step, counter.steps.length)
-        return work * self._seconds / self._work
+        return tuning.LAYER_GROWTH * work * self._seconds / self._work
 
     def state(self) -> Any:
         saved = self._counter.save() if self._counter else self._saved

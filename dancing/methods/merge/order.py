@@ -5,8 +5,6 @@ fewest options left. That walk is made from both ends of the problem, and compar
 breadth-first one and with the order given. The one with the least estimated work wins.
 """
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

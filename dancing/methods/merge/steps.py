@@ -10,8 +10,6 @@ Two colours differ just when one has a bit that the other lacks, and a counter p
 when adding a bias to it sets the guard, so one addition and one AND test a whole word of items.
 """
 
-from __future__ import annotations
-
 import hashlib
 from typing import NamedTuple
 

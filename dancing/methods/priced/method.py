@@ -1,7 +1,5 @@
 """Branch and bound as a method: a tree search whose kernel prunes by prices."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial

@@ -1,7 +1,5 @@
 """The methods that help branch and bound: HiGHS, and any way to a first cover."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

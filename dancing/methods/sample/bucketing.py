@@ -4,8 +4,6 @@ They are numbered by a hash, their *bucket*, and then by their options, so the o
 are found does not matter. If they do not all fit, they are listed again for the buckets drawn.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Drawing a sample from the layers of a merging count, where a tree is too large to list."""
 
-from __future__ import annotations
-
 import math
 import random
 from typing import Any

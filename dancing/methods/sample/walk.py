@@ -4,8 +4,6 @@ The partial solutions merged in a state are numbered in the order of the moves i
 kept while there is room; the others are made again, from a few that lie at halving distances.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The processes that run BLISS. They can be frozen or killed in the middle of a call."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """One solution of each class under all of a problem's symmetries, however many they are."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Counting with the symmetries that BLISS finds."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from dancing.kernels.remainder import remainder_of

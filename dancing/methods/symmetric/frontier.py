@@ -1,7 +1,5 @@
 """The top of a tree, in which nodes that are alike become one, with the sum of their weights."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict, deque
 from statistics import fmean
