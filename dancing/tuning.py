@@ -6,7 +6,7 @@ SECOND_STRING = 0.25  # restarts: another search of the same tree, which seldom 
 OUTSIDER = 0.1  # it seldom wins here
 
 # The portfolio's rule.
-HEDGE = 0.03  # of the leader's whole time: the most that any other method may have
+HEDGE = 0.02  # of the leader's whole time: the most that any other method may have
 HOPELESS = 1e6  # times the leader's estimate: such a method's hedge is of the time so far
 OWED = 1 / 6  # of the time after the grace: the least, since any method may be the only one to win
 LONGEST_TURN = 0.1  # seconds between looks at the deadline, the checkpoint and the progress
@@ -20,7 +20,7 @@ HIGHS_OPTIONS = 45
 
 # Set-up, measured: seconds, and those for each entry and item. A shorter search never pays for it.
 CHILD_SET_UP = 0.03, 2e-6  # a process, a library and an encoding
-BLISS_SET_UP = 0.045, 7e-7  # most of it is the import of igraph
+BLISS_SET_UP = 0.035, 7e-7  # most of it is the import of igraph
 MERGING_SET_UP = 0.002, 1.5e-7, 4e-6  # finding an order of steps
 PARTS_SET_UP = 0.001, 3e-7  # the forced moves, and the components of what is left
 RESTARTS_SET_UP = 0.03, 1.5e-7  # no second search could save enough of a shorter one to matter

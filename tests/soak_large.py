@@ -13,9 +13,11 @@ import traceback
 import warnings
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from typing import NamedTuple
 
 import dancing
+from dancing.kernels.footprint import TooLarge
 from tests.support import without_children
 
 _SECONDS = {None: 2, "highs": 2, "cadical": 2, "peer": 5}
@@ -222,7 +224,8 @@ def trial(seed, peer, tally):
     problem, answers = problem_of(model), {"peer": peer(model, wanted)}
     for kernel in rng.sample([None, *kernels, rng.choice(_KERNELS)], 2):
         seconds = _SECONDS.get(kernel, _KERNEL_SECONDS)
-        answers[kernel or "default"] = ask(problem, wanted, kernel=kernel, timeout=seconds)
+        with suppress(*[TooLarge] * bool(kernel)):  # a forced kernel may refuse
+            answers[kernel or "default"] = ask(problem, wanted, kernel=kernel, timeout=seconds)
     for name, answer in answers.items():
         tally[name, is_proved(model, answer, wanted)] += 1
     tally["covering"] += seed % 4 == 0

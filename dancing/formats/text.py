@@ -30,13 +30,12 @@ _PLAIN = {
     **dict.fromkeys(map(chr, [0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000]), " "),
     **dict.fromkeys("\ufeff\u200b\u2060", ""),
 }
-_GARBLED = re.compile(  # what other code pages look like as Windows-1252
-    r"""[^\0-~à-ïñ-üßÿœ€¡¢£§©ª«®°±²µ·º»¼½¾¿™…•\xb4\xd7\u2013\u2014\u2018\u2019“”]  # not Western
+# What other code pages look like as Windows-1252. To compile it now would slow every start.
+_GARBLED = r"""(?ix)
+    [^\0-~à-ïñ-üßÿœ€¡¢£§©ª«®°±²µ·º»¼½¾¿™…•\xb4\xd7\u2013\u2014\u2018\u2019“”]  # not Western
     | [^\0-~]{3} | \b(?![àäåèéöø]\b)[à-ÿ]+\b  # a word in another script
     | [a-z][¡£©®°»¿“”][a-z] | [a-z][¢±¼¾] | [¢¼¾][a-z] | £(?!(k|m|bn)\b)[^\W\d]
-    | [ìùÿ][a-z] | ñ(?![aeiouáéíóú]) | õ(?!e) | œ(?![iu])""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    | [ìùÿ][a-z] | ñ(?![aeiouáéíóú]) | õ(?!e) | œ(?![iu])"""
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 
 
@@ -119,7 +118,9 @@ class Text(Named):
 
     def require_legible(self, names: Iterable[object]) -> None:
         """Refuse these names from the text if they show it to be in another code page."""
-        for name in filter(_GARBLED.search, map(str, names)) if self.in_code_page else ():
+        for name in (
+            filter(re.compile(_GARBLED).search, map(str, names)) if self.in_code_page else ()
+        ):
             fault = f"this is not UTF-8, and as Windows-1252 it has the name {shown(name)}"
             others = "Windows-1250, Windows-1251 or another encoding"
             raise self.error(None, f"{fault}: if it is in {others}, save it as UTF-8")

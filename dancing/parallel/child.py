@@ -5,16 +5,12 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from dancing.model.errors import Error
+from dancing.parallel.transport import Died
 from dancing.parallel.worker import Worker, allow_freezing
 from dancing.runtime.children import readable
 
 # It is given a list, to which the parent's news is added between one step and the next.
 Work = Callable[[list[Any]], Iterator[Any]]
-
-
-class Died(Error):
-    """The child ended without a word."""
 
 
 class Child:

@@ -4,7 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
+from dancing.model.errors import Error
+
 MOST_DEATHS = 5  # of workers over one request, before we give up on it
+
+
+class Died(Error):
+    """A process ended without a word."""
 
 
 class Service(Protocol):

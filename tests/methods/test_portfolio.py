@@ -51,7 +51,7 @@ def test_the_leader_gets_nearly_all_the_time():
 
 def test_a_wrong_estimate_stops_nobody():
     boastful, modest = race(Steady(NEVER, lambda _: 1), Steady(1, lambda _: 1e6))
-    assert modest >= 1 and boastful < 40
+    assert modest >= 1 and boastful < 60
 
 
 def test_methods_that_cannot_tell_go_by_their_shares():

@@ -21,11 +21,12 @@ from dancing.model.check import check
 from dancing.model.errors import Error
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.problem import Problem
-from dancing.parallel import child
+from dancing.parallel.transport import Died
 from dancing.planning.plan import Plan
 
 if TYPE_CHECKING:
     from dancing.methods.outside.proof import Proof
+    from dancing.parallel.child import Child
 
 _MOST_ENTRIES = 5_000_000  # each takes some hundreds of bytes in another solver
 _MOST_DEATHS = 3  # in a row
@@ -55,7 +56,7 @@ class Outside(Method):
 
     def __init__(self, job: Job) -> None:
         self._job = job
-        self._child: child.Child | None = None
+        self._child: Child | None = None
         self._deaths = 0
         self._report = Report(plan=Plan(self.kernel))  # how it stands between messages
 
@@ -74,7 +75,7 @@ class Outside(Method):
         except (Error, OSError) as error:
             self.close()
             self._deaths += 1
-            if not isinstance(error, child.Died) or self._deaths == _MOST_DEATHS:
+            if not isinstance(error, Died) or self._deaths == _MOST_DEATHS:
                 if self._job.kernel:
                     raise Error(f"{self.kernel} cannot answer: {error}") from None
                 return self._report._replace(gave_up=True)
@@ -96,12 +97,14 @@ class Outside(Method):
         """What the work should know before its next step."""
         return []
 
-    def _start(self) -> child.Child:
+    def _start(self) -> Child:
+        from dancing.parallel.child import Child  # `multiprocessing` is slow to load
+
         problem = self._job.problem
         if len(problem._matrix.items) > _MOST_ENTRIES:
             raise Error(f"the problem has more than {_MOST_ENTRIES:,} entries")
         arguments = self.module, problem._matrix, root_path(problem), self._job.seed
-        return child.Child(partial(_work_of, *arguments))
+        return Child(partial(_work_of, *arguments))
 
     def _checked(self, options: Ints) -> Ints:
         """A solution as a batch of one."""
@@ -115,7 +118,7 @@ class Solver(Outside):
 
     _told = 0  # how many of the ledger's solutions the child knows of
 
-    def _start(self) -> child.Child:
+    def _start(self) -> Child:
         self._told = 0
         return super()._start()
 
