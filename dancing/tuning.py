@@ -7,6 +7,7 @@ OUTSIDER = 0.1  # it seldom wins here
 
 # The portfolio's rule.
 HEDGE = 0.02  # of the leader's whole time: the most that any other method may have
+SIMPLER = 4  # times a rival's estimate, within which a method with an easier problem leads
 HOPELESS = 1e6  # times the leader's estimate: such a method's hedge is of the time so far
 OWED = 1 / 6  # of the time after the grace: the least, since any method may be the only one to win
 LONGEST_TURN = 0.1  # seconds between looks at the deadline, the checkpoint and the progress

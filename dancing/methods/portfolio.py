@@ -2,10 +2,10 @@
 
 The next turn goes to the method that has had least time for its share. Each is charged for its
 set-up at the start, and waits until the search has lasted that long. Two limits come before the
-shares. Once some method can tell when it will have the answer, the soonest *leads*, and no other
-gets more than a small *hedge* of that whole time, or of the time so far if its own is hopeless. One
-that has simplified the problem leads anyway. Within the hedge, each is *owed* a sixth of the time
-after a short grace, unless it expects to need longer than the search has lasted.
+shares. Once some method can tell when it will have the answer, the soonest *leads*; near ties go to
+one that has simplified the problem. No other then gets more than a small *hedge* of that whole
+time, or of the time so far if its own is hopeless. Within the hedge, each is *owed* a sixth of the
+time after a short grace, unless it expects to need longer than the search has lasted.
 """
 
 import math
@@ -87,7 +87,7 @@ class Portfolio(Method):
         return self.report._replace(found=found)
 
     def seconds_left(self) -> float | None:
-        self._estimate()
+        self._choose_leader()
         return self._leader.left if self._leader.role is Role.ANSWERS else None
 
     def state(self) -> Any:
@@ -127,9 +127,7 @@ class Portfolio(Method):
         if (workers.awaited and lasted < tuning.GRACE) or len(ready) == 1:
             self._leader = top
             return top, []
-        left = self.seconds_left()
-        for each in [x for x in ready if x.report.simplified]:
-            self._leader, left = each, 0
+        left = self._choose_leader()
         ready = [each for each in ready if left is None or self._is_in_hedge(each, left)]
         ready.sort(key=lambda each: (not self._is_owed(each), each.virtual_time))
         if not (spare := workers.spare):
@@ -156,12 +154,17 @@ class Portfolio(Method):
         in_sight = contender.left is None or contender.spent + contender.left < self._elapsed
         return in_sight and contender.spent < tuning.OWED * (self._elapsed - tuning.GRACE)
 
-    def _estimate(self) -> None:
-        """Ask every method for the time that it needs, and so find the leader."""
+    def _choose_leader(self) -> float | None:
+        """Ask every method for the time that it needs, and return the leader's, if one leads."""
+        claims = {}
         for each in self._running:
             each.left = each.method.seconds_left() if each.method else None
-        sure = [x for x in self._running if x.role is Role.ANSWERS and x.left is not None]
-        self._leader = min(sure, key=lambda each: each.left or 0, default=self._running[0])
+            if each.report.simplified and each.role is not Role.REFUTES:
+                claims[each] = (each.left or 0) / tuning.SIMPLER
+            elif each.left is not None and each.role is Role.ANSWERS:
+                claims[each] = each.left
+        self._leader = min(claims, key=claims.__getitem__, default=self._running[0])
+        return (self._leader.left or 0) if claims else None
 
     def _method_of(self, contender: _Contender) -> Method:
         if contender.method is None:

@@ -42,7 +42,7 @@ class Symmetric(Method):
         if self._tree:
             report = self._tree.advance(turn)
             note = ", ".join(filter(None, [report.plan.note, "pruned by the symmetries found"]))
-            return report._replace(plan=report.plan._replace(note=note))
+            return report._replace(simplified=True, plan=report.plan._replace(note=note))
         before = 0 if self._frontier is None else self._frontier.expanded
         try:
             tasks = self._look(clock.now() + turn.seconds) if has_igraph() else self._tasks()
@@ -58,7 +58,7 @@ class Symmetric(Method):
         self._frontier = None
         if len(tasks) <= _LITTLE_GAIN * sum(task.weight for task in tasks):
             self._tree = TreeSearch(self._job, tasks)
-        return Report(nodes=nodes, gave_up=self._tree is None)
+        return Report(nodes=nodes, gave_up=not self._tree, simplified=bool(self._tree))
 
     def seconds_left(self) -> float | None:
         stage = self._tree or self._frontier
