@@ -129,7 +129,8 @@ def test_why_answers_as_usual_if_there_is_a_solution():
 
 def test_why_leaves_no_earlier_answer_in_the_output(tmp_path):
     output = tmp_path / "roster.txt"
-    output.write_text("0: last week's")
+    run(f"solve --output {output.as_posix()}", stdin=TALKS + "c\n")
+    assert output.read_text()
     run(f"solve --why --output {output.as_posix()}", stdin=TALKS)
     assert output.read_text() == ""
 

@@ -109,7 +109,7 @@ def test_a_new_logic_grid_is_unique(word):
         ("sudoku --answers a.svg", "needs --generate or --unsolved"),
         ("sudoku --generate 1 --svg a.svg --answers a.svg", "the same file"),
         ("kakuro --generate 1 -n 2", "sides from 3 to 32"),
-        ("logic --generate 1 -n big", "-n needs a size"),
+        ("logic --generate 1 -n big", "-n needs rows and columns"),
         ("logic --unsolved", "needs --svg"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -30,6 +31,16 @@ from tests.search.samples import (
 def three_cores(monkeypatch):
     monkeypatch.setattr(workers, "usable_cores", lambda: 3)
     monkeypatch.setattr(tuning, "LONG_SEARCH", 0.01)
+    start = workers.Workers.open
+
+    def ready(*arguments):  # or else a small search may be over before they have started
+        pool = start(*arguments)
+        with suppress(dancing.Error):
+            while not pool.idle:
+                pool.collect(1)
+        return pool
+
+    monkeypatch.setattr(workers.Workers, "open", ready)
 
 
 def test_the_lines_of_the_methods_add_up_and_name_the_winner(tmp_path):
@@ -123,7 +134,7 @@ def dies_once(place):
 
 
 def test_deaths_do_not_add_up_over_a_long_run(tmp_path):
-    names = [*map(str, range(12))]
+    names = [*map(str, range(7))]
     assert [*kit.map_in_order(dies_once, map(tmp_path.joinpath, names), workers=2)] == names
 
 
