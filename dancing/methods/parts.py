@@ -65,7 +65,7 @@ class Parts(Method):
         return whole._replace(simplified=True, plan=plan, state_bytes=report.state_bytes)
 
     def seconds_left(self) -> float | None:
-        """As if the parts to come were like the one in hand. A limit is met far sooner than that."""
+        """As if the parts to come were like the one in hand. A limit is met far sooner."""
         left = self._inner.seconds_left() if self._inner and self._job.limit is None else None
         return left and left * sum(not record.done for record in self._records)
 
