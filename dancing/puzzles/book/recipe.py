@@ -2,14 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dancing import InputError
 from dancing.puzzles.book.kinds import KINDS, Kind
-from dancing.puzzles.kit import read_text, require_within, shown
+from dancing.puzzles.kit import Named, read_text, require_within, shown
 from dancing.puzzles.kit.pdf import printable
 from dancing.puzzles.kit.setting import Dice
 from dancing.puzzles.kit.sheets import size_of
@@ -66,12 +66,8 @@ def read(file: str) -> Recipe:
     return Recipe(title, paper, sections)
 
 
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+def at(place: str) -> AbstractContextManager[None]:
+    return Named(place).at(None)
 
 
 def _section(place: str, table: dict[str, Any], folder: Path, seed: int) -> Section:
