@@ -58,6 +58,10 @@ class Matrix:
         return len(self.lower)
 
     @property
+    def costs_or_zeros(self) -> Longs:
+        return np.zeros(self.option_count, np.int64) if self.costs is None else self.costs
+
+    @property
     def option_count(self) -> int:
         return len(self.starts) - 1
 

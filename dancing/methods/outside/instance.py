@@ -28,8 +28,7 @@ class Instance:
         live, kept, _, self.lower, self.upper = remainder_of(matrix, path)
         self.matrix = matrix
         self.included = path[path >= 0]
-        free = np.zeros(matrix.option_count, np.int64)
-        self.costs = free if matrix.costs is None else matrix.costs
+        self.costs = matrix.costs_or_zeros
         self.paid = int(self.costs[self.included].sum())
         self.options = np.flatnonzero(live).astype(np.int32)
         self.size = len(self.options)

@@ -46,7 +46,7 @@ class Relaxation(NamedTuple):
         kept &= binding[matrix.items]
         owners = matrix.owners[kept]
 
-        costs = np.zeros(matrix.option_count, np.int64) if matrix.costs is None else matrix.costs
+        costs = matrix.costs_or_zeros
         unit = int(np.gcd.reduce(costs)) or 1
         sizes = sizes[binding]
         scale, price_limit = fixed_point(costs // unit, len(sizes), len(owners))

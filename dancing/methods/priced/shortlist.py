@@ -22,8 +22,7 @@ class Shortlist:
     """
 
     def __init__(self, matrix: Matrix, size: int) -> None:
-        costs = np.zeros(matrix.option_count, np.int64) if matrix.costs is None else matrix.costs
-        self._costs = np.append(costs, 0)  # the last is for the -1 that pads a batch
+        self._costs = np.append(matrix.costs_or_zeros, 0)  # the 0 is for the -1 that pads a batch
         self.size = size
         self.clear()
 
