@@ -24,9 +24,7 @@ from dancing.search.records import Records
 from dancing.search.settings import Settings
 
 _BOUNDING_SECONDS = 0.5  # on giving up
-_WORKER_BYTES = (
-    200  # for each entry: a worker's own tables, for the two trees that a count may have
-)
+_WORKER_BYTES = 200  # for each entry: a worker's own tables, for a count's two trees
 _MANY_ITEMS = 10_000
 
 

@@ -55,10 +55,8 @@ class Frontier:
 
     def advance(self, bliss: Bliss, seconds: float) -> bool:
         """Expand some nodes. False once it is better to search below them."""
-        if not (
-            bliss.pending or any(size > 0 for size in self._waiting)
-        ):  # only solutions are left
-            return False
+        if not (bliss.pending or any(size > 0 for size in self._waiting)):
+            return False  # only solutions are left
         if calls := bliss.work(lambda: self._next_calls(bliss), seconds):
             for form, expansion in zip(calls.tag, calls.results, strict=True):
                 self._replace(form, expansion)
