@@ -10,5 +10,7 @@ from dancing.kernels.tallies import TalliesKernel, suits
 from dancing.model.matrix import Ints, Matrix
 
 
-def build(matrix: Matrix, order: Ints | None) -> Kernel:
-    return TalliesKernel(matrix, order) if suits(matrix) else CellsKernel(matrix, order)
+def build(matrix: Matrix, order: Ints | None, first: int = 0) -> Kernel:
+    if suits(matrix) and not first:
+        return TalliesKernel(matrix, order)
+    return CellsKernel(matrix, order, first)

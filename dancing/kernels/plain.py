@@ -8,7 +8,7 @@ is what keeps a solution from appearing once for each order of choosing.
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,10 +49,13 @@ def members(options: int) -> Iterator[int]:
 
 
 class Rules:
-    """The moves of the search: pure functions from node to node."""
+    """The moves of the search: pure functions from node to node. Some items may come `first`."""
 
-    def __init__(self, matrix: Matrix) -> None:
+    def __init__(self, matrix: Matrix, first: Iterable[int] = ()) -> None:
         self.matrix = matrix
+        self._delay = [matrix.option_count] * matrix.primary_count  # added to an item's spare
+        for item in first:
+            self._delay[item] = 0
         self.lower: list[int] = matrix.lower.tolist()
         self.upper: list[int] = matrix.upper.tolist()
         self.holders = [0] * matrix.item_count  # by item: the set of options that hold it
@@ -92,14 +95,16 @@ class Rules:
 
     def choose(self, node: Node) -> Choice:
         """Pick the item in need that has the fewest options to spare."""
-        live, lower, holders = node.live, self.lower, self.holders
-        best, least_spare = None, self.matrix.option_count
+        live, lower, holders, delay = node.live, self.lower, self.holders, self._delay
+        best, least_spare = None, 2 * self.matrix.option_count
         for item, times in node.covered.items():
             need = lower[item] - times
             if need > 0:
                 spare = (live & holders[item]).bit_count() - need
                 if spare < 0:
                     return Choice(item, 0)
+                if spare:  # a forced move waits for nothing
+                    spare += delay[item]
                 if spare < least_spare:
                     best, least_spare = item, spare
         # Under bounds a solution may grow into others, by any option that is still live.
@@ -118,8 +123,8 @@ class Rules:
 
 
 class Plain(Kernel):
-    def __init__(self, matrix: Matrix) -> None:
-        self._rules = Rules(matrix)
+    def __init__(self, matrix: Matrix, first: Iterable[int] = ()) -> None:
+        self._rules = Rules(matrix, first)
         self._path = as_path([])
         self._reduced_costs: list[int] | None = None
         self._levels: list[_Level] = []
@@ -195,3 +200,7 @@ class Plain(Kernel):
         level.untried ^= 1 << option
         reduced_cost = 0 if self._reduced_costs is None else self._reduced_costs[option]
         return self._rules.include(level.node, option, tried, reduced_cost)
+
+
+def build(matrix: Matrix, order: Ints | None, first: int = 0) -> Kernel:
+    return Plain(matrix, () if order is None else order[:first].tolist())

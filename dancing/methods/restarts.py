@@ -59,7 +59,7 @@ class Restarts(Method):
         sizes = np.bincount(matrix.items)
         if sizes @ sizes <= _FEW_PAIRS and tallies.suits(matrix):
             return tallies.TalliesKernel(matrix, None)
-        return cells.CellsKernel(matrix, None, self._seeking)
+        return cells.CellsKernel(matrix, None, seeking=self._seeking)
 
     def _restart(self, kernel: Kernel) -> None:
         kernel.start(root_path(self._problem))

@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import NamedTuple, cast
 
 from dancing.kernels.kernel import Kernel
-from dancing.kernels.plain import Plain
 from dancing.model.matrix import Ints, Matrix
 
 KERNELS = ("plain", "links", "bitset", "sweep")
@@ -16,6 +15,7 @@ class Plan(NamedTuple):
     order: Ints | None = None  # the primary items, most favoured first; None for the given order
     note: str = ""  # what was chosen, in words
     seed: int | None = None  # shuffles the options
+    first: int = 0  # so many items of `order` are branched on while any of them is open
 
     @property
     def module(self) -> str:
@@ -26,6 +26,5 @@ class Plan(NamedTuple):
             from dancing.kernels.shuffled import Shuffled
 
             return Shuffled(matrix, self.seed, self._replace(seed=None).build)
-        if self.kernel == "plain":
-            return Plain(matrix)
-        return cast(Kernel, import_module(self.module).build(matrix, self.order))
+        first = [self.first] if self.first else []
+        return cast(Kernel, import_module(self.module).build(matrix, self.order, *first))

@@ -14,6 +14,7 @@ from dancing.planning.plan import Plan
 from tests.support import brute_force, problems
 
 KERNELS = ["plain", "links", "bitset", "sweep"]
+FIRST = ["plain", "links"]
 pytestmark = pytest.mark.parametrize("name", KERNELS)
 seeds = st.integers(0, 2**32)
 
@@ -22,7 +23,8 @@ def build(name, problem, rng):
     order = list(range(len(problem.primary)))
     rng.shuffle(order)
     order = as_path(order) if rng.random() < 0.7 else None
-    return Plan(name, order, seed=rng.choice([None, None, 5])).build(problem._matrix)
+    first = 0 if order is None or name not in FIRST else rng.randint(0, len(order))
+    return Plan(name, order, seed=rng.choice([None, None, 5]), first=first).build(problem._matrix)
 
 
 def rows(batch):
@@ -150,3 +152,13 @@ def test_a_search_with_more_solutions_than_a_batch_holds_loses_none(name, monkey
     kernel.start(as_path([]))
     found = run_out(kernel, budget=10**9)
     assert len(set(found)) == len(found) == bell_number
+
+
+def test_items_that_come_first_are_branched_on_first(name):
+    if name not in FIRST:
+        return
+    matrix = dancing.Problem.from_options(["a", "a", "b", "b", "b"])._matrix
+    for first, options in enumerate([[0, 1], [2, 3, 4]]):
+        kernel = Plan(name, as_path([1, 0] if first else [0, 1]), first=first).build(matrix)
+        kernel.start(as_path([]))
+        assert sorted(kernel.branching().options) == options

@@ -16,9 +16,11 @@ _UNPRICED: Longs = np.empty(0, dtype=np.int64)
 class CellsKernel(Kernel):
     """If `seeking`, it does more at each node to reach a first solution in fewer."""
 
-    def __init__(self, matrix: Matrix, order: Ints | None, seeking: bool = False) -> None:
+    def __init__(
+        self, matrix: Matrix, order: Ints | None, first: int = 0, seeking: bool = False
+    ) -> None:
         self._width = matrix.longest_solution
-        self._cells = lay_out(matrix, order)
+        self._cells = lay_out(matrix, order, first)
         # Each level rules out an option; as a rule, it closes an item too.
         deepest = matrix.option_count if matrix.has_bounds or seeking else self._width
         self._descent = Descent(

@@ -28,7 +28,9 @@ ITEM, CELL, NEXT, COLOR = range(4)  # of an entry; NEXT goes round the entries o
 TRAIL, RANKED, SCARCE, VETTED, STALE = range(5)  # of `tops`
 
 BLOCK = 64  # items ranked together
-OPTIONAL, DONE = 1 << 30, (1 << 31) - 1  # urgencies past that of any item in need
+OPTIONAL = 1 << 30  # an urgency past that of any item in need
+LATER, DONE = 1 << 31, (1 << 32) - 1  # added for an item that does not come first; past all
+SHIFT = 31  # the bits of an item's number
 
 
 class Cells(NamedTuple):
@@ -42,9 +44,10 @@ class Cells(NamedTuple):
     room: Ints  # by item: how often it may still be covered
     slack: Ints  # by primary item: its upper bound less its lower
     weights: NDArray[np.float32]  # by item
+    preferred: int  # so many items come first, but for dead ends and forced moves
     trail: Ints
     scarce: Indices  # a stack of the items that lately fell to one option, or none
-    # A tournament of `urgency << 32 | item`: node k holds the least of nodes 2k and 2k + 1, and
+    # A tournament of `urgency << SHIFT | item`: node k holds the least of nodes 2k and 2k + 1, and
     # each node of the second half that of a block. It is brought up to date only to be read.
     ranking: Longs
     is_stale: Flags  # by block
@@ -62,7 +65,7 @@ def renumbered(matrix: Matrix, order: Ints | None) -> Ints:
     return numbers[matrix.items]
 
 
-def lay_out(matrix: Matrix, order: Ints | None) -> Cells:
+def lay_out(matrix: Matrix, order: Ints | None, preferred: int) -> Cells:
     """The cells at the root of the search."""
     count, primary_count = len(matrix.items), matrix.primary_count
     favoured = np.arange(primary_count) if order is None else order
@@ -97,9 +100,10 @@ def lay_out(matrix: Matrix, order: Ints | None) -> Cells:
         room=room,
         slack=(matrix.upper - matrix.lower)[favoured],
         weights=np.ones(matrix.item_count, dtype=np.float32),
+        preferred=preferred,
         trail=np.empty(2 * count, dtype=np.int32),
         scarce=np.empty(2 * matrix.item_count + 1, dtype=np.uint32),
-        ranking=np.full(2 * blocks, DONE << 32, dtype=np.int64),
+        ranking=np.full(2 * blocks, DONE << SHIFT, dtype=np.int64),
         is_stale=np.ones(blocks, dtype=np.bool_),
         stale=np.arange(blocks, dtype=np.uint32),
         tops=np.array([0, 0, 0, 0, blocks], dtype=np.int64),
@@ -189,7 +193,7 @@ def most_urgent(c: Cells) -> int:
         if item < len(c.slack) and _spare(c, item) <= 0:
             return item
     _rank(c)
-    return -1 if c.ranking[1] >> 32 == DONE else int(c.ranking[1] & 0xFFFFFFFF)
+    return -1 if c.ranking[1] >> SHIFT == DONE else int(c.ranking[1] & ((1 << SHIFT) - 1))
 
 
 @helper
@@ -223,7 +227,10 @@ def _urgency(c: Cells, item: int) -> int:
     need = room - c.slack[at]
     # Positive floats sort as their bits do, and those below 2 come before OPTIONAL.
     score = np.float32(np.float32(size - need) * np.float32(2**-32) / c.weights[at]).view(np.int32)
-    return int(score if need > 0 else OPTIONAL + size if min(room, size) > 0 else DONE)
+    delay = LATER * ((item >= c.preferred) & (size > need))
+    if need > 0:
+        return int(score + delay)
+    return int(OPTIONAL + size + delay if min(room, size) > 0 else DONE)
 
 
 @helper
@@ -249,9 +256,9 @@ def _rank(c: Cells) -> None:
     for k in range(c.tops[STALE]):
         block = c.stale[k]
         c.is_stale[block] = False
-        least = DONE << 32
+        least = DONE << SHIFT
         for item in range(block * BLOCK, min((block + 1) * BLOCK, len(c.slack))):
-            least = min(least, _urgency(c, item) << 32 | item)
+            least = min(least, _urgency(c, item) << SHIFT | item)
         node = len(c.is_stale) + block
         while node and c.ranking[node] != least:
             c.ranking[node] = least
