@@ -25,16 +25,23 @@ _MOST_UNITS = limits.COST * limits.OPTIONS  # in the sum of all the costs' sizes
 
 
 class Unit(NamedTuple):
-    """What a 1 stands for among a matrix's costs, and whether the user counts in floats."""
+    """How a matrix's costs, which are whole and to be made least, stand for the user's."""
 
     places: int = 0
-    floating: bool = False
+    floating: bool = False  # whether the user counts in floats
+    sign: int = 1  # -1 where the user wants the greatest
+    constant: int = 0  # which every solution pays, in the matrix's terms
+
+    def total(self, units: int) -> Cost:
+        """The cost of a solution whose options add up to this."""
+        return self.cost(units + self.constant)
 
     def cost(self, units: int) -> Cost:
         """
         >>> Unit().cost(30), Unit(2).cost(30), Unit(2, floating=True).cost(30)
         (30, Decimal('0.3'), 0.3)
         """
+        units *= self.sign
         if not self.places:
             return units
         exact = Decimal(self.spell(units))

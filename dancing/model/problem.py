@@ -39,6 +39,7 @@ class Problem:
         secondary: The names of the items that may be.
         included: The numbers of the options chosen beforehand.
         excluded: The numbers of the options ruled out.
+        format: That of the file that it was read from, if any.
     """
 
     primary: tuple[Any, ...]
@@ -50,6 +51,7 @@ class Problem:
     _unit: Unit = field(default=Unit())  # of the costs in the matrix
     included: tuple[int, ...] = field(default=(), kw_only=True)
     excluded: tuple[int, ...] = field(default=(), kw_only=True)
+    format: str | None = field(default=None, kw_only=True)
     _symmetries: Group | None = field(default=None, kw_only=True)  # read through `_group`
     _all_symmetries: bool = field(default=False, kw_only=True)
     _unlisted: str | None = field(default=None, kw_only=True)  # why `distinct` is refused
@@ -117,14 +119,20 @@ class Problem:
         """The cost of each option, in an array that is read-only; or None if there are none."""
         if (units := self._matrix.costs) is None:
             return None
-        if self._unit.places:
+        if self._unit.places or self.maximize:
             different, places = np.unique(units, return_inverse=True)
-            units = np.array([*map(self._unit.cost, different.tolist())], object)[places]
+            kind = object if self._unit.places else np.int64
+            units = np.array([*map(self._unit.cost, different.tolist())], kind)[places]
         return np.broadcast_to(units, units.shape)
+
+    @property
+    def maximize(self) -> bool:
+        """Whether its file asks for the greatest cost, which `cheapest` then finds."""
+        return self._unit.sign < 0
 
     def without_costs(self) -> Problem:
         """A new problem with no costs, so that `with_all_symmetries` need not keep them."""
-        return replace(self, _matrix=replace(self._matrix, costs=None))
+        return replace(self, _matrix=replace(self._matrix, costs=None), _unit=Unit())
 
     def option(self, number: int) -> Option:
         """The option with this number, counted from 0."""

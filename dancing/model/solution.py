@@ -42,7 +42,7 @@ class Solution:
     def cost(self) -> Cost:
         """The exact sum of the options' costs: an `int`, unless the problem's have decimals."""
         costs = self._problem._matrix.costs
-        return 0 if costs is None else self._problem._unit.cost(int(costs[[*self.options]].sum()))
+        return 0 if costs is None else self._problem._unit.total(int(costs[[*self.options]].sum()))
 
     def __eq__(self, other: object) -> bool:
         return self.options == other.options if isinstance(other, Solution) else NotImplemented

@@ -167,7 +167,7 @@ class Cheapest(Question):
         self.solutions, self.cutoff = len(self.shortlist), self.shortlist.cutoff
 
     def costs(self, bound: Callable[[], float]) -> tuple[Cost | None, Cost | None]:
-        least, cost = self.shortlist.least if self.solutions else math.inf, self.problem._unit.cost
+        least, cost = self.shortlist.least if self.solutions else math.inf, self.problem._unit.total
         self._bound = min(max(self._bound, bound()), least)
         best, floor = (cost(int(x)) if math.isfinite(x) else None for x in (least, self._bound))
         return best, floor
