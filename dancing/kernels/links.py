@@ -11,6 +11,6 @@ from dancing.model.matrix import Ints, Matrix
 
 
 def build(matrix: Matrix, order: Ints | None, first: int = 0) -> Kernel:
-    if suits(matrix) and not first:
-        return TalliesKernel(matrix, order)
+    if suits(matrix):
+        return TalliesKernel(matrix, order, first)
     return CellsKernel(matrix, order, first)

@@ -44,9 +44,9 @@ def suits(matrix: Matrix) -> bool:
 class TalliesKernel(BulkKernel):
     """Tallies know nothing of reduced costs, so a search with them is handed to dancing cells."""
 
-    def __init__(self, matrix: Matrix, order: Ints | None) -> None:
-        self._matrix, self._order = matrix, order
-        self._tallies = _lay_out(matrix, order)
+    def __init__(self, matrix: Matrix, order: Ints | None, first: int = 0) -> None:
+        self._matrix, self._order, self._first = matrix, order, first
+        self._tallies = _lay_out(matrix, order, first)
         # Probes learn apart: their failure weights would mislead a real search.
         self._probing = self._tallies._replace(weights=self._tallies.weights.copy())
         lengths = np.count_nonzero(self._tallies.items < matrix.primary_count, axis=1)
@@ -58,7 +58,7 @@ class TalliesKernel(BulkKernel):
 
     @cached_property
     def _cells(self) -> CellsKernel:
-        return CellsKernel(self._matrix, self._order)
+        return CellsKernel(self._matrix, self._order, self._first)
 
     def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
         self._priced = reduced_costs is not None
@@ -112,7 +112,7 @@ class TalliesKernel(BulkKernel):
         answers.firsts[tried] = np.sort(answers.firsts[tried].view(np.uint32))  # -1 comes last
 
 
-def _lay_out(matrix: Matrix, order: Ints | None) -> Tallies:
+def _lay_out(matrix: Matrix, order: Ints | None, first: int) -> Tallies:
     option_count, primary_count = matrix.option_count, matrix.primary_count
     kept = matrix.usable[matrix.owners]
     options, items = matrix.owners[kept], renumbered(matrix, order)[kept]
@@ -145,6 +145,7 @@ def _lay_out(matrix: Matrix, order: Ints | None) -> Tallies:
         queue=np.empty(2 * primary_count + 1, dtype=np.uint16),
         dying=np.empty(option_count + 1, dtype=np.uint16),
         weights=np.ones(primary_count, dtype=np.float32),
+        preferred=first,
         totals=np.zeros(5, dtype=np.int64),
         estimate=np.zeros(2),
     )
