@@ -34,7 +34,8 @@ def _narrowest_of_each_kind(matrix: Matrix, widths: Longs) -> Longs:
 
 def bitset_bytes(matrix: Matrix, depth: int) -> int:
     """Roughly: a set of options for each option, each use of an item, and each node in hand."""
-    uses = matrix.item_count + int(np.count_nonzero(matrix.colors))
+    colored = min(np.count_nonzero(matrix.colors), matrix.item_count * matrix.colors.max(initial=0))
+    uses = matrix.item_count + int(colored)
     sets = 3 * matrix.option_count + 2 * uses + 30 * matrix.primary_count + 1300 * depth
     return sets * (matrix.option_count // 8 + 8)
 

@@ -16,7 +16,7 @@ from dancing.model.matrix import Ints, Longs, Matrix
 
 
 class Bitset(WaveKernel):
-    def __init__(self, matrix: Matrix, order: Ints | None) -> None:
+    def __init__(self, matrix: Matrix, order: Ints | None, first: int = 0) -> None:
         depth, words = deepest(matrix), tables.words_for(matrix.option_count)
         require_room("bitset", bitset_bytes(matrix, depth))
         if order is None:
@@ -24,6 +24,7 @@ class Bitset(WaveKernel):
         self._matrix = matrix
         self._moves = tables.arrange_options(matrix, order)
         self._unpriced, holders = tables.make_clashes(matrix, self._moves)
+        self._unpriced.deferred[order[first:]] = first > 0
         self._clashes = self._unpriced
         self._tiers = tables.make_tiers(matrix, holders, order, self._moves)
         list_terms(self._tiers, 0)

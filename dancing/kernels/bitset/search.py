@@ -64,7 +64,7 @@ def search(
             if clashes.bounded:
                 growing, solved = _choose_within_bounds(clashes, tiers, nodes, level, first)
             else:
-                growing, solved = _choose(tiers, nodes, level, first)
+                growing, solved = _choose(clashes, tiers, nodes, level, first)
             present = (1 << min(size - first, LANES)) - 1
             growers = _append(nodes.growing, growers, growing & present, first)
             solutions = _append(waves.solved[level], solutions, solved & present, first)
@@ -139,7 +139,16 @@ def _count(tiers: Tiers, tier: int, sets: Flat, column: int, start: int) -> Lane
 
 
 @helper
-def _choose(tiers: Tiers, nodes: Nodes, level: int, first: int) -> tuple[int, int]:
+def _score(clashes: Clashes, item: int, spare: Lanes) -> Lanes:
+    if flat(clashes.deferred, 0)[item]:
+        spare |= (spread(0) - spare) >> 63 & 1 << 32
+    return spare << COLUMN_BITS
+
+
+@helper
+def _choose(
+    clashes: Clashes, tiers: Tiers, nodes: Nodes, level: int, first: int
+) -> tuple[int, int]:
     """For LANES nodes, choose the item with fewest options. Which nodes grow, and which are solved?
 
     A covered item has none, and nor has the item that makes a node a dead end: so a node is alive
@@ -150,7 +159,7 @@ def _choose(tiers: Tiers, nodes: Nodes, level: int, first: int) -> tuple[int, in
     best, with_options = spread(-1), spread(columns)
     for column in range(columns):
         spare = _count(tiers, tier, live, column, -1)
-        best = least(best, spare << COLUMN_BITS | column)
+        best = least(best, _score(clashes, flat(tiers.items[tier], 0)[column], spare) | column)
         with_options += spare >> 63
     store(flat(nodes.choices[level], 0), first, best)
     alive = ~negatives(with_options - load(flat(nodes.open[level], 0), first))
@@ -181,13 +190,13 @@ def _choose_within_bounds(
     for column in range(columns):
         if is_exact(clashes, items[column]):
             spare = _count(tiers, tier, live, column, -1)
-            best = least(best, spare << COLUMN_BITS | column | spare >> 63)
+            best = least(best, _score(clashes, items[column], spare) | column | spare >> 63)
             with_options += (spare >> 63) + 1
         elif clashes.lower[items[column]]:
             surplus = _count(tiers, tier, chosen, column, -clashes.lower[items[column]])
             spare = surplus + _count(tiers, tier, live, column, 0)
             satisfied = spread(-1) - (surplus >> 63)
-            best = least(best, spare << COLUMN_BITS | column | satisfied)
+            best = least(best, _score(clashes, items[column], spare) | column | satisfied)
             shortfall |= spare
     store(flat(nodes.choices[level], 0), first, best)
     alive = ~negatives(shortfall | with_options - load(flat(nodes.open[level], 0), first))

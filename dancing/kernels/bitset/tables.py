@@ -33,6 +33,7 @@ class Clashes(NamedTuple):
     rivals: Longs2D  # [use, word]: the options that cannot be chosen along with one that has it
     lower: Ints  # [item]
     upper: Ints  # [item]
+    deferred: Ints  # [item]: 1 if others are to be branched on first, unless it forces a move
     reduced_costs: Longs  # [option], or empty
     bounded: bool
 
@@ -97,9 +98,8 @@ def make_clashes(matrix: Matrix, moves: Ints) -> tuple[Clashes, Longs]:
         rivals[matrix.item_count :] &= ~holders[matrix.item_count :]
     rivals[: matrix.primary_count][matrix.upper > 1] = 0
     reduced_costs = np.empty(0, dtype=np.int64)
-    clashes = Clashes(
-        matrix.starts, uses, rivals, matrix.lower, matrix.upper, reduced_costs, matrix.has_bounds
-    )
+    by_item = matrix.lower, matrix.upper, np.zeros_like(matrix.lower)
+    clashes = Clashes(matrix.starts, uses, rivals, *by_item, reduced_costs, matrix.has_bounds)
     return clashes, holders[: matrix.primary_count]
 
 

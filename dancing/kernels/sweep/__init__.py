@@ -18,7 +18,8 @@ from dancing.runtime.lanes import Flat, flat, flat_bytes, loops_as_written, lowe
 
 
 class Sweep(WaveKernel):
-    def __init__(self, matrix: Matrix, order: Ints | None) -> None:
+    def __init__(self, matrix: Matrix, order: Ints | None, first: int = 0) -> None:
+        """It always branches in `order`, so `first` changes nothing."""
         if order is None:
             order = np.arange(matrix.primary_count, dtype=np.int32)
         self._moves, steps, self._root = make_moves(matrix, order)
