@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from dancing.kernels.kernel import Kernel
-from dancing.kernels.shuffled import Shuffled
+from dancing.kernels.selection import Selected, Selection
 from dancing.kernels.task import root_path
 from dancing.methods.ledger import MOST_FROM_THE_TREE
 from dancing.methods.method import Job, Method, Report, Turn
@@ -49,7 +49,10 @@ class Restarts(Method):
 
     def _first_kernel(self) -> Kernel:
         matrix, seed = self._problem._matrix, self._plan.seed
-        kernel = self._build(matrix) if seed is None else Shuffled(matrix, seed, self._build)
+        if seed is None:
+            kernel = self._build(matrix)
+        else:
+            kernel = Selected(matrix, Selection.shuffled(matrix, seed), self._build)
         self._restart(kernel)
         return kernel
 

@@ -23,8 +23,9 @@ class Plan(NamedTuple):
 
     def build(self, matrix: Matrix) -> Kernel:
         if self.seed is not None:
-            from dancing.kernels.shuffled import Shuffled
+            from dancing.kernels.selection import Selected, Selection
 
-            return Shuffled(matrix, self.seed, self._replace(seed=None).build)
+            shuffled = Selection.shuffled(matrix, self.seed)
+            return Selected(matrix, shuffled, self._replace(seed=None).build)
         first = [self.first] if self.first else []
         return cast(Kernel, import_module(self.module).build(matrix, self.order, *first))
