@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Ints, Longs
 from dancing.model.problem import Problem
-from dancing.model.solution import Solution, unpack
+from dancing.model.solution import Solution
 from dancing.model.stats import Estimate, Progress
 from dancing.search import questions
 from dancing.search.cases import as_pairs, read_batches, read_cases
@@ -86,7 +86,7 @@ def solve(
     """
     settings = _settings(locals() | {"limit": 1})
     Search(question := questions.First(problem), settings).finish()
-    return next(unpack(problem, question.held[0][:1])) if question.held else None
+    return question.solution(question.held[0][0]) if question.held else None
 
 
 def count(

@@ -191,12 +191,20 @@ def _with_only(problem: Problem, items: list[int]) -> Problem:
     owners = (np.cumsum(wanted) - 1)[np.append(included, matrix.owners[kept]).astype(int)]
     order = np.argsort(owners, kind="stable")
     bounds = np.column_stack([matrix.lower, matrix.upper])[primary]
+    # More copies than meet every need are of no use, and the dropped items no longer limit them.
+    needs = np.pad(matrix.lower, (0, len(problem.secondary)))[matrix.items] * kept
+    useful = np.ones(matrix.option_count, np.int32)
+    np.maximum.at(useful, matrix.owners, -(-needs // matrix.weights))
+    repeats = np.minimum(useful, 1 if matrix.repeats is None else matrix.repeats)
+    own = np.column_stack([np.ones_like(included), repeats[included]])
     smaller = Matrix.of(
         len(included) + len(items),
         np.searchsorted(owners[order], np.arange(wanted.sum() + 1)),
         np.append(np.arange(len(included)), numbers[matrix.items[kept]])[order],
-        bounds=np.pad(bounds, ((len(included), 0), (0, 0)), constant_values=1),
+        bounds=np.vstack([own, bounds]),
         colors=np.pad(matrix.colors[kept], (len(included), 0))[order],
+        weights=np.pad(matrix.weights[kept], (len(included), 0), constant_values=1)[order],
+        repeats=repeats[wanted],
     )
     names, first = tuple(range(smaller.item_count)), smaller.primary_count
     return Problem(names[:first], names[first:], smaller, problem._color_names)

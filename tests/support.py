@@ -57,26 +57,34 @@ def brute_force(problem):
     """Every solution as a sorted tuple, from trying all subsets that overfill no item."""
     bounds, subsets = problem.bounds, [((), {})]  # each with the uses, or the colour, of its items
     for number in range(problem.option_count):
-        items, colors, _, _ = problem.option(number)
-        grown = []
-        usable = number not in problem.excluded and any(item in bounds for item in items)
-        for subset, uses in subsets if usable else ():
-            uses = dict(uses)
-            for item in items:
-                if item in bounds:
-                    uses[item] = uses.get(item, 0) + 1
-                    if bounds[item][1] is not None and uses[item] > bounds[item][1]:
-                        break
-                elif (
-                    uses.setdefault(item, mark := (colors[item],) if item in colors else number)
-                    != mark
-                ):
-                    break
-            else:
-                grown.append(((*subset, number), uses))
+        option, grown = problem.option(number), []
+        usable = number not in problem.excluded and any(item in bounds for item in option.items)
+        latest = subsets if usable else []
+        for copy in range(option.repeat):
+            more = (
+                (subset, _with(option, (number, copy), uses, bounds)) for subset, uses in latest
+            )
+            if not (latest := [((*s, number), uses) for s, uses in more if uses is not None]):
+                break
+            grown += latest
         subsets = grown if number in problem.included else subsets + grown
     needs = [(item, lower) for item, (lower, _) in bounds.items() if lower]
     return sorted(s for s, uses in subsets if all(uses.get(item, 0) >= n for item, n in needs))
+
+
+def _with(option, own_mark, uses, bounds):
+    """The uses of the items with one more copy of an option, or None if it does not fit."""
+    uses = dict(uses)
+    for item in option.items:
+        if item in bounds:
+            uses[item] = uses.get(item, 0) + option.weights.get(item, 1)
+            if bounds[item][1] is not None and uses[item] > bounds[item][1]:
+                return None
+        else:
+            mark = (option.colors[item],) if item in option.colors else own_mark
+            if uses.setdefault(item, mark) != mark:
+                return None
+    return uses
 
 
 def least_cost(problem):
@@ -111,6 +119,36 @@ def random_problem(rng, *, items=5, options=11, colors=True, bounds=True, costs=
         builder.option(
             rng.sample(primary, min(size, len(primary))) + extras,
             colors={item: rng.choice("rg") for item in extras if colors and rng.random() < 0.7},
+            cost=rng.randint(-9, 20) if costs else None,
+        )
+    with warnings.catch_warnings(action="ignore"):
+        return builder.build()
+
+
+def weighted_problem(rng, *, items=4, options=8, colors=True, costs=False, repeats=True):
+    """Likewise, with weights and repeats. Now and then an item counts in millions."""
+    builder, scales = dancing.Builder(), {}
+    for item in [f"p{k}" for k in range(rng.randint(1, items))]:
+        scale = scales[item] = rng.choice((1, 1, 1, 1, 1, 1, 3, 10**6, 10**8))
+        least = rng.randint(0, 5)
+        most = rng.choice((least, least + 1, least + 4, None if scale < 10**8 else 9))
+        times = least * scale, most and most * scale + rng.randrange(scale)
+        builder.primary(item, times=times if rng.random() < 0.8 else 1)
+    secondary = [f"s{k}" for k in range(rng.randint(0, 2))]
+    builder.secondary(*secondary)
+    heavy, repeating = rng.choice((0, 0.3, 0.8)), rng.choice((0, 0.2, 0.5)) * repeats
+    choices = 1
+    for _ in range(max(rng.randint(0, options), rng.randint(0, options))):
+        primary = rng.sample([*scales], min(rng.choice((0, *[1] * 9, 2, 2, 2, 2, 3)), len(scales)))
+        extras = [item for item in secondary if rng.random() < 0.3]
+        weights = {x: rng.randint(2, 4) if rng.random() < heavy else 1 for x in primary}
+        repeat = rng.choice((2, 2, 3, 4, 5, 6)) if rng.random() < repeating else 1
+        choices *= repeat
+        builder.option(
+            primary + extras,
+            colors={item: rng.choice("rg") for item in extras if colors and rng.random() < 0.7},
+            weights={x: w * scales[x] if rng.random() < 0.9 else w for x, w in weights.items()},
+            repeat=repeat if choices < 40 else 1,
             cost=rng.randint(-9, 20) if costs else None,
         )
     with warnings.catch_warnings(action="ignore"):

@@ -16,7 +16,7 @@ from dancing.formats.notes import VERSIONS, note, storable
 from dancing.formats.text import Source, name_of
 from dancing.model.errors import InputError
 from dancing.model.limits import UNBOUNDED
-from dancing.model.problem import Problem, require_problem
+from dancing.model.problem import Problem, refuse_weights, require_problem
 from dancing.runtime.files import replacing
 
 # Printable ASCII, without the marks that mean something in either dialect.
@@ -38,6 +38,7 @@ def write(problem: Problem, target: Source) -> None:
     b
     """
     require_problem(problem)
+    refuse_weights(problem, "write")
     lines = (line + "\n" for line in _lines(problem))
     file: Any = sys.stdout if isinstance(target, str) and target == "-" else target
     if isinstance(file, str | os.PathLike):

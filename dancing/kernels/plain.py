@@ -65,7 +65,14 @@ class Rules:
             self.holders[item] |= 1 << option
             if color:
                 self._painters[item, color] |= 1 << option
-        self._effects: dict[int, tuple[list[int], int]] = {}
+        # By item that has weights, and weight: the set of options that count so much toward it.
+        self._weighing: dict[int, defaultdict[int, int]] = {}
+        for item in matrix.items[matrix.weights > 1].tolist():
+            self._weighing[item] = defaultdict(int)
+        for entry in np.flatnonzero(np.isin(matrix.items, list(self._weighing))).tolist():
+            weight = int(matrix.weights[entry])
+            self._weighing[entries[1][entry]][weight] |= 1 << entries[0][entry]
+        self._effects: dict[int, tuple[list[tuple[int, int]], int]] = {}
         usable = int.from_bytes(np.packbits(matrix.usable, bitorder="little").tobytes(), "little")
         self.root = Node(usable, dict.fromkeys(range(matrix.primary_count), 0))
 
@@ -86,11 +93,14 @@ class Rules:
         primary_items, rivals = self._effects.get(option) or self._learn_effect(option)
         ruled_out |= rivals
         covered = node.covered.copy()
-        for item in primary_items:
-            covered[item] += 1
+        for item, weight in primary_items:
+            covered[item] += weight
             if covered[item] == self.upper[item]:
                 del covered[item]
                 ruled_out |= self.holders[item]
+            elif item in self._weighing:
+                room = self.upper[item] - covered[item]
+                ruled_out |= sum(those for w, those in self._weighing[item].items() if w > room)
         return Node(node.live & ~ruled_out, covered, node.reduced_cost + reduced_cost)
 
     def choose(self, node: Node) -> Choice:
@@ -100,6 +110,8 @@ class Rules:
         for item, times in node.covered.items():
             need = lower[item] - times
             if need > 0:
+                if item in self._weighing:
+                    need = self._fewest_to_reach(need, item, live)
                 spare = (live & holders[item]).bit_count() - need
                 if spare < 0:
                     return Choice(item, 0)
@@ -110,12 +122,23 @@ class Rules:
         # Under bounds a solution may grow into others, by any option that is still live.
         return Choice(best, live if best is None else live & holders[best])
 
-    def _learn_effect(self, option: int) -> tuple[list[int], int]:
-        """An option's primary items; and itself with those it clashes with on secondary ones."""
+    def _fewest_to_reach(self, need: int, item: int, live: int) -> int:
+        """How many of an item's options it takes at least; more than it has, if all fall short."""
+        taken = 0
+        for weight, those in sorted(self._weighing[item].items(), reverse=True):
+            number = (live & those).bit_count()
+            if number * weight >= need:
+                return taken + -(-need // weight)
+            taken, need = taken + number, need - number * weight
+        return taken + 1
+
+    def _learn_effect(self, option: int) -> tuple[list[tuple[int, int]], int]:
+        """An option's primary items and weights; and itself with its rivals on secondary ones."""
         primary_items, rivals = [], 1 << option
-        for item, color in self.matrix.entries(option):
+        entries, weights = self.matrix.entries(option), self.matrix.weights_of(option)
+        for (item, color), weight in zip(entries, weights, strict=True):
             if item < self.matrix.primary_count:
-                primary_items.append(item)
+                primary_items.append((item, weight))
             else:
                 rivals |= self.holders[item] & ~self._painters.get((item, color), 0)
         self._effects[option] = primary_items, rivals

@@ -22,7 +22,7 @@ def remainder_of(matrix: Matrix, path: Ints) -> Remainder:
     chosen = np.zeros(matrix.option_count, dtype=np.bool_)
     chosen[path[path >= 0]] = True
     taken = chosen[matrix.owners]
-    uses = np.bincount(matrix.items[taken], minlength=matrix.item_count)
+    uses = matrix.loads(taken)
     paint = np.zeros(matrix.item_count, dtype=np.int32)
     paint[matrix.items[taken]] = matrix.colors[taken]
 
@@ -35,6 +35,8 @@ def remainder_of(matrix: Matrix, path: Ints) -> Remainder:
     at = np.flatnonzero(spent)
     clashing = (matrix.colors[at] == 0) | (matrix.colors[at] != paint[matrix.items[at]])
     live[matrix.owners[at[clashing]]] = False
+    if matrix.has_weights:
+        live[matrix.owners[~spent & (matrix.weights > upper[matrix.items])]] = False
     entries = np.flatnonzero(live[matrix.owners] & ~spent)
     sizes = np.bincount(matrix.items[entries], minlength=matrix.item_count)
     return Remainder(live, entries, sizes, lower, upper)

@@ -40,6 +40,7 @@ class Selection(NamedTuple):
             items[kept],
             bounds=np.column_stack([matrix.lower, matrix.upper])[primary],
             colors=matrix.colors[entries[kept]],
+            weights=matrix.weights[entries[kept]],
         )
 
     def steps(self, matrix: Matrix) -> Ints:

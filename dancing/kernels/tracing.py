@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from dancing.kernels.plain import Node, Rules, members
 from dancing.kernels.task import root_path
+from dancing.model.lowering import lower
 from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
 
@@ -44,28 +45,30 @@ def trace(problem: Problem) -> Iterator[Event]:
     undo a 0
     """
     require_problem(problem)
-    rules = Rules(problem._matrix)
-    path = root_path(problem)
+    lowering = lower(problem)
+    rules, path = Rules(lowering.problem._matrix), root_path(lowering.problem)
+    included = lowering.options(lowering.problem.included)
     chosen: list[int] = []
 
     def visit(node: Node) -> Iterator[Event | Node]:
         """The events at one node, and between them the nodes to go down to."""
         depth = len(chosen)
         number, options = rules.choose(node)
-        item = None if number is None else problem.primary[number]
+        item = None if number is None else lowering.problem.primary[number]
         if number is None:
-            found = Solution(problem, tuple(sorted([*problem.included, *chosen])))
+            found = Solution(problem, tuple(sorted([*included, *chosen])))
             yield Event("solution", depth, solution=found)
         elif not options:
             too_few = (node.live & rules.holders[number]).bit_count()
             yield Event("stuck", depth, item, branches=too_few)
         for branch, option in enumerate(members(options), start=1):
-            choice = Event("choose", depth, item, option, branch, options.bit_count())
-            yield choice
-            chosen.append(option)
+            choice = Event("choose", depth, item, None, branch, options.bit_count())
+            for copy in lowering.options([option]):
+                yield choice._replace(depth=len(chosen), option=copy)
+                chosen.append(copy)
             yield rules.include(node, option, ruled_out=options & ((1 << option) - 1))
-            chosen.pop()
-            yield choice._replace(kind="undo")
+            while len(chosen) > depth:
+                yield choice._replace(kind="undo", depth=len(chosen) - 1, option=chosen.pop())
 
     root = rules.follow(path)
     visits = [] if root is None else [visit(root)]

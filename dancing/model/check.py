@@ -1,6 +1,6 @@
 """A checker of solutions that shares no code with the solver."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -19,26 +19,30 @@ def check(problem: Problem, solution: Solution | Iterable[int]) -> list[str]:
     """
     require_problem(problem)
     given = solution.options if isinstance(solution, Solution) else solution
-    numbers = list(problem._each_checked(given))
-    chosen = set(numbers)
+    chosen = Counter(problem._each_checked(given))
     bounds = problem.bounds
-    faults = ["an option is chosen twice"] if len(chosen) < len(numbers) else []
-    faults += [f"option {k} must be chosen" for k in problem.included if k not in chosen]
+    faults = [f"option {k} must be chosen" for k in problem.included if k not in chosen]
     faults += [f"option {k} is ruled out" for k in problem.excluded if k in chosen]
 
     uses: defaultdict[Any, list[Any]] = defaultdict(list)
-    for number in sorted(chosen):
+    covers: Counter[Any] = Counter()
+    for number, times in sorted(chosen.items()):
         option = problem.option(number)
+        if times > option.repeat:
+            allowed = "once" if option.repeat == 1 else f"{option.repeat} times"
+            faults.append(f"option {number} is chosen {times} times, but may be only {allowed}")
+            times = option.repeat
         if not any(item in bounds for item in option.items):
             faults.append(f"option {number} has no primary item")
         for item in option.items:
-            uses[item].append(option.colors.get(item, _UNCOLORED))
+            uses[item] += [option.colors.get(item, _UNCOLORED)] * min(times, 2)
+            covers[item] += times * option.weights.get(item, 1)
 
     for item, (least, most) in bounds.items():
-        if len(uses[item]) < least or (most is not None and len(uses[item]) > most):
+        if covers[item] < least or (most is not None and covers[item] > most):
             span = f"{least} or more" if most is None else f"{least} to {most}"
             wanted = least if least == most else span
-            faults.append(f"item {item!r} is covered {len(uses[item])} times, not {wanted}")
+            faults.append(f"item {item!r} is covered {covers[item]} times, not {wanted}")
     for item in problem.secondary:
         if len(uses[item]) > 1 and (len(set(uses[item])) > 1 or _UNCOLORED in uses[item]):
             faults.append(f"item {item!r} is shared by options that do not agree on a colour")

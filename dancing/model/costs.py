@@ -21,7 +21,7 @@ Cost = int | float | Decimal
 EXACTLY = Context(MAX_PREC, Emin=MIN_EMIN, traps=[])  # the caller's own context may round
 
 _MOST_PLACES = 300
-_MOST_UNITS = limits.COST * limits.OPTIONS  # in the sum of all the costs' sizes
+MOST_UNITS = limits.COST * limits.OPTIONS  # in the sum of all the costs' sizes
 
 
 class Unit(NamedTuple):
@@ -103,7 +103,7 @@ def in_units(whole: ArrayLike, decimals: Mapping[int, Decimal]) -> tuple[Longs, 
     finest = max(different := Counter(decimals.values()), key=_places)
     places = _places(finest)
     total = float(abs(costs).sum()) + sum(abs(float(cost)) * n for cost, n in different.items())
-    room = int(math.log10(_MOST_UNITS / max(total, _MOST_UNITS / 10**_MOST_PLACES)))
+    room = int(math.log10(MOST_UNITS / max(total, MOST_UNITS / 10**_MOST_PLACES)))
     if places > room:
         option = next(option for option, cost in decimals.items() if cost == finest)
         raise InputError(

@@ -15,7 +15,7 @@ from dancing.model import limits
 from dancing.model.arguments import listed
 from dancing.model.costs import Cost, Unit, checked_cost, in_units
 from dancing.model.errors import InputError
-from dancing.model.matrix import Matrix
+from dancing.model.matrix import Matrix, ones_except
 
 Names = tuple[Any, ...]
 Times = int | tuple[int, int | None]
@@ -32,6 +32,8 @@ class Draft:
         self._starts = array("i", [0])
         self._items = array("i")
         self._colors = array("i")
+        self._weights: dict[int, int] = {}  # by entry, where one is given
+        self._repeats: dict[int, int] = {}  # by option, likewise
         self._costs = array("q")
         self._decimals: dict[int, Decimal] = {}  # by option: the costs that are not whole
         self._priced = False
@@ -51,19 +53,35 @@ class Draft:
         items: Iterable[Hashable],
         *,
         colors: Mapping[Any, Hashable] | None = None,
+        weights: Mapping[Any, int] | None = None,
+        repeat: int = 1,
         cost: Cost | None = None,
         label: Any = None,
     ) -> int:
-        """Add an option and return its number. Items in `colors` need not be in `items` too."""
+        """Add an option, which may be chosen up to `repeat` times, and return its number.
+
+        `weights` says what it counts toward the bounds of primary items, where that is not 1.
+        Items in `colors` or `weights` need not be in `items` too.
+        """
         number = len(self._costs)
         try:
             entries = self._entries(items, colors)
+            weighed = {} if weights is None else self._weighed(weights)
+            for item in weighed:
+                entries[item] = 0
+            if type(repeat) is not int or repeat != 1:
+                repeat = _checked_multiple(repeat, "repeat")
             price = 0 if cost is None else checked_cost(cost)
             limits.require_within(number + 1, limits.OPTIONS, "options")
             limits.require_within(len(self._items) + len(entries), limits.ENTRIES, "entries")
         except InputError as error:
             name = f"option {number}" if label is None else f"option {number} ({label!r})"
             raise InputError(f"{name}: {error}") from None
+        if weighed:
+            places = enumerate(entries, len(self._items))
+            self._weights |= {place: weighed[item] for place, item in places if item in weighed}
+        if repeat > 1:
+            self._repeats[number] = repeat
         self._items.extend(entries)
         self._colors.extend(entries.values())
         self._starts.append(len(self._items))
@@ -88,6 +106,8 @@ class Draft:
             bounds=[bounds for bounds in self._bounds if bounds],
             colors=self._colors[:],
             costs=costs if self._priced else None,
+            weights=ones_except(self._weights, len(self._items)),
+            repeats=ones_except(self._repeats, len(self._costs)),
         )
         numbers = range(matrix.option_count)
         return (
@@ -139,6 +159,19 @@ class Draft:
             raise InputError(f"expected an iterable of hashable items ({error})") from None
         return entries
 
+    def _weighed(self, weights: Mapping[Any, int]) -> dict[int, int]:
+        """Map the numbers of items to their weights."""
+        if not hasattr(weights, "items"):
+            raise InputError(f"weights must map items to numbers, not {reprlib.repr(weights)}")
+        weighed = {}
+        for name, weight in weights.items():
+            if (item := self._numbers.get(name)) is None:
+                raise InputError(f"item {name!r} was never declared")
+            if not self._bounds[item]:
+                raise InputError(f"item {name!r} is secondary, so it cannot have a weight")
+            weighed[item] = _checked_multiple(weight, f"the weight of {name!r}")
+        return weighed
+
 
 def fields_from_options(
     options: Mapping[Any, Iterable[Hashable]] | Iterable[Iterable[Hashable]],
@@ -178,6 +211,12 @@ def _tally(items: Iterable[Hashable]) -> Counter[Hashable]:
         return Counter(items)
     except TypeError as error:
         raise InputError(f"items must be hashable ({error})") from None
+
+
+def _checked_multiple(number: Any, what: str) -> int:
+    if isinstance(number, bool) or not isinstance(number, int | np.integer):
+        raise InputError(f"{what} must be a whole number, not {reprlib.repr(number)}")
+    return limits.checked_multiple(int(number), what)
 
 
 def _checked_bounds(times: Any) -> tuple[int, int]:

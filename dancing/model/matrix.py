@@ -8,6 +8,8 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from dancing.model.limits import UNBOUNDED
+
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -18,7 +20,8 @@ class Matrix:
     """The options of a problem, row by row. Items are numbered from 0, primary ones first.
 
     An *entry* is one item in one option. The entries of option `o` are those from `starts[o]` up
-    to `starts[o + 1]`. Nothing may write to these arrays.
+    to `starts[o + 1]`. Nothing may write to these arrays. No method meets `repeats`, since
+    `lowering` has turned them into weights.
     """
 
     item_count: int
@@ -28,6 +31,8 @@ class Matrix:
     items: Ints  # by entry
     colors: Ints  # by entry: from 1, or 0 for none
     costs: Longs | None  # by option
+    given_weights: Ints | None = None  # read through `weights`; None if all are 1
+    repeats: Ints | None = None  # by option: how often it may be chosen; None if all once
 
     @staticmethod
     def of(
@@ -38,6 +43,8 @@ class Matrix:
         bounds: ArrayLike | None = None,
         colors: ArrayLike | None = None,
         costs: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+        repeats: ArrayLike | None = None,
     ) -> Matrix:
         """A matrix with the types that kernels need. Arrays that have them are not copied.
 
@@ -51,7 +58,13 @@ class Matrix:
         items = ints(items)
         colors = np.zeros(len(items), np.int32) if colors is None else ints(colors)
         costs = None if costs is None else np.ascontiguousarray(costs, np.int64)
-        return Matrix(item_count, lower, upper, ints(starts), items, colors, costs)
+        weights, repeats = (
+            None if each is None or (ints(each) == 1).all() else ints(each)
+            for each in (weights, repeats)
+        )
+        return Matrix(
+            item_count, lower, upper, ints(starts), items, colors, costs, weights, repeats
+        )
 
     @property
     def primary_count(self) -> int:
@@ -78,7 +91,42 @@ class Matrix:
 
     @cached_property
     def has_bounds(self) -> bool:
-        return not self.exact.all()
+        return self.has_weights or not self.exact.all()
+
+    @property
+    def has_weights(self) -> bool:
+        return self.given_weights is not None
+
+    @property
+    def weights(self) -> Ints:
+        """By entry: what it counts toward its item's bounds; 1 on a secondary item.
+
+        Sums of them need 64 bits. On an item with no upper bound, they never reach `UNBOUNDED`.
+        """
+        if self.given_weights is None:
+            return np.broadcast_to(np.int32(1), self.items.shape)
+        return self.given_weights
+
+    def loads(self, entries: Longs | Flags) -> Longs:
+        """By item: the sum of the weights of these entries."""
+        weights = None if self.given_weights is None else self.given_weights[entries]
+        return np.bincount(self.items[entries], weights, self.item_count).astype(np.int64)
+
+    @cached_property
+    def room_for_copies(self) -> Longs:
+        """By option: how many copies of it the bounds alone allow."""
+        upper = np.pad(self.upper, (0, self.item_count - self.primary_count), constant_values=1)
+        free = (self.colors > 0) | (upper[self.items] == UNBOUNDED)
+        fitting = np.where(free, UNBOUNDED, upper[self.items] // self.weights)
+        room = np.full(self.option_count, UNBOUNDED, np.int64)
+        np.minimum.at(room, self.owners, fitting.astype(np.int64))
+        return room
+
+    @cached_property
+    def most_copies(self) -> Longs:
+        """By option: how often it can be chosen, if at all."""
+        repeats = 1 if self.repeats is None else self.repeats
+        return np.where(self.usable, np.minimum(self.room_for_copies, repeats), 1)
 
     @cached_property
     def has_colors(self) -> bool:
@@ -86,11 +134,11 @@ class Matrix:
 
     @cached_property
     def usable(self) -> Flags:
-        """By option: whether it has a primary item, and none that must stay uncovered."""
+        """By option: whether it has a primary item, and none that it would overfill."""
         usable = np.zeros(self.option_count, dtype=np.bool_)
         usable[self.owners[self.items < self.primary_count]] = True
         usable[self.owners[np.isin(self.items, np.flatnonzero(self.upper == 0))]] = False
-        return usable
+        return usable & (self.room_for_copies > 0) if self.has_weights else usable
 
     @cached_property
     def bare_item(self) -> int | None:
@@ -109,6 +157,10 @@ class Matrix:
         span = slice(self.starts[option], self.starts[option + 1])
         return list(zip(self.items[span].tolist(), self.colors[span].tolist(), strict=True))
 
+    def weights_of(self, option: int) -> list[int]:
+        weights: list[int] = self.weights[self.starts[option] : self.starts[option + 1]].tolist()
+        return weights
+
     def entries_of(self, options: Ints | Longs) -> tuple[Longs, Longs]:
         """For a matrix of these options: where each starts, and the numbers of the entries."""
         lengths = self.starts[options + 1] - self.starts[options]
@@ -120,4 +172,13 @@ class Matrix:
     def __reduce__(self) -> tuple[type[Matrix], tuple[object, ...]]:
         # Cached tables are cheaper to make again than to send.
         arrays = (self.lower, self.upper, self.starts, self.items, self.colors, self.costs)
-        return Matrix, (self.item_count, *arrays)
+        return Matrix, (self.item_count, *arrays, self.given_weights, self.repeats)
+
+
+def ones_except(numbers: dict[int, int], count: int) -> Ints | None:
+    """Weights or repeats for `Matrix.of`, from the places that have them."""
+    if not numbers:
+        return None
+    spread = np.ones(count, np.int32)
+    spread[list(numbers)] = list(numbers.values())
+    return spread

@@ -3,31 +3,38 @@
 from __future__ import annotations
 
 import warnings
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from dancing.model import limits
 from dancing.model.arguments import listed
-from dancing.model.costs import Cost, Unit
+from dancing.model.costs import MOST_UNITS, Cost, Unit
 from dancing.model.errors import InputError
-from dancing.model.limits import UNBOUNDED
 from dancing.model.matrix import Matrix
 
 if TYPE_CHECKING:
     from dancing.model.group import Group
 
 
-class Option(NamedTuple):
-    """One option of a problem, in the user's own names."""
-
+class _Option(NamedTuple):
     items: tuple[Any, ...]  # primary and secondary, coloured ones included
     colors: dict[Any, Any]
     cost: Cost
     label: Any
+
+
+class Option(_Option):
+    """One option of a problem, in the user's own names. It unpacks as its first four attributes."""
+
+    weights: Mapping[Any, int] = MappingProxyType({})  # by primary item, where that is not 1
+    repeat: int = 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +62,10 @@ class Problem:
     _symmetries: Group | None = field(default=None, kw_only=True)  # read through `_group`
     _all_symmetries: bool = field(default=False, kw_only=True)
     _unlisted: str | None = field(default=None, kw_only=True)  # why `distinct` is refused
+
+    def __post_init__(self) -> None:
+        if self._matrix.has_weights or self._matrix.repeats is not None:
+            self._require_summable()
 
     @staticmethod
     def from_options(
@@ -136,27 +147,33 @@ class Problem:
 
     def option(self, number: int) -> Option:
         """The option with this number, counted from 0."""
-        number = self._checked(number)
-        entries = [(self._item_name(item), color) for item, color in self._matrix.entries(number)]
-        costs = self._matrix.costs
-        return Option(
+        number, matrix, costs = self._checked(number), self._matrix, self._matrix.costs
+        entries = [(self._item_name(item), color) for item, color in matrix.entries(number)]
+        option = Option(
             items=tuple(name for name, _ in entries),
             colors={name: self._color_names[color - 1] for name, color in entries if color},
             cost=0 if costs is None else self._unit.cost(int(costs[number])),
             label=number if self._labels is None else self._labels[number],
         )
+        if matrix.has_weights:
+            weights = zip(option.items, matrix.weights_of(number), strict=True)
+            option.weights = {name: weight for name, weight in weights if weight > 1}
+        if matrix.repeats is not None:
+            option.repeat = int(matrix.repeats[number])
+        return option
 
     @property
     def bounds(self) -> dict[Any, tuple[int, int | None]]:
         """The least and most times that each primary item is covered; None if there is no most."""
-        most = [None if upper == UNBOUNDED else upper for upper in self._matrix.upper.tolist()]
+        most = [None if n == limits.UNBOUNDED else n for n in self._matrix.upper.tolist()]
         pairs = zip(self._matrix.lower.tolist(), most, strict=True)
         return dict(zip(self.primary, pairs, strict=True))
 
     def restrict(self, include: Iterable[int] = (), exclude: Iterable[int] = ()) -> Problem:
         """A new problem with the options `include` chosen beforehand, and `exclude` ruled out.
 
-        Options keep their numbers. Including options that clash is an error that names them.
+        Options keep their numbers. Including options that clash is an error that names them. One
+        that may repeat is included once, and may be chosen again.
 
         >>> Problem.from_options(["ab", "a", "b"]).restrict(include=[0, 1])
         Traceback (most recent call last):
@@ -182,6 +199,7 @@ class Problem:
         """
         from dancing.model.symmetry import declare
 
+        refuse_weights(self, "with_symmetries")
         names = (*self.primary, *self.secondary)
         joined = declare(self._matrix, names, self._describe, self._symmetries, permutations)
         return replace(self, _symmetries=joined)
@@ -235,24 +253,42 @@ class Problem:
             raise InputError(f"there is no option {number}: the problem has {self.option_count:,}")
         return int(number)
 
+    def _require_summable(self) -> None:
+        """Refuse weights and repeats whose sums would outgrow the numbers that hold them."""
+        matrix, copies = self._matrix, self._matrix.most_copies
+        what = "copies of options that the repeats and bounds allow"
+        limits.require_within(int(copies.sum()), limits.OPTIONS, what)
+        if abs(matrix.costs_or_zeros) @ copies.astype(float) > MOST_UNITS:
+            raise InputError("the costs have too many digits to be added up over so many repeats")
+        totals = np.bincount(matrix.items, matrix.weights * copies[matrix.owners])
+        for item in np.flatnonzero(totals[: matrix.primary_count] > limits.BOUND):
+            if matrix.upper[item] == limits.UNBOUNDED:
+                raise InputError(
+                    f"item {self.primary[item]!r} has no upper bound, and its weights add up to "
+                    f"more than the limit of {limits.BOUND:,}"
+                )
+
     def _require_compatible(self, options: Iterable[int]) -> None:
         matrix = self._matrix
         users: dict[int, list[int]] = {}
+        loads: Counter[int] = Counter()
         colors: dict[int, int] = {}
         for option in options:
             entries = matrix.entries(option)
             if all(item >= matrix.primary_count for item, _ in entries):
                 raise InputError(f"option {self._describe(option)} has no primary item")
-            for item, color in entries:
+            for (item, color), weight in zip(entries, matrix.weights_of(option), strict=True):
                 sharing = users.setdefault(item, [])
                 sharing.append(option)
+                loads[item] += weight
                 room = matrix.upper[item] if item < matrix.primary_count else 1
                 agreed = colors.setdefault(item, color) == color != 0
-                if len(sharing) > room and not agreed:
+                if loads[item] > room and not agreed:
                     *others, last = map(self._describe, sharing)
                     name = self._item_name(item)
                     if not others:
-                        raise InputError(f"option {last} covers {name!r}, whose upper bound is 0")
+                        covers = f"covers {name!r}" + f" {weight:,} times" * (weight > 1)
+                        raise InputError(f"option {last} {covers}, whose upper bound is {room:,}")
                     raise InputError(
                         f"options {', '.join(others)} and {last} clash on item {name!r}"
                     )
@@ -274,3 +310,8 @@ def with_warning(problem: Problem) -> Problem:
 def require_problem(problem: object) -> None:
     if not isinstance(problem, Problem):
         raise InputError(f"expected a dancing.Problem, not {type(problem).__name__}")
+
+
+def refuse_weights(problem: Problem, what: str) -> None:
+    if problem._matrix.has_weights or problem._matrix.repeats is not None:
+        raise InputError(f"{what} takes no weights or repeats")

@@ -134,6 +134,8 @@ def _kernels(matrix: Matrix, forced: str | None) -> list[str]:
     """The kernels that suit the matrix's shape, in the order to estimate them."""
     if forced:
         return [forced]
+    if matrix.has_weights:
+        return ["plain"]
     depth = deepest(matrix)
     if matrix.primary_count > _DENSE_ITEMS or bitset_bytes(matrix, depth) > _DENSE_BYTES:
         return ["links"]

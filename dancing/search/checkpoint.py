@@ -9,7 +9,7 @@ import numpy as np
 
 from dancing.methods import stored
 from dancing.model.errors import InputError
-from dancing.model.problem import Problem
+from dancing.model.lowering import Lowering
 from dancing.search import migrations
 
 VERSION = 2
@@ -36,15 +36,17 @@ class Snapshot(NamedTuple):
         return searched and not self.answer["held"]
 
 
-def fingerprint(problem: Problem) -> str:
+def fingerprint(lowering: Lowering) -> str:
     """A hash of all that gives option numbers their meaning. Names and labels are no part of it."""
-    matrix = problem._matrix
+    problem, matrix = lowering.problem, lowering.problem._matrix
     costs = () if matrix.costs is None else matrix.costs
+    rarer = matrix.given_weights, lowering.meanings, lowering.copies
     digest = hashlib.sha256()
     for numbers in (
         [matrix.item_count],
         *(matrix.lower, matrix.upper, matrix.starts, matrix.items, matrix.colors, costs),
         *(problem.included, problem.excluded),
+        *(numbers.ravel() for numbers in rarer if numbers is not None),
     ):
         digest.update(len(numbers).to_bytes(8, "little"))
         digest.update(np.ascontiguousarray(numbers, dtype="<i8").data)

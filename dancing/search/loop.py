@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Self
 
 from dancing import tuning
-from dancing.methods.method import Job, Turn
+from dancing.methods.method import Job, Role, Turn
 from dancing.methods.portfolio import Portfolio
 from dancing.methods.timesheet import Timesheet
 from dancing.model.errors import InputError
@@ -15,7 +15,7 @@ from dancing.model.matrix import Matrix
 from dancing.model.problem import Problem
 from dancing.model.stats import MethodStats, Stats
 from dancing.parallel.workers import Workers
-from dancing.planning.plan import KERNELS, SOLVERS
+from dancing.planning.plan import KERNELS, SOLVERS, WEIGHING_KERNELS
 from dancing.runtime import clock, signals
 from dancing.search import tables
 from dancing.search.progress import Observer, Reporter
@@ -153,13 +153,21 @@ class Search:
 
 
 def job_for(question: Question, settings: Settings) -> Job:
-    problem, kernel, solvers = question.problem, settings.kernel, tables.solvers_in(question.table)
+    problem, kernel = question.lowering.problem, settings.kernel
+    solvers = tables.solvers_in(question.table)
     if kernel in SOLVERS and kernel not in solvers:
         cheapest = "find the cheapest, " * (kernel == "highs")
         raise InputError(
             f"{kernel} can only solve, count, {cheapest}and list without regard to symmetry: "
             f"choose {', '.join([*KERNELS, *solvers])}"
         )
+    if problem._matrix.has_weights:
+        able = [each for each in question.table if each.weighs]
+        if not any(each.role is Role.ANSWERS for each in able):
+            raise InputError(f"no method of {question.name!r} takes weights or repeats")
+        kernels = [*WEIGHING_KERNELS, *(each.name for each in able if each.name in solvers)]
+        if kernel not in (None, *kernels):
+            raise InputError(f"{kernel} takes no weights or repeats: choose {', '.join(kernels)}")
     job = Job(
         problem,
         settings.new_workers(),

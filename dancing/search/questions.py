@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from dancing.kernels.cases import Answers, Cases
 from dancing.kernels.kernel import as_batch
 from dancing.methods import stored
@@ -16,6 +18,7 @@ from dancing.model.check import check
 from dancing.model.costs import Cost
 from dancing.model.errors import InputError
 from dancing.model.incomplete import Incomplete
+from dancing.model.lowering import lower
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem, require_problem
 from dancing.model.solution import Solution
@@ -32,6 +35,7 @@ class Question:
     Attributes:
         name: What is asked, in words. A checkpoint resumes only under the same name.
         table: Who is tried on it.
+        lowering: The problem as methods see it. What they find, and `held`, is in its options.
         solutions: How many are counted, or taken by the caller.
         held: What is found for the caller, and not yet taken.
         cutoff: No cover that costs more is of use.
@@ -43,7 +47,7 @@ class Question:
 
     def __init__(self, problem: Problem) -> None:
         require_problem(problem)
-        self.problem = problem
+        self.problem, self.lowering = problem, lower(problem)
         self.solutions = 0
         self.held: deque[Any] = deque()
 
@@ -51,6 +55,10 @@ class Question:
     def settled(self) -> bool:
         """Whether the answer is in hand, however much the methods have left to do."""
         return False
+
+    def solution(self, options: ArrayLike) -> Solution:
+        """The user's, from one that a method found."""
+        return Solution(self.problem, self.lowering.options(options))
 
     def job(self, job: Job) -> Job:
         """That of the settings, with what this question adds to it."""
@@ -118,14 +126,16 @@ class Listing(Question):
         return job._replace(listing=True)
 
     def add(self, found: Sequence[Ints], count: int) -> None:
-        self.held += filter(len, found)
+        for batch in filter(len, found):
+            self.held += self.lowering.by_length(batch)
 
     def state(self) -> dict[str, Any]:
         return {"solutions": hex(self.solutions), "held": [batch.tolist() for batch in self.held]}
 
     def restore(self, state: Any) -> None:
         self.solutions = stored.read_count(state["solutions"])
-        self.held += [stored.read_batch(rows, self.problem.option_count) for rows in state["held"]]
+        options = self.lowering.problem.option_count
+        self.add([stored.read_batch(rows, options) for rows in state["held"]], 0)
 
 
 class First(Listing):
@@ -149,14 +159,14 @@ class Cheapest(Question):
         super().__init__(problem)
         require_whole(k, "k", least=1)
         self.name = f"cheapest {k}"
-        self.shortlist = Shortlist(problem._matrix, k)
+        self.shortlist = Shortlist(self.lowering.problem._matrix, k)
         self._bound = -math.inf
         self.cutoff = self.shortlist.cutoff
 
     @property
     def best(self) -> list[Solution]:
         """The cheapest covers so far, cheapest first."""
-        return [Solution(self.problem, cover) for _, cover in self.shortlist.ranking()]
+        return [self.solution(cover) for _, cover in self.shortlist.ranking()]
 
     def job(self, job: Job) -> Job:
         return job._replace(listing=True, shortlist=self.shortlist)
@@ -173,11 +183,12 @@ class Cheapest(Question):
         return best, floor
 
     def state(self) -> dict[str, Any]:
-        return {"best": [solution.options for solution in self.best]}
+        return {"best": [cover for _, cover in self.shortlist.ranking()]}
 
     def restore(self, state: Any) -> None:
-        stored.require(all(stored.within(x, 0, self.problem.option_count) for x in state["best"]))
-        stored.require(not any(check(self.problem, cover) for cover in state["best"]))
+        problem = self.lowering.problem
+        stored.require(all(stored.within(x, 0, problem.option_count) for x in state["best"]))
+        stored.require(not any(check(problem, cover) for cover in state["best"]))
         self.add([as_batch(state["best"])], 0)
 
     def incomplete(self, message: str, stats: Stats, bound: Callable[[], float]) -> Incomplete:
@@ -208,7 +219,8 @@ class Sample(Question):
     def add(self, found: Sequence[Ints], count: int) -> None:
         self.solutions = count
         for batch in found:
-            self._keep([option for option in row if option >= 0] for row in batch.tolist())
+            rows = self.lowering.expand(batch).tolist()
+            self._keep([option for option in row if option >= 0] for row in rows)
 
     def state(self) -> dict[str, Any]:
         return {"seed": hex(self.seed), "drawn": [solution.options for solution in self.drawn]}

@@ -9,6 +9,7 @@ from pathlib import Path
 from dancing.methods import stored
 from dancing.methods.portfolio import Portfolio
 from dancing.model.errors import Error, InputError
+from dancing.model.lowering import Lowering
 from dancing.model.matrix import Ints
 from dancing.model.stats import Stats
 from dancing.runtime import clock, files, signals
@@ -58,7 +59,7 @@ class Records:
 
     def write(self, batch: Ints) -> None:
         if self._output:
-            self._output.write(batch, self._question.solutions)
+            self._output.write(self._question.lowering.expand(batch), self._question.solutions)
 
     def save_if_due(self, methods: Portfolio, stats: Callable[[], Stats]) -> None:
         """Save often while the search is young, so that it never loses much of its work."""
@@ -99,7 +100,7 @@ class Records:
     def _claim(self, file: str | os.PathLike[str]) -> checkpoint.Snapshot | None:
         """Lock the checkpoint against other searches, and read it if it exists."""
         self._path = Path(os.path.realpath(file))
-        self._fingerprint = checkpoint.fingerprint(self._question.problem)
+        self._fingerprint = checkpoint.fingerprint(self._question.lowering)
         if self._path.exists() and not self._path.is_file():
             raise InputError("a checkpoint must be an ordinary file")
         self._files.enter_context(files.locked(Path(f"{self._path}.dancing-lock")))
@@ -108,7 +109,7 @@ class Records:
             data = opened.read(len(checkpoint.MAGIC))
             saved = checkpoint.decode(data + opened.read() if data == checkpoint.MAGIC else data)
             ruled_out = migrations.as_ruled_out(self._question.problem)
-            if saved.problem != checkpoint.fingerprint(ruled_out):
+            if saved.problem != checkpoint.fingerprint(Lowering(ruled_out)):
                 return saved
         return None
 

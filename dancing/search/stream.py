@@ -139,7 +139,7 @@ class _Cursor:
         if not search.run():
             return NO_SOLUTIONS
         most = min(fitting, 4 * self._size, _LARGEST_OFFER, search.wanted or _LARGEST_OFFER)
-        batch: Ints = search.question.held[0][: max(1, int(most))]
+        batch = search.question.lowering.expand(search.question.held[0][: max(1, int(most))])
         batch.flags.writeable = False
         self._size, self._offered_at = len(batch), clock.now()
         return batch

@@ -81,7 +81,7 @@ def _in_a_child(name: str, method: str, role: Role) -> Entrant:
     )
 
 
-_TREE = Entrant("tree", TreeSearch, ANSWERS)
+_TREE = Entrant("tree", TreeSearch, ANSWERS, weighs=True)
 _RESTARTS = Entrant(
     "restarts",
     _method("restarts.Restarts"),
@@ -168,7 +168,11 @@ LIST = [
     _SYMMETRIC_REFUTATION,
 ]
 COUNT_CLASSES = [Entrant("burnside", _method("declared.Burnside", COUNT), ANSWERS)]
-LIST_CLASSES = [_TREE._replace(make=_method("declared.LeastOfEachClass")), _WEIGHTS, _REFUTATION]
+LIST_CLASSES = [
+    _TREE._replace(make=_method("declared.LeastOfEachClass"), weighs=False),
+    _WEIGHTS,
+    _REFUTATION,
+]
 COUNT_ALL_CLASSES = [
     Entrant("classes", _method("symmetric.classes.Classes", COUNT_CLASSES, COUNT), ANSWERS),
     _WEIGHTS,
@@ -178,7 +182,7 @@ LIST_ALL_CLASSES = [
     _WEIGHTS,
 ]
 CHEAPEST = [
-    _TREE._replace(make=_method("priced.method.BranchAndBound")),
+    _TREE._replace(make=_method("priced.method.BranchAndBound"), weighs=False),
     _OPTIMUM,
     Entrant(
         "first",

@@ -136,7 +136,7 @@ def test_a_message_does_not_take_an_options_number_for_its_label():
 def test_the_checker_finds_each_kind_of_fault():
     problem = Problem.from_options(["ax", "bx", "b"], secondary="x")
     assert dancing.check(problem, [0, 2]) == []
-    assert dancing.check(problem, [0, 2, 2]) == ["an option is chosen twice"]
+    assert dancing.check(problem, [0, 2, 2]) == ["option 2 is chosen 2 times, but may be only once"]
     assert dancing.check(problem.restrict(exclude=[2]), [0, 2]) == ["option 2 is ruled out"]
     assert dancing.check(problem.restrict(include=[2]), [0, 1]) == [
         "option 2 must be chosen",
