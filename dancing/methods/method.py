@@ -9,6 +9,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dancing.methods.ledger import MOST_FROM_THE_TREE, Ledger
+from dancing.methods.measure import Measure
 from dancing.methods.timesheet import Timesheet
 from dancing.model.problem import Problem
 from dancing.parallel.workers import Workers
@@ -28,6 +29,7 @@ class Job(NamedTuple):
         table: The entrants, for a method that puts smaller problems to portfolios of its own.
         kernel: The kernel or the solver that the user forces.
         listing: Whether solutions are to be handed over, or only counted.
+        measure: What a count adds up.
         limit: How many solutions will do: in all, for each case, or in a sample.
         memory: The budget, in bytes, for merging and for adaptive workers.
         seconds: The time limit.
@@ -44,6 +46,7 @@ class Job(NamedTuple):
     seed: int | None = None
     listing: bool = False
     exhaustive: bool = False
+    measure: Measure = Measure()
     limit: int | None = None
     memory: int = DEFAULT_MEMORY
     seconds: float = math.inf

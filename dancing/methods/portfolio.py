@@ -12,7 +12,6 @@ import math
 from typing import Any
 
 from dancing import tuning
-from dancing.methods import stored
 from dancing.methods.ledger import MOST_FROM_THE_TREE, Ledger
 from dancing.methods.method import Entrant, Job, Method, Report, Role, Turn
 from dancing.runtime import clock
@@ -93,7 +92,7 @@ class Portfolio(Method):
 
     def state(self) -> Any:
         if self.report.done:
-            return {"done": hex(self.report.count)}
+            return {"done": self._job.measure.store(self.report.count)}
         own = {each.entrant.name: each.method.state() for each in self._all if each.method}
         states = self._absent | own | {"ledger": self._ledger and self._ledger.state()}
         return {name: state for name, state in states.items() if state is not None}
@@ -107,7 +106,7 @@ class Portfolio(Method):
                 each.report, each.set_up = self._method_of(each).restore(own), 0
         self._add_up()
         if "done" in state:
-            self.report = Report(count=stored.read_count(state["done"]), done=True)
+            self.report = Report(count=self._job.measure.read(state["done"]), done=True)
         return self.report
 
     def close(self) -> None:

@@ -47,7 +47,7 @@ class TreeSearch(Method):
     def __init__(
         self, job: Job, roots: Sequence[Task] | None = None, wrapper: Wrapper | None = None
     ) -> None:
-        self._job, self._wrapper = job, wrapper
+        self._job, self._wrapper = job, wrapper or job.measure.wrapper()
         self._matrix = matrix = job.problem._matrix
         self._forced = job.own_kernel
         self._backlog = Backlog([Task(root_path(job.problem))] if roots is None else roots)
@@ -109,11 +109,11 @@ class TreeSearch(Method):
 
     def state(self) -> Any:
         tasks = [stored.store_task(task) for task in self.tasks()]
-        return {"count": hex(self._count), "nodes": self._nodes, "tasks": tasks}
+        return {"count": self._job.measure.store(self._count), "nodes": self._nodes, "tasks": tasks}
 
     def restore(self, state: Any) -> Report:
         stored.require(stored.within([state["nodes"]], 0, 2**256))
-        self._count, self._nodes = stored.read_count(state["count"]), state["nodes"]
+        self._count, self._nodes = self._job.measure.read(state["count"]), state["nodes"]
         options = self._matrix.option_count
         self._backlog = Backlog([stored.read_task(task, options) for task in state["tasks"]])
         return self._report()

@@ -9,6 +9,7 @@ ENTRIES = 200_000_000
 BOUND = 1_000_000_000  # and a weight, or a repeat
 UNBOUNDED = BOUND + 1  # stands for an upper bound where there is none
 COST = 10**11  # so that the costs of OPTIONS options add up within 64 bits
+DIFFERENT_COSTS = 10_000_000  # of solutions, in a count by cost
 WORKERS = 1024
 
 

@@ -1,0 +1,81 @@
+"""Which kind of value a count adds up, and all that a method must do differently for each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self, cast
+
+import numpy as np
+
+from dancing.kernels.kernel import NO_SOLUTIONS, Kernel, Searched
+from dancing.methods import stored
+from dancing.methods.tally import ByCost, Tally
+from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.parallel.runner import Wrapper
+
+
+class Measure:
+    """Whole numbers: every solution is worth 1."""
+
+    kind: type[int] = int
+
+    def of(self, batch: Ints) -> int:
+        """The count of these solutions."""
+        return len(batch)
+
+    def for_part(self, options: Ints) -> Self:
+        """For a problem that has these of our options."""
+        return self
+
+    def wrapper(self) -> Wrapper | None:
+        """What makes a kernel count in this way."""
+        return None
+
+    def store(self, count: int) -> Any:
+        return hex(count)
+
+    def read(self, data: Any) -> int:
+        return stored.read_count(data)
+
+
+@dataclass(frozen=True, eq=False)
+class Tallied(Measure):
+    """Every count is a tally of this kind, or else 0."""
+
+    keys: Longs  # by option: its cost, or its number in the whole problem
+    kind: type[Tally]
+
+    def of(self, batch: Ints) -> int:
+        return len(batch) and self.kind.of(batch, self.keys)
+
+    def for_part(self, options: Ints) -> Self:
+        return replace(self, keys=self.keys[options])
+
+    def wrapper(self) -> Wrapper:
+        return cast(Wrapper, partial(_Tallying, self))
+
+    def store(self, count: int) -> Any:
+        terms = count.items() if isinstance(count, Tally) else []
+        return {"total": hex(count), "terms": [[key, hex(number)] for key, number in terms]}
+
+    def read(self, data: Any) -> int:
+        total, keys = stored.read_count(data["total"]), [key for key, _ in data["terms"]]
+        counts = [stored.read_count(number) for _, number in data["terms"]]
+        stored.require(stored.within(keys, -(2**62), 2**62) and stored.within(counts, 1, total + 1))
+        stored.require(self.kind is ByCost or np.isin(keys, self.keys).all())
+        return self.kind(total, keys, counts)
+
+
+class _Tallying:
+    """Lists the solutions, and gives only their tally, which is all that leaves a worker."""
+
+    def __init__(self, measure: Measure, kernel: Kernel, matrix: Matrix) -> None:
+        self._measure, self._kernel = measure, kernel
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._kernel, name)
+
+    def advance(self, budget: int, listing: bool) -> Searched:
+        searched = self._kernel.advance(budget, listing=True)
+        return searched._replace(found=self._measure.of(searched.batch), batch=NO_SOLUTIONS)
