@@ -11,7 +11,7 @@ import numpy as np
 
 from dancing.formats import notes
 from dancing.formats.options import Options, read_cost, with_repeats
-from dancing.formats.text import Block, Text, shown
+from dancing.formats.text import Block, Text, shown, whole_number
 from dancing.formats.tokens import HUGE, Lexicon, Tokens, count_words
 from dancing.model import limits
 from dancing.model.errors import InputError
@@ -145,6 +145,9 @@ class _Reader:
             is_helper = self._helpers.find(tokens) >= 0
             self._included += (counts[lines[is_helper]] - 1).tolist()
             tokens, lines = tokens[~is_helper], lines[~is_helper]
+        if "*" in block.text:
+            tokens, lines, misread = self._read_stars(tokens, lines, counts - 1)
+            faulty[misread] = True
 
         items, colors, wrong = self._entries(tokens)
         lengths = np.bincount(lines, minlength=len(is_option))
@@ -184,6 +187,27 @@ class _Reader:
             costs[line] = self._options.price(int(options[line]), [token for _, token in own], "|")
         return costs
 
+    def _read_stars(
+        self, tokens: Tokens, lines: Longs, options: Longs
+    ) -> tuple[Tokens, Longs, Longs]:
+        """Take in weights and repeats. Returns the entries without them, and the lines at fault."""
+        heads, starred, tails = tokens.partition("*", last=True)
+        meant = self._items.find(tokens[starred]) < 0  # a declared name stays that name,
+        meant &= ~np.isin(starred, tokens.partition(":")[1])  # and a colour that colour
+        starred, numbers, ends = starred[meant], tails[meant].integers(), tokens.ends.copy()
+        ends[starred] = heads.ends[starred]
+        is_entry = tokens.starts < ends
+        weighs = is_entry[starred]
+        wrong = (numbers < 1) | (numbers > limits.BOUND)
+        wrong |= weighs & (self._items.find(heads[starred]) >= len(self._bounds))
+        wrong[~weighs] |= np.diff(lines[starred[~weighs]], prepend=-1) == 0
+        entries = self._options.entry_count + is_entry.cumsum()[starred[weighs]] - 1
+        self._options.weights |= zip(entries.tolist(), numbers[weighs].tolist(), strict=True)
+        repeating = options[lines[starred[~weighs]]]
+        self._options.repeats |= zip(repeating.tolist(), numbers[~weighs].tolist(), strict=True)
+        names = Tokens(tokens.data, tokens.starts, ends)
+        return names[is_entry], lines[is_entry], lines[starred[wrong]]
+
     def _entries(self, tokens: Tokens) -> tuple[Ints, Ints, Flags]:
         """By token: its item, its colour, and whether either is wrong."""
         colors = np.zeros(len(tokens), np.int32)
@@ -206,7 +230,10 @@ class _Reader:
     def _name_fault(self, tokens: list[str]) -> None:
         """The arrays show which option is wrong. This says why."""
         read_cost([token for token in tokens if token[0] == "|"], "|")
-        entries = [t.partition(":") for t in tokens if t[0] != "|" and t not in self._notes.helpers]
+        names = [self._unstarred(t) for t in tokens if t[0] != "|" and t not in self._notes.helpers]
+        if names.count("") > 1:
+            raise InputError("expected one repeat such as *3, but found a second")
+        entries = [name.partition(":") for name in names if name]
         for name, colon, color in sorted(entries, key=lambda entry: not entry[1]):
             if name not in self._numbers:
                 raise InputError(f"item {shown(name)} was never declared")
@@ -217,6 +244,21 @@ class _Reader:
         for name, times in Counter(entry[0] for entry in entries).most_common(1):
             if times > 1:
                 raise InputError(f"item {shown(name)} appears twice")
+
+    def _unstarred(self, token: str) -> str:
+        """A token without its weight, which must be sound; or nothing, for a repeat."""
+        name, star, tail = token.rpartition("*")
+        if not star or ":" in token or token in self._numbers:
+            return token
+        if name and name not in self._numbers:
+            return name if tail.isdigit() else token
+        if name and self._numbers[name] >= len(self._bounds):
+            raise InputError(f"item {shown(name)} is secondary, so it cannot have a weight")
+        what = f"the weight of {shown(name)}" if name else "a repeat"
+        if (number := whole_number(tail)) is None:
+            raise InputError(f"{what} must be a whole number, not {shown(tail)}")
+        limits.checked_multiple(number, what)
+        return name
 
     def _build(self) -> Problem:
         matrix = self._options.matrix(len(self._numbers), self._bounds, self._priced)

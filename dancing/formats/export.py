@@ -16,19 +16,23 @@ from dancing.formats.notes import VERSIONS, note, storable
 from dancing.formats.text import Source, name_of
 from dancing.model.errors import InputError
 from dancing.model.limits import UNBOUNDED
-from dancing.model.problem import Problem, refuse_weights, require_problem
+from dancing.model.problem import Problem, require_problem
 from dancing.runtime.files import replacing
+
+BEYOND_KNUTH = "It has weights or repeats (the marks *), which Knuth's programs cannot read"
 
 # Printable ASCII, without the marks that mean something in either dialect.
 _SAFE = r"(?:(?![:|\\]|//)[!-~])"
 _ITEM = re.compile(_SAFE + "{1,8}")
+_STARLESS_ITEM = re.compile(r"(?!.*\*)" + _ITEM.pattern)  # cannot be taken for a weight
 _COLOR = re.compile(_SAFE)
 
 
 def write(problem: Problem, target: Source) -> None:
     """Save a problem as DLX, to a path, to "-" for standard output, or to an open file.
 
-    Knuth's programs find the same solutions in it, and `read` gives the same problem back.
+    `read` gives the same problem back. Knuth's programs find the same solutions in it, unless it
+    has weights or repeats; a comment at its top then says so.
 
     >>> write(Problem.from_options(["ab", "a", "b"]), "-")
     | 2 primary items, 0 secondary items, 3 options
@@ -38,7 +42,6 @@ def write(problem: Problem, target: Source) -> None:
     b
     """
     require_problem(problem)
-    refuse_weights(problem, "write")
     lines = (line + "\n" for line in _lines(problem))
     file: Any = sys.stdout if isinstance(target, str) and target == "-" else target
     if isinstance(file, str | os.PathLike):
@@ -59,7 +62,7 @@ def write(problem: Problem, target: Source) -> None:
 def _lines(problem: Problem) -> Iterator[str]:
     matrix = problem._matrix
     names = (*problem.primary, *problem.secondary)
-    items = _tokens(names, _ITEM, _numbered("#"))
+    items = _tokens(names, _STARLESS_ITEM if matrix.has_multiples else _ITEM, _numbered("#"))
     colors = _tokens(problem._color_names, _COLOR, _spare_colors())
     # A primary item that only one option holds forces that option on any solver.
     taken = set(items)
@@ -68,6 +71,8 @@ def _lines(problem: Problem) -> Iterator[str]:
     helpers = list(forcing.values()) if problem.primary else list(islice(spare, 1))
 
     yield "| " + repr(problem).removeprefix("<Problem: ").removesuffix(">")
+    if matrix.has_multiples:
+        yield f"| {BEYOND_KNUTH}"
     preface = [
         *_renamings("item", items, names),
         *_renamings("color", colors, problem._color_names),
@@ -97,6 +102,10 @@ def _option_lines(
     for option in range(matrix.option_count):
         entries = matrix.entries(option)
         tokens = [items[item] + suffixes[color] for item, color in entries]
+        if matrix.has_weights:
+            tokens = list(map(starred, tokens, matrix.weights_of(option)))
+        if matrix.repeats is not None and matrix.repeats[option] > 1:
+            tokens.append(f"*{matrix.repeats[option]}")
         tokens += [forcing[option]] if option in forcing else []
         if matrix.costs is not None:
             tokens.append(f"|{problem._unit.spell(int(matrix.costs[option]))}")
@@ -106,6 +115,10 @@ def _option_lines(
             yield note("excluded", *tokens)
         else:
             yield " ".join(tokens) if entries else note("empty", *tokens)
+
+
+def starred(token: str, weight: int) -> str:
+    return token if weight == 1 else f"{token}*{weight}"
 
 
 def _with_bounds(token: str, lower: int, upper: int) -> str:

@@ -11,7 +11,7 @@ from dancing.formats.tokens import HUGE
 from dancing.model import limits
 from dancing.model.costs import EXACTLY, Unit, checked_cost, in_units
 from dancing.model.errors import InputError
-from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.model.matrix import Ints, Longs, Matrix, ones_except
 
 _SHORT = 24  # entries, up to which comparing each with each is quicker than sorting
 _NUMBER = re.compile(
@@ -27,6 +27,8 @@ class Options:
         none = np.zeros(0, np.int32)
         self._starts, self._items, self._colors = [np.zeros(1, np.int32)], [none], [none]
         self._costs = [np.zeros(0, np.int64)]
+        self.weights: dict[int, int] = {}  # by entry, where one is given
+        self.repeats: dict[int, int] = {}  # by option, likewise
 
     def extend(
         self, lengths: ArrayLike, items: ArrayLike, colors: ArrayLike = (), costs: ArrayLike = ()
@@ -59,8 +61,16 @@ class Options:
         if priced:
             costs, places = in_units(np.concatenate(self._costs), self._decimals)
             self.unit = Unit(places)
-        given = colors if colors.any() else None
-        return Matrix.of(item_count, starts, items, bounds=bounds, colors=given, costs=costs)
+        return Matrix.of(
+            item_count,
+            starts,
+            items,
+            bounds=bounds,
+            colors=colors if colors.any() else None,
+            costs=costs,
+            weights=ones_except(self.weights, self.entry_count),
+            repeats=ones_except(self.repeats, self.option_count),
+        )
 
 
 def read_cost(tokens: list[str], mark: str = "") -> int | Decimal:

@@ -55,14 +55,14 @@ class Tokens:
         following = np.searchsorted(self.starts, np.flatnonzero(self.codes == ord("\n")))
         return np.bincount(following, minlength=len(self))[: len(self)].cumsum()
 
-    def partition(self, mark: str) -> tuple[Tokens, Longs, Tokens]:
-        """Each token up to its first `mark`; which have one; and what follows it in those."""
+    def partition(self, mark: str, last: bool = False) -> tuple[Tokens, Longs, Tokens]:
+        """Each token up to its first or `last` mark; which have one; and what follows it there."""
         places = np.flatnonzero(self.codes == ord(mark))
         holders = np.searchsorted(self.ends, places, "right")
         inside = np.append(self.starts, len(self.data))[holders] <= places
         places, holders = places[inside], holders[inside]
-        first = np.diff(holders, prepend=-1) > 0
-        places, holders, ends = places[first], holders[first], self.ends.copy()
+        cut = (np.diff(holders, append=len(self)) if last else np.diff(holders, prepend=-1)) > 0
+        places, holders, ends = places[cut], holders[cut], self.ends.copy()
         ends[holders] = places
         tails = Tokens(self.data, places + 1, self.ends[holders])
         return Tokens(self.data, self.starts, ends), holders, tails

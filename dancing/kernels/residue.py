@@ -18,6 +18,7 @@ class Residue(NamedTuple):
     owners: Ints  # by entry, in increasing order: its option
     items: Ints  # by entry
     colors: Ints  # by entry: from 1 within each item, or 0 for none
+    weights: Ints  # by entry
     lower: Longs  # by item
     upper: Longs  # by item: 0 if no choice of options can exceed its bound
     painted: Flags  # by item
@@ -31,6 +32,11 @@ def residue_of(matrix: Matrix, path: Ints) -> Residue | None:
     items = matrix.items[entries]
     colors, palette = colors_by_item(items, matrix.colors[entries], matrix.item_count)
     reach = _most_uses(owners, items, lower, np.where(palette > 0, len(owners), upper))
+    weights = matrix.weights[entries]
+    if matrix.has_weights:
+        heaviest = np.zeros(matrix.item_count, np.int32)
+        np.maximum.at(heaviest, items, weights)
+        reach = np.minimum(reach * heaviest, matrix.loads(entries))
     if (reach < lower).any():
         return None
 
@@ -42,7 +48,8 @@ def residue_of(matrix: Matrix, path: Ints) -> Residue | None:
     bits = np.where(painted & (bits > 0), 2 * _bit_lengths(np.maximum(palette - 1, 1)), bits)
     kept = bits[items] > 0
     options = np.flatnonzero(live).astype(np.int32)
-    return Residue(options, owners[kept], items[kept], colors[kept], lower, upper, painted, bits)
+    by_entry = owners[kept], items[kept], colors[kept], weights[kept]
+    return Residue(options, *by_entry, lower, upper, painted, bits)
 
 
 def colors_by_item(items: Ints, colors: Ints, item_count: int) -> tuple[Ints, Longs]:

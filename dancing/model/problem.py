@@ -64,7 +64,7 @@ class Problem:
     _unlisted: str | None = field(default=None, kw_only=True)  # why `distinct` is refused
 
     def __post_init__(self) -> None:
-        if self._matrix.has_weights or self._matrix.repeats is not None:
+        if self._matrix.has_multiples:
             self._require_summable()
 
     @staticmethod
@@ -313,5 +313,5 @@ def require_problem(problem: object) -> None:
 
 
 def refuse_weights(problem: Problem, what: str) -> None:
-    if problem._matrix.has_weights or problem._matrix.repeats is not None:
+    if problem._matrix.has_multiples:
         raise InputError(f"{what} takes no weights or repeats")

@@ -135,7 +135,7 @@ def _kernels(matrix: Matrix, forced: str | None) -> list[str]:
     if forced:
         return [forced]
     if matrix.has_weights:
-        return ["plain"]
+        return ["links"]
     depth = deepest(matrix)
     if matrix.primary_count > _DENSE_ITEMS or bitset_bytes(matrix, depth) > _DENSE_BYTES:
         return ["links"]

@@ -55,7 +55,8 @@ def divide(problem: Problem) -> Division | None:
         starts, entries = np.append(0, np.cumsum(kept))[starts], entries[kept]
         items, numbers = np.unique(matrix.items[entries], return_inverse=True)
         primary = bounds[items[items < matrix.primary_count]]
-        own = Matrix.of(len(items), starts, numbers, bounds=primary, colors=matrix.colors[entries])
+        colors, weights = matrix.colors[entries], matrix.weights[entries]
+        own = Matrix.of(len(items), starts, numbers, bounds=primary, colors=colors, weights=weights)
         names = tuple(items.tolist())
         whole = Problem(names[: len(primary)], names[len(primary) :], own, problem._color_names)
         return Part(whole, options)
@@ -66,8 +67,8 @@ def divide(problem: Problem) -> Division | None:
 def _with_forced_moves(matrix: Matrix, path: Ints) -> Ints | None:
     """Include the options of each item that needs all that it has. None if they clash."""
     for _ in range(_FORCING_WORK // (len(matrix.items) + _ROUND_WORK)):
-        _, entries, sizes, lower, _ = remainder_of(matrix, path)
-        tight = sizes == lower
+        _, entries, _, lower, _ = remainder_of(matrix, path)
+        tight = matrix.loads(entries) == lower
         forced = np.flatnonzero(np.bincount(matrix.owners[entries[tight[matrix.items[entries]]]]))
         if not len(forced):
             break
@@ -82,7 +83,7 @@ def _clashes(matrix: Matrix, options: Ints) -> bool:
     items, colors = matrix.items[entries], matrix.colors[entries]
     paints = np.sort(items[colors > 0].astype(np.int64) << 32 | colors[colors > 0])
     painted = paints[np.diff(paints, prepend=-1) != 0] >> 32  # np.unique takes 10 ms to load
-    uses = np.bincount(np.append(items[colors == 0], painted), minlength=matrix.item_count)
+    uses = matrix.loads(entries[colors == 0]) + np.bincount(painted, minlength=matrix.item_count)
     count = matrix.primary_count
     return bool((uses[:count] > matrix.upper).any() or (uses[count:] > 1).any())
 

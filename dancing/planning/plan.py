@@ -7,7 +7,7 @@ from dancing.kernels.kernel import Kernel
 from dancing.model.matrix import Ints, Matrix
 
 KERNELS = ("plain", "links", "bitset", "sweep")
-WEIGHING_KERNELS = ("plain",)  # those that take weights
+WEIGHING_KERNELS = ("plain", "links")  # those that take weights
 SOLVERS = ("cadical", "highs")  # which a user can force in the same way
 
 

@@ -90,6 +90,7 @@ _RESTARTS = Entrant(
     share=lambda job: tuning.SECOND_STRING,
     set_up=_restarts_set_up,
     head_start=lambda job: job.wants_few * _seconds(job, tuning.RESTARTS_HEAD_START),
+    weighs=True,
 )
 _CADICAL = _in_a_child("cadical", "outside.method.Cadical", FINDS)._replace(
     share=lambda job: _share_if(_suits_clauses(job))
@@ -111,11 +112,13 @@ _MERGING = Entrant(
     applies=lambda job: _free(job) and not _brief(job),
     share=lambda job: tuning.FAVOURITE,
     set_up=lambda job: _seconds(job, tuning.MERGING_SET_UP),
+    weighs=True,
 )
 _SYMMETRY = _MERGING._replace(
     name="symmetry",
     make=_method("symmetric.count.Symmetric"),
     set_up=lambda job: _seconds(job, tuning.BLISS_SET_UP),
+    weighs=False,
 )
 _PARTS = Entrant(
     "parts",
@@ -124,6 +127,7 @@ _PARTS = Entrant(
     applies=_free,
     share=lambda job: tuning.FAVOURITE,
     set_up=lambda job: _seconds(job, tuning.PARTS_SET_UP),
+    weighs=True,
 )
 
 
@@ -194,12 +198,12 @@ CHEAPEST = [
 ]
 # No clock decides between these, so that a seed can fix the sample.
 SAMPLE = [
-    Entrant("parts", _method("parts.SamplingParts"), ANSWERS),
-    Entrant("unranking", _method("sample.unranking.Unranking"), ANSWERS, waits=True),
-    Entrant("bucketing", _method("sample.bucketing.Bucketing"), ANSWERS, waits=True),
+    Entrant("parts", _method("parts.SamplingParts"), ANSWERS, weighs=True),
+    Entrant("unranking", _method("sample.unranking.Unranking"), ANSWERS, waits=True, weighs=True),
+    Entrant("bucketing", _method("sample.bucketing.Bucketing"), ANSWERS, waits=True, weighs=True),
     _WEIGHTS,
 ]
-ESTIMATE = [Entrant("estimate", _method("estimation.Estimation"), ANSWERS)]
+ESTIMATE = [Entrant("estimate", _method("estimation.Estimation"), ANSWERS, weighs=True)]
 EACH = [Entrant("cases", _method("cases.EachCase", LIST), ANSWERS)]
 
 

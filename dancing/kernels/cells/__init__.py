@@ -3,6 +3,7 @@
 import numpy as np
 
 from dancing.kernels.cells import search
+from dancing.kernels.cells.scales import scales_for
 from dancing.kernels.cells.search import BEGIN, CURRENT, DEPTH, END, FOUND, OPEN, Descent
 from dancing.kernels.cells.sets import lay_out
 from dancing.kernels.integers import first_seed
@@ -25,7 +26,8 @@ class CellsKernel(Kernel):
         deepest = matrix.option_count if matrix.has_bounds or seeking else self._width
         self._descent = Descent(
             owners=matrix.owners,
-            levels=np.empty((deepest, 8), dtype=np.int64),
+            scales=scales_for(matrix, self._cells),
+            levels=np.empty((deepest, 9), dtype=np.int64),
             given=np.empty(self._width, dtype=np.int32),
             reduced_costs=_UNPRICED,
             dearest=as_path([]),

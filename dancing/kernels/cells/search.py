@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from dancing.kernels.cells.scales import Scales, load, unload, weigh_changes
 from dancing.kernels.cells.sets import (
     COLOR,
     ITEM,
@@ -34,8 +35,9 @@ from dancing.runtime.arrays import Ints2D, Longs2D
 from dancing.runtime.jit import entry, helper
 
 # Of a level. Its options are in the cells from BEGIN up to END, and that in CURRENT is being tried;
-# CURRENT is END on the open branch. The rest say how things stood before each branch.
-BEGIN, CURRENT, END, OPEN, CLOSED, HEIGHT, SPENT, PRICED_OUT = range(8)
+# CURRENT is END on the open branch. The rest say how things stood before each branch, and
+# BASE is the height of the trail before the level.
+BEGIN, CURRENT, END, OPEN, CLOSED, HEIGHT, SPENT, PRICED_OUT, BASE = range(9)
 DEPTH, FOUND, GIVEN, PAID, DEAREST = range(5)  # of `totals`; DEPTH is -1 once the search is over
 WIDTH, NODES, SOLUTIONS = range(3)  # of `estimate`
 
@@ -44,6 +46,7 @@ _NOISE = 0.2  # in an option's promise, so that no two descents are alike
 
 class Descent(NamedTuple):
     owners: Ints  # by entry: its option
+    scales: Scales
     levels: Longs2D
     given: Ints  # the options that the path includes
     reduced_costs: Longs  # by option; empty if there are none
@@ -57,6 +60,7 @@ class Descent(NamedTuple):
 def start(c: Cells, d: Descent, path: Ints) -> None:
     """Stand where `path` leads. An option's exclusion must come before its inclusion."""
     undo(c, signed(0))
+    unload(c, d.scales, -len(d.scales.items))
     for total in range(len(d.totals)):
         d.totals[total] = 0
     for step in path:
@@ -65,6 +69,9 @@ def start(c: Cells, d: Descent, path: Ints) -> None:
             first = signed(c.starts[option])
             remove(c, first, first)
             if step >= 0:
+                if len(d.scales.items) and not load(c, d.scales, option):
+                    d.totals[DEPTH] = -1
+                    return
                 d.given[d.totals[GIVEN]] = option
                 d.totals[GIVEN] += 1
                 for k in range(first, c.starts[option + 1]):
@@ -84,7 +91,8 @@ def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints2D, se
     while d.totals[DEPTH] >= 0 and nodes < budget and not 0 < len(batch) == d.totals[FOUND]:
         if d.totals[PAID] <= allowance:
             _price_out(c, d, allowance - d.totals[PAID])
-            item = most_urgent(c)
+            item = weigh_changes(c, d.scales) if len(d.scales.items) else -1
+            item = most_urgent(c) if item < 0 else item
             if item < 0:
                 _report(c, d, batch)
             elif not _open_level(c, d, item):
@@ -117,7 +125,7 @@ def _open_level(c: Cells, d: Descent, item: int) -> bool:
         return False
     level = d.levels[d.totals[DEPTH]]
     d.totals[DEPTH] += 1
-    level[END] = c.first[item] + size
+    level[END], level[BASE] = c.first[item] + size, c.tops[TRAIL]
     level[CLOSED] = c.room[item] == 1
     if len(d.luck) and size > 1:
         level[CLOSED] = False
@@ -149,7 +157,7 @@ def _most_promising(c: Cells, d: Descent, item: int) -> int:
         total = count = 1e-9
         other = c.entries[c.cells[cell], NEXT]
         while other != c.cells[cell]:
-            total += c.size[c.entries[other, ITEM]] / c.weights[c.entries[other, ITEM]]
+            total += c.size[c.entries[other, ITEM]] / c.failures[c.entries[other, ITEM]]
             count += 1
             other = c.entries[other, NEXT]
         d.luck[0] = next_seed(d.luck[0])
@@ -167,9 +175,13 @@ def _next_branch(c: Cells, d: Descent) -> bool:
         level[CURRENT] += 1
         if level[CURRENT] < level[END] + level[OPEN]:
             undo(c, level[HEIGHT])
+            if len(d.scales.items):
+                unload(c, d.scales, level[BASE])
             d.totals[PAID], d.totals[DEAREST] = level[SPENT], level[PRICED_OUT]
             if level[CURRENT] < level[END]:
                 chosen = signed(c.cells[level[CURRENT]])
+                if len(d.scales.items):
+                    load(c, d.scales, signed(d.owners[chosen]))
                 if not level[CLOSED]:
                     cover(c, signed(c.entries[chosen, ITEM]), signed(0))
                 cover_rest(c, chosen)

@@ -43,7 +43,7 @@ class Cells(NamedTuple):
     size: Ints  # by item
     room: Ints  # by item: how often it may still be covered
     slack: Ints  # by primary item: its upper bound less its lower
-    weights: NDArray[np.float32]  # by item
+    failures: NDArray[np.float32]  # by item: its failure weight
     preferred: int  # so many items come first, but for dead ends and forced moves
     trail: Ints
     scarce: Indices  # a stack of the items that lately fell to one option, or none
@@ -99,7 +99,7 @@ def lay_out(matrix: Matrix, order: Ints | None, preferred: int) -> Cells:
         size=np.bincount(items[usable], minlength=matrix.item_count).astype(np.int32),
         room=room,
         slack=(matrix.upper - matrix.lower)[favoured],
-        weights=np.ones(matrix.item_count, dtype=np.float32),
+        failures=np.ones(matrix.item_count, dtype=np.float32),
         preferred=preferred,
         trail=np.empty(2 * count, dtype=np.int32),
         scarce=np.empty(2 * matrix.item_count + 1, dtype=np.uint32),
@@ -198,8 +198,8 @@ def most_urgent(c: Cells) -> int:
 
 @helper
 def weigh_failure(c: Cells, item: int) -> None:
-    c.weights[item] += 1
-    _make_stale(c, item)
+    c.failures[item] += 1
+    make_stale(c, item)
 
 
 @helper
@@ -226,7 +226,7 @@ def _urgency(c: Cells, item: int) -> int:
     size, room = c.size[at], c.room[at]
     need = room - c.slack[at]
     # Positive floats sort as their bits do, and those below 2 come before OPTIONAL.
-    score = np.float32(np.float32(size - need) * np.float32(2**-32) / c.weights[at]).view(np.int32)
+    score = np.float32(np.float32(size - need) * np.float32(2**-32) / c.failures[at]).view(np.int32)
     delay = LATER * ((item >= c.preferred) & (size > need))
     if need > 0:
         return int(score + delay)
@@ -238,11 +238,11 @@ def _note_changes(c: Cells, begin: int, end: int) -> None:
     """Mark as stale the blocks that a stretch of the trail touches."""
     for k in range(begin, end):
         change = c.trail[np.uint64(k)]
-        _make_stale(c, signed(max(change, ~change)))
+        make_stale(c, signed(max(change, ~change)))
 
 
 @helper
-def _make_stale(c: Cells, item: int) -> None:
+def make_stale(c: Cells, item: int) -> None:
     block = np.uint32(item) // BLOCK
     if item < len(c.slack) and not c.is_stale[block]:
         c.is_stale[block] = True

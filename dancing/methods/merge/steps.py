@@ -33,7 +33,7 @@ _WIDEST = 1024  # bits in the frontier
 # An option fits a state if (state + BIAS) & FORBID is 0, and then makes it (state | MARK) + ADD.
 BIAS, FORBID, MARK, ADD = range(4)
 # No option of a step fits if state & GATE. Afterwards state + LIFT must have every bit of NEED,
-# which checks the lower bounds of the items that leave the frontier, and their fields are CLEARed.
+# which checks that lower bounds are in reach; and the items that leave the frontier are CLEARed.
 GATE, LIFT, NEED, CLEAR = range(4)
 
 
@@ -64,7 +64,7 @@ class Steps(NamedTuple):
         """By word: the bits that this step may change."""
         effects = self.effects[self.starts[step] : self.starts[step + 1]]
         counters = effects[:, FORBID] - effects[:, ADD]  # each borrows from its guard bit
-        changed = np.bitwise_or.reduce(counters | effects[:, MARK], axis=0)
+        changed = np.bitwise_or.reduce(counters | effects[:, ADD] | effects[:, MARK], axis=0)
         return np.asarray(changed | self.rules[step, CLEAR])
 
     def fingerprint(self) -> str:
@@ -125,6 +125,9 @@ def _lay_out(residue: Residue, order: Order, memory: int) -> Steps | None:
     by_item[MARK] = placed(field * ~counted)
     by_item[ADD] = placed(1 * counted)
     by_entry = by_item.take(residue.items, axis=1)
+    heavy = np.flatnonzero(residue.weights > 1)
+    by_entry[BIAS, heavy] += by_entry[ADD, heavy] * (residue.weights[heavy] - 1).astype(np.uint64)
+    by_entry[ADD, heavy] *= residue.weights[heavy].astype(np.uint64)
     colored = np.flatnonzero(residue.colors)
     items = residue.items[colored]
     half = residue.bits[items] // 2
@@ -144,6 +147,9 @@ def _lay_out(residue: Residue, order: Order, memory: int) -> Steps | None:
     cells = last[held] * np.int64(4 * words) + word[held]
     for kind, values in (LIFT, counted * (top - lower)), (NEED, top * (lower > 0)), (CLEAR, field):
         np.add.at(rules.reshape(-1), cells + kind * words, placed(values)[held])
+    steps, items, floors = _floors(residue, step)
+    for kind, values in (LIFT, top[items] - floors), (NEED, top[items]):
+        np.add.at(rules, (steps, kind, word[items]), values.astype(np.uint64) * unit[items])
 
     by_step = np.argsort(step, kind="stable")
     starts = np.searchsorted(step[by_step], np.arange(len(gates) + 1)).astype(np.int32)
@@ -151,6 +157,24 @@ def _lay_out(residue: Residue, order: Order, memory: int) -> Steps | None:
     works = np.exp2(order.works - order.work) + 1 / max(len(gates), 1)
     efforts = works / np.cumsum(works[::-1])[::-1]
     return Steps(starts, residue.options[by_step], effects[by_step], rules, efforts)
+
+
+def _floors(residue: Residue, step: Ints) -> tuple[Longs, Longs, Longs]:
+    """Steps before an item's last, items with weights, and what each must hold after that step.
+
+    Each later step takes one option at most, and so can add only its heaviest weight.
+    """
+    heavy = np.isin(residue.items, residue.items[residue.weights > 1])
+    pairs = residue.items[heavy].astype(np.int64) << 32 | step[residue.owners[heavy]]
+    pairs, places = np.unique(pairs, return_inverse=True)
+    heaviest = np.zeros(len(pairs), np.int64)
+    np.maximum.at(heaviest, places, residue.weights[heavy])
+    items, steps = np.divmod(pairs, 1 << 32)
+    so_far = np.cumsum(heaviest)
+    to_come = so_far[np.searchsorted(items, items, side="right") - 1] - so_far
+    floors = residue.lower[items] - to_come
+    kept = (floors > 0) & (to_come > 0)
+    return steps[kept], items[kept], floors[kept]
 
 
 def _allot(first: Ints, last: Ints, bits: Longs) -> Longs:
