@@ -9,15 +9,17 @@ from typing import Any
 
 from dancing import Problem, Solution
 from dancing.cli.listings import Shape, options_of
-from dancing.cli.spelling import Batch, Phrases, spell_cost, spell_option, weave
+from dancing.cli.spelling import Batch, Phrases, spell_cost, spell_names, spell_option, weave
 from dancing.puzzles.kit import Picture, Pictured
 
 # A board is whatever `str` turns into plain text. It may have a `grid`, and may be `Pictured`.
 Decode = Callable[[Solution], Any]
 
+_NAMING_FORMATS = "scp", "rail", "mps", "lp"  # whose answers go by the file's names for its columns
+
 
 class Form:
-    """The solutions of a bare problem: a line for each option, with its number and its items.
+    """The solutions of a bare problem: a line for each option, with its name and its items.
 
     Each method gives a batch of solutions. In text, a blank line follows each solution.
     """
@@ -27,7 +29,9 @@ class Form:
         self.shape = options_of(problem)
         self.cost_remark = ""
         self.numbers = Phrases(problem, str, ", ")
-        self._lines = Phrases(problem, lambda k: f"{k}: {spell_option(problem, k)}", "\n")
+        self._named = problem.format in _NAMING_FORMATS
+        self._lines = Phrases(problem, self._line, "\n")
+        self._labels = Phrases(problem, lambda k: json.dumps(problem.option(k).label), ", ")
 
     def as_text(self, batch: Batch) -> str:
         lines = self._lines if batch.shape[1] else "(no options)"
@@ -35,7 +39,8 @@ class Form:
 
     def as_json(self, batch: Batch) -> str:
         costs = self._costs(batch, ', "cost": {}')
-        return weave(batch, '{"options": [', self.numbers, "]", costs, "}\n")
+        labels = (', "labels": [', self._labels, "]") if self._named else ()
+        return weave(batch, '{"options": [', self.numbers, "]", *labels, costs, "}\n")
 
     def for_terminal(self, batch: Batch) -> str:
         return self.as_text(batch)
@@ -43,22 +48,28 @@ class Form:
     def boards(self, batch: Batch) -> Iterator[Any]:
         return iter(())
 
+    def _line(self, option: int) -> str:
+        name = spell_names([self.problem.option(option).label]) if self._named else option
+        return f"{name}: {spell_option(self.problem, option)}"
+
     def _costs(self, batch: Batch, template: str) -> str | list[str]:
         if self.problem.costs is None:
             return ""
-        units, unit = self._in_units
-        totals = units[batch].sum(axis=1).tolist()
-        spelled = {total: template.format(spell_cost(total * unit)) for total in set(totals)}
+        totals = self._whole_costs[batch].sum(axis=1).tolist()
+        spelled = {
+            total: template.format(spell_cost(Solution(self.problem, (*batch[row],)).cost))
+            for total, row in {total: row for row, total in enumerate(totals)}.items()
+        }
         return [spelled[total] for total in totals]
 
     @cached_property
-    def _in_units(self) -> tuple[Any, int | Decimal]:
-        """The costs as whole numbers, which add up many times as fast; and what 1 stands for."""
+    def _whole_costs(self) -> Any:
+        """The costs in units of their last place, which add up many times as fast."""
         costs: Any = self.problem.costs
         if costs.dtype != object:
-            return costs, 1
+            return costs
         unit = Decimal(1).scaleb(min(cost.as_tuple().exponent for cost in set(costs)))
-        return (costs / unit).astype("int64"), unit
+        return (costs / unit).astype("int64")
 
 
 class BoardForm(Form):

@@ -15,7 +15,7 @@ from dancing.runtime import files
 Shape = Callable[[list[str]], bool]  # whether these lines are one solution
 
 _HEAD_BYTES = 1 << 21  # by which to judge a file: more than the largest board
-_OPTION = r"[0-9]+:( .*)?|cost -?[0-9.]+( \(unproved\))?|\(no options\)"
+_OPTION = r"\S+:( .*)?|cost -?[0-9.]+( \(unproved\))?|\(no options\)"
 
 
 def is_listing(file: Path, shape: Shape) -> bool:

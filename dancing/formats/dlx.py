@@ -261,6 +261,7 @@ class _Reader:
         return name
 
     def _build(self) -> Problem:
+        self._options.objective = self._notes.objective
         matrix = self._options.matrix(len(self._numbers), self._bounds, self._priced)
         names = _restored(self._numbers, self._notes.items)
         colors = _restored(self._color_numbers, self._notes.colors)

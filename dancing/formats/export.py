@@ -83,9 +83,13 @@ def _lines(problem: Problem) -> Iterator[str]:
         sizes = np.bincount(matrix.items, minlength=len(items))[: len(upper)].astype(np.int32)
         upper = np.where(upper == UNBOUNDED, np.maximum(sizes, matrix.lower.clip(1)), upper)
         preface.append(note("unbounded", *(items[item] for item in unbounded)))
+    unit, version = problem._unit, VERSIONS[bool(unbounded)]
+    if problem.maximize or unit.constant:
+        preface.append(note("objective", "+-"[problem.maximize], unit.spell(unit.constant)))
+        version = VERSIONS[2]
     has_empty_option = (matrix.starts[1:] == matrix.starts[:-1]).any()
     if preface or problem.excluded or problem._labels is not None or has_empty_option:
-        yield from [note("dancing", VERSIONS[bool(unbounded)]), *preface]
+        yield from [note("dancing", version), *preface]
 
     header = list(map(_with_bounds, items, matrix.lower.tolist(), upper.tolist()))
     # Without a primary item the line would begin with a bar, and be a comment.

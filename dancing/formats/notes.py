@@ -5,13 +5,15 @@ import math
 import numbers
 import warnings
 from collections.abc import Hashable
+from decimal import Decimal
 from typing import Any
 
+from dancing.formats.options import read_cost
 from dancing.formats.text import shown
 from dancing.model.errors import InputError
 
 MARK = "|@"
-VERSIONS = "1", "2"  # the second adds `unbounded`
+VERSIONS = "1", "2", "3"  # the second adds `unbounded`, and the third `objective`
 
 
 class Notes:
@@ -24,6 +26,7 @@ class Notes:
         self.unbounded: set[str] = set()
         self.labels: dict[int, Any] = {}
         self.excluded: list[int] = []
+        self.objective: tuple[int, int | Decimal] = 1, 0  # its sign and its constant
         self._active = False
 
     def take(self, comment: str, next_option: int, after_items: bool) -> str | None:
@@ -33,8 +36,9 @@ class Notes:
         word, rest = _first_word(comment.removeprefix(MARK))
         if word == "dancing":
             if rest not in VERSIONS:
-                known = " or ".join(VERSIONS)
-                raise InputError(f"expected notes of version {known}, not {shown(rest)}")
+                raise InputError(
+                    f"expected notes of version 1 to {VERSIONS[-1]}, not {shown(rest)}"
+                )
             self._active = True
         elif not self._active:
             return None
@@ -45,6 +49,8 @@ class Notes:
             self.helpers.update(rest.split())
         elif word == "unbounded" and not after_items:
             self.unbounded.update(rest.split())
+        elif word == "objective" and (sense := _first_word(rest))[0] in ("+", "-"):
+            self.objective = int(sense[0] + "1"), read_cost([sense[1]])
         elif word == "label":
             self.labels[next_option] = _value(rest)
         elif word in ("empty", "excluded") and after_items:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from dancing.formats.text import shown
 from dancing.formats.tokens import HUGE
 from dancing.model import limits
-from dancing.model.costs import EXACTLY, Unit, checked_cost, in_units
+from dancing.model.costs import EXACTLY, Unit, checked_cost, with_objective
 from dancing.model.errors import InputError
 from dancing.model.matrix import Ints, Longs, Matrix, ones_except
 
@@ -23,6 +23,7 @@ class Options:
     def __init__(self) -> None:
         self.option_count = self.entry_count = 0
         self.unit = Unit()  # of the costs, once the matrix is made
+        self.objective: tuple[int, int | Decimal] = 1, 0  # its sign and its constant
         self._decimals: dict[int, Decimal] = {}  # by option: the costs that are not whole
         none = np.zeros(0, np.int32)
         self._starts, self._items, self._colors = [np.zeros(1, np.int32)], [none], [none]
@@ -44,23 +45,27 @@ class Options:
         limits.require_within(self.option_count, limits.OPTIONS, "options")
         limits.require_within(self.entry_count, limits.ENTRIES, "entries")
 
-    def price(self, option: int, tokens: list[str], mark: str = "") -> int:
-        """The cost to give `extend` for these tokens: `HUGE` if wrong, and 0 if kept here."""
-        try:
-            cost = read_cost(tokens, mark)
-        except InputError:
-            return HUGE
+    def cost(self, option: int, tokens: list[str], mark: str = "") -> int:
+        """The cost to give `extend` for these tokens, which is 0 if it is kept here."""
+        cost = read_cost(tokens, mark)
         if isinstance(cost, int):
             return cost
         self._decimals[option] = cost
         return 0
 
+    def price(self, option: int, tokens: list[str], mark: str = "") -> int:
+        """Like `cost`, but `HUGE` if it is wrong."""
+        try:
+            return self.cost(option, tokens, mark)
+        except InputError:
+            return HUGE
+
     def matrix(self, item_count: int, bounds: Ints | None = None, priced: bool = False) -> Matrix:
         starts, items, colors = map(np.concatenate, (self._starts, self._items, self._colors))
         costs = None
         if priced:
-            costs, places = in_units(np.concatenate(self._costs), self._decimals)
-            self.unit = Unit(places)
+            whole = np.concatenate(self._costs)
+            costs, self.unit = with_objective(whole, self._decimals, *self.objective)
         return Matrix.of(
             item_count,
             starts,

@@ -187,10 +187,7 @@ def read_text(source: Source, *, limit: int | None = None, unzip: bool = False) 
 
     `limit` is in bytes. With `unzip` the source may be gzipped, and is limited when unpacked too.
     """
-    content, name = read_content(source, limit), name_of(source)
-    if unzip and content[:2] == b"\x1f\x8b" and isinstance(content, bytes):
-        content = _unzipped(content, name, limit or limits.FILE_BYTES)
-    return Text.from_string(content, name)
+    return Text.from_string(read_content(source, limit, unzip), name_of(source))
 
 
 def stream_text(source: Source) -> Stream:
@@ -198,7 +195,7 @@ def stream_text(source: Source) -> Stream:
     return Stream(name_of(source), source)
 
 
-def read_content(source: Source, limit: int | None = None) -> bytes | str:
+def read_content(source: Source, limit: int | None = None, unzip: bool = False) -> bytes | str:
     """All of a source, not decoded unless it was opened as text."""
     limit, chunks, size = limit or limits.FILE_BYTES, [], 0
     with _opened(source) as file:
@@ -209,7 +206,11 @@ def read_content(source: Source, limit: int | None = None) -> bytes | str:
                     None, f"larger than the limit of {limit:,} bytes"
                 )
             chunks.append(chunk)
-    return "".join(chunks) if chunks and isinstance(chunks[0], str) else b"".join(chunks)
+    if chunks and isinstance(chunks[0], str):
+        return "".join(chunks)
+    content = b"".join(chunks)
+    zipped = unzip and content[:2] == b"\x1f\x8b"
+    return _unzipped(content, name_of(source), limit) if zipped else content
 
 
 def name_of(source: Source) -> str:

@@ -92,6 +92,17 @@ def _places(cost: Decimal) -> int:
     return -int(cost.normalize(EXACTLY).as_tuple().exponent)
 
 
+def with_objective(
+    whole: ArrayLike, decimals: Mapping[int, Decimal], sign: int, constant: int | Decimal
+) -> tuple[Longs, Unit]:
+    """Like `in_units`, where the user's objective is `sign` times the costs and `constant`."""
+    costs = np.append(np.asarray(whole, np.int64), int(constant))
+    if isinstance(constant, Decimal):
+        decimals = {**decimals, len(costs) - 1: constant}
+    costs, places = in_units(costs, decimals)
+    return costs[:-1], Unit(places, sign=sign, constant=int(costs[-1]))
+
+
 def in_units(whole: ArrayLike, decimals: Mapping[int, Decimal]) -> tuple[Longs, int]:
     """By option, the costs in units of their last place; and how many places there are.
 

@@ -92,9 +92,12 @@ def test_what_cannot_be_meant_is_refused(content, message):
         read(content)
 
 
-@pytest.mark.parametrize("content", [b"PK\x03\x04\x14\x00\x81", b"\x1f\x8b\x08\x00"])
-def test_a_zipped_file_is_called_so(content):
-    with pytest.raises(dancing.InputError, match="zipped: unpack it, or save a spreadsheet"):
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"PK\x03\x04\x14\x00\x81", "save a spreadsheet"), (b"\x1f\x8b\x08\x00", "be unpacked")],
+)
+def test_a_zipped_file_is_called_so(content, message):
+    with pytest.raises(dancing.InputError, match=message):
         dancing.read(io.BytesIO(content))
 
 
@@ -177,7 +180,7 @@ def test_items_that_are_only_stated_cost_little(flags):
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert (result.status, result.err) == (0, "No solution: no option covers item 2\n")
+    assert (result.status, result.err.split(";")[0]) == (0, "No solution: no option covers item 2")
     assert peak < 150e6
 
 

@@ -133,7 +133,7 @@ def test_an_option_without_a_primary_item_keeps_its_number():
         ("a\na |" + "9" * 5000, "line 2: expected a cost"),
         ("a\na |999999999999", "line 2: the cost"),
         ("a b \\", "line 1: expected another line"),
-        ("|@dancing 3\na", "line 1: expected notes of version 1"),
+        ("|@dancing 4\na", "line 1: expected notes of version 1"),
         ("|@dancing 1\n|@item a open('x')\na", "line 2: expected a Python literal"),
         ("100 100000000000", "line 1: too many options"),
         ("100000000000 1\n5 1 1", "line 1: too many items"),

@@ -15,7 +15,9 @@ from dancing.cli.options import Options, own
 )
 def solve(
     options: Options,
-    format: str | None = own("--format NAME", "dlx, cover, orlib or matrix (default: by content)."),
+    format: str | None = own(
+        "--format NAME", "dlx, cover, matrix, orlib, scp, rail, mps or lp (default: by content)."
+    ),
     header: bool | None = own(
         "--header/--no-header", "Whether a matrix's first row names its items."
     ),
@@ -24,8 +26,8 @@ def solve(
     """Solve an exact cover problem from a FILE or a pipe.
 
     It reads Knuth's DLX with colours, bounds and costs, the dialect of aaw/cover and xcover,
-    OR-Library set partitioning, and 0/1 matrices. Given costs it finds the cheapest solution;
-    `--count` and `--sample` ignore them.
+    0/1 matrices, OR-Library's set partitioning and covering, and MPS and LP files, gzipped or
+    not. Given costs it finds the cheapest solution; `--count` and `--sample` ignore them.
     """
     problem = dancing.read(options.source(), format=format, header=header)
     if options.distinct:
@@ -36,5 +38,12 @@ def solve(
         from dancing.cli.conflict import answer_why
 
         answer_why(options, problem)
+    elif problem.format == "orlib" and not format:
+        answer(options, Form(problem), reason=lambda: _perhaps_rail(problem))
     else:
         answer(options, Form(problem))
+
+
+def _perhaps_rail(problem: dancing.Problem) -> str:
+    reason = dancing.explain(problem) or "no options cover each item exactly once"
+    return f"{reason}; if items may be covered more than once, add --format rail"
