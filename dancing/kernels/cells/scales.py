@@ -1,9 +1,10 @@
 """Weights for dancing cells. The rest of the kernel counts options, and this keeps its counts true.
 
-Whenever an item with weights has changed, it is *weighed*. Its *reach* is what its live options can
-still add up to, counting only the heaviest of any *group* that exclude each other. An option is
-ruled out if it would overfill the item, or leave the lower bound out of reach. The item's slack is
-then set so that it seems to need as many options as it takes at least.
+Whenever an item with weights has changed, it is *weighed*. Its live options fall into *groups*,
+each of which shares a *gate*: another item, with room for one. The item's *reach* is the sum of the
+heaviest of each group. Its *floor* is the sum of the lightest, over the gates that must be covered
+and have no other options. An option is ruled out if, in its group's place, it would put either
+beyond the bounds. The item's slack is then set so that it seems to need as many options as it must.
 """
 
 import math
@@ -20,6 +21,7 @@ from dancing.runtime.jit import helper
 # Of a row of the log: the height of the trail, an item, the room taken from it, and what it had.
 HEIGHT, LOGGED_ITEM, TAKEN, SLACK, WEIGHED = range(5)
 LOGGED, SEEN = range(2)  # of `tops`: the rows of the log, and how much of the trail is dealt with
+LIGHTEST, HEAVIEST, OUTSIDE = range(3)  # of a group; OUTSIDE counts its gate's other options
 NEVER = 2**31 - 1
 
 
@@ -28,7 +30,7 @@ class Scales(NamedTuple):
 
     weights: Ints  # by entry
     groups: Ints  # by entry
-    heaviest: Ints  # by group, while an item is weighed
+    tallies: Ints2D  # by group, while an item is weighed
     items: Ints  # those that have weights
     spans: Ints  # by primary item: its upper bound less its lower
     weighed: Ints  # by item: the height of the trail when it last was; NEVER if it has no weights
@@ -39,15 +41,15 @@ class Scales(NamedTuple):
 def scales_for(matrix: Matrix, c: Cells) -> Scales:
     tops, none = np.zeros(2, np.int64), np.empty(0, np.int32)
     if not matrix.has_weights:
-        return Scales(none, none, none, none, none, none, none.reshape(0, 5), tops)
+        return Scales(none, none, none[None], none, none, none, none[None], tops)
     items = np.unique(c.entries[matrix.weights > 1, ITEM]).astype(np.int32)
     weighed = np.full(matrix.item_count, NEVER, np.int32)
     weighed[items] = 0
     entries = np.flatnonzero(weighed[c.entries[:, ITEM]] == 0)
     return Scales(
         weights=matrix.weights,
-        groups=_groups(matrix, entries[matrix.lower[matrix.items[entries]] > 0]),
-        heaviest=np.zeros(matrix.item_count + matrix.option_count, np.int32),
+        groups=_groups(matrix, c, entries),
+        tallies=np.zeros((matrix.item_count + matrix.option_count, 3), np.int32),
         items=items,
         spans=c.slack.copy(),
         weighed=weighed,
@@ -56,18 +58,18 @@ def scales_for(matrix: Matrix, c: Cells) -> Scales:
     )
 
 
-def _groups(matrix: Matrix, entries: Longs) -> Ints:
-    """By entry: an item of its option that has room for one; or else a number for the option.
+def _groups(matrix: Matrix, c: Cells, entries: Longs) -> Ints:
+    """By entry: its gate; or else, past the items, a number for its option.
 
-    For each of `entries`, that is the one which shares most options with the entry's own item.
+    Each of `entries` takes the gate of its option that shares most options with its own item.
     """
-    upper = np.pad(matrix.upper, (0, matrix.item_count - matrix.primary_count), constant_values=1)
-    gates = np.flatnonzero((upper[matrix.items] == 1) & (matrix.colors == 0))
+    items = c.entries[:, ITEM].astype(np.int64)
+    gates = np.flatnonzero((c.room[items] == 1) & (matrix.colors == 0))
     starts = np.searchsorted(gates, matrix.starts).astype(np.int32)
-    only_gates = Matrix.of(matrix.item_count, starts, matrix.items[gates])
+    only_gates = Matrix.of(matrix.item_count, starts, items[gates])
     starts, places = only_gates.entries_of(matrix.owners[entries])
     entries, gates = np.repeat(entries, np.diff(starts)), only_gates.items[places]
-    pairs = matrix.items[entries].astype(np.int64) << 32 | gates
+    pairs = items[entries] << 32 | gates
     _, kinds, shared = np.unique(pairs, return_inverse=True, return_counts=True)
     best = np.zeros(len(matrix.items), np.int64)
     np.maximum.at(best, entries, shared[kinds] << 32 | gates)
@@ -122,25 +124,17 @@ def _weigh(c: Cells, s: Scales, item: int) -> bool:
     need, c.slack[item] = room - s.spans[item], room
     if room == 0:
         return True
-    end = first + c.size[item]
-    for cell in range(first, end):
-        s.heaviest[s.groups[c.cells[cell]]] = 0
-    reach = unit = most = 0
-    for cell in range(first, end if need > 0 else first):
-        weight, group = signed(s.weights[c.cells[cell]]), s.groups[c.cells[cell]]
-        if weight <= room:
-            reach += max(weight - s.heaviest[group], 0)
-            s.heaviest[group] = max(weight, s.heaviest[group])
-            unit = 1 if unit == 1 else math.gcd(unit, weight)
-    if need > 0 and (reach < need or room - room % unit < need):
+    floor, reach, unit = _add_up(c, s, item)
+    if floor > room or (need > 0 and (reach < need or room - room % unit < need)):
         c.slack[item] = room - c.size[item] - 1
         return False
 
-    chosen = -1
-    for cell in range(end - 1, first - 1, -1):
+    chosen, most = -1, 0
+    for cell in range(first + c.size[item] - 1, first - 1, -1):
         entry = signed(c.cells[cell])
-        weight = signed(s.weights[entry])
-        if weight > room or reach - s.heaviest[s.groups[entry]] + weight < need:
+        weight, group = signed(s.weights[entry]), s.tallies[s.groups[entry]]
+        others = floor - group[LIGHTEST] * (group[OUTSIDE] == 0)
+        if others + weight > room or reach - group[HEAVIEST] + weight < need:
             remove(c, entry, entry)
         elif weight > most:
             chosen, most = entry, weight
@@ -148,6 +142,27 @@ def _weigh(c: Cells, s: Scales, item: int) -> bool:
         put_last(c, item, signed(c.entries[chosen, CELL]))
         c.slack[item] -= max(-(-need // most), 0)
     return True
+
+
+@helper
+def _add_up(c: Cells, s: Scales, item: int) -> tuple[int, int, int]:
+    """An item's floor and its reach, and the greatest common divisor of its weights."""
+    begin, end = c.first[item], c.first[item] + c.size[item]
+    for cell in range(begin, end):
+        gate = s.groups[c.cells[cell]]
+        needy = gate < len(s.spans) and s.spans[gate] == 0
+        group = s.tallies[gate]
+        group[LIGHTEST], group[HEAVIEST], group[OUTSIDE] = NEVER, 0, c.size[gate] if needy else -1
+    floor = reach = unit = 0
+    for cell in range(begin, end):
+        weight, group = signed(s.weights[c.cells[cell]]), s.tallies[s.groups[c.cells[cell]]]
+        reach += max(weight - group[HEAVIEST], 0)
+        group[LIGHTEST] = min(weight, group[LIGHTEST])
+        group[HEAVIEST] = max(weight, group[HEAVIEST])
+        group[OUTSIDE] -= 1
+        floor += group[LIGHTEST] * (group[OUTSIDE] == 0)
+        unit = 1 if unit == 1 else math.gcd(unit, weight)
+    return floor, reach, unit
 
 
 @helper
