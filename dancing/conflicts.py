@@ -179,7 +179,7 @@ def _with_only(problem: Problem, items: list[int]) -> Problem:
 
     An option that was included stays so: it gets a primary item of its own.
     """
-    matrix, included = problem._matrix, list(problem.included)
+    matrix, included = problem._matrix, sorted({*problem.included})
     primary = [item for item in items if item < matrix.primary_count]
     numbers = np.full(matrix.item_count, -1)
     numbers[items] = len(included) + np.arange(len(items))
@@ -196,7 +196,9 @@ def _with_only(problem: Problem, items: list[int]) -> Problem:
     useful = np.ones(matrix.option_count, np.int32)
     np.maximum.at(useful, matrix.owners, -(-needs // matrix.weights))
     repeats = np.minimum(useful, 1 if matrix.repeats is None else matrix.repeats)
-    own = np.column_stack([np.ones_like(included), repeats[included]])
+    given = np.unique(problem.included, return_counts=True)[1]
+    repeats[included] = np.maximum(repeats[included], given)
+    own = np.column_stack([given, repeats[included]])
     smaller = Matrix.of(
         len(included) + len(items),
         np.searchsorted(owners[order], np.arange(wanted.sum() + 1)),

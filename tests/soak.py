@@ -4,7 +4,8 @@ Each problem goes to one question and one method, both drawn at random. Most go 
 verb. The rest go through the contract, whose splits, stops and resumptions cost ten times as much.
 A failure is shrunk, and printed with the seed that repeats it.
 
-`--size large` runs `tests/soak_large.py` instead, which needs OR-Tools.
+`--size large` runs `tests/soak_large.py` instead, which needs OR-Tools. With `--weights`, problems
+of either size have weights and repeats.
 """
 
 import argparse
@@ -16,7 +17,9 @@ from collections import Counter
 from unittest.mock import patch
 
 import dancing
-from dancing.planning.plan import KERNELS, SOLVERS
+from dancing.cli.spelling import spell_option
+from dancing.model.reasons import plain_reason
+from dancing.planning.plan import SOLVERS
 from dancing.runtime.loading import compile_all
 from tests import soak_large
 from tests.methods import test_contract as contract
@@ -25,20 +28,23 @@ from tests.support import brute_force, without_children
 from tests.test_conflicts import assert_least
 
 _CONTRACT_SHARE = 0.04
-_KERNELS = [None, *KERNELS]
+
+
+def _kernel(problem, rng, *solvers):
+    return rng.choice([None, *contract.kernels_for(problem), *solvers])
 
 
 def count(problem, expected, rng):
-    assert dancing.count(problem, kernel=rng.choice(_KERNELS)) == len(expected)
+    assert dancing.count(problem, kernel=_kernel(problem, rng)) == len(expected)
 
 
 def solutions(problem, expected, rng):
-    keywords = {"kernel": rng.choice(_KERNELS), "seed": rng.choice((None, rng.getrandbits(9)))}
+    keywords = {"kernel": _kernel(problem, rng), "seed": rng.choice((None, rng.getrandbits(9)))}
     assert listed(problem, **keywords) == expected
 
 
 def solve(problem, expected, rng):
-    found = dancing.solve(problem, kernel=rng.choice([*_KERNELS, *SOLVERS]))
+    found = dancing.solve(problem, kernel=_kernel(problem, rng, *SOLVERS))
     assert found.options in expected if expected else found is None
 
 
@@ -47,7 +53,7 @@ def cheapest(problem, expected, rng):
         sorted(dancing.Solution(problem, cover).cost for cover in expected),
         rng.randint(1, 3),
     )
-    found = dancing.cheapest(problem, k, kernel=rng.choice(_KERNELS))
+    found = dancing.cheapest(problem, k, kernel=_kernel(problem, rng))
     assert [each.cost for each in found] == costs[:k]
     assert len({each.options for each in found} & {*expected}) == len(found)
 
@@ -56,7 +62,18 @@ def conflict(problem, expected, rng):
     assert_least(problem, dancing.conflict(problem))
 
 
-_VERBS = {count: 6, solutions: 6, solve: 4, cheapest: 3, conflict: 1}  # with their weights
+def checker(problem, expected, rng):
+    """On a solution, with an option or two added or dropped."""
+    options = list(rng.choice(expected or [()]))
+    options += rng.choices(
+        range(problem.option_count), k=min(problem.option_count, rng.randint(0, 2))
+    )
+    options = rng.sample(options, max(len(options) - rng.randint(0, 1), 0))
+    assert bool(dancing.check(problem, options)) == (tuple(sorted(options)) not in expected)
+    assert not (expected and plain_reason(problem))
+
+
+_VERBS = {count: 6, solutions: 6, solve: 4, cheapest: 3, conflict: 1, checker: 1}  # how often
 
 
 def fails(check, problem, seed):
@@ -76,8 +93,10 @@ def without(problem, dropped):
         builder.primary(item, times=times)
     builder.secondary(*problem.secondary)
     for number in {*range(problem.option_count)} - {dropped}:
-        items, colors, cost, _ = problem.option(number)
-        builder.option(items, colors=colors, cost=cost)
+        items, colors, cost, _ = option = problem.option(number)
+        builder.option(
+            items, colors=colors, weights=option.weights, repeat=option.repeat, cost=cost
+        )
     with warnings.catch_warnings(action="ignore"):
         return builder.build()
 
@@ -89,7 +108,7 @@ def shrunk(check, problem, seed):
     return problem
 
 
-def soak(first, problems):
+def soak(first, problems, weighted=False):
     """The first failure, shrunk, in words; or None."""
     tally, answer_alone = Counter(), contract.answer_alone
 
@@ -103,9 +122,9 @@ def soak(first, problems):
             rng = random.Random(seed)
             (check,) = rng.choices([*_VERBS], _VERBS.values())
             check = rng.choice(contract.CHECKS) if rng.random() < _CONTRACT_SHARE else check
-            if fails(check, problem := contract.problem_for(check, rng), seed):
+            if fails(check, problem := contract.problem_for(check, rng, weighted), seed):
                 problem = shrunk(check, problem, seed)
-                options = [problem.option(k)[:3] for k in range(problem.option_count)]
+                options = [spell_option(problem, k) for k in range(problem.option_count)]
                 facts = problem.bounds, *options, f"with {problem.included}, not {problem.excluded}"
                 lines = "\n".join(map(str, facts))
                 return f"seed {seed}, {check.__name__}:\n{lines}\n{fails(check, problem, seed)}"
@@ -122,9 +141,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", choices=_SIZES, default="small")
     parser.add_argument("--problems", type=int, help="a million small ones, or 20,000 large")
+    parser.add_argument("--weights", action="store_true")
     parser.add_argument("--seed", type=int, default=random.randrange(2**48))
     arguments = parser.parse_args()
     print(f"seed {arguments.seed}", flush=True)
     compile_all(compilers=2)
     run, problems = _SIZES[arguments.size]
-    sys.exit(run(arguments.seed, arguments.problems or problems))
+    sys.exit(run(arguments.seed, arguments.problems or problems, arguments.weights))

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 import dancing
 from dancing.kernels.footprint import TooLarge
+from dancing.planning.plan import WEIGHING_KERNELS
 from tests.support import without_children
 
 _SECONDS = {None: 2, "highs": 2, "cadical": 2, "peer": 5}
@@ -43,6 +44,8 @@ class Model(NamedTuple):
     bounds: dict  # by primary item: the least and the most uses, which may be None
     options: list  # of dicts, from item to colour or None
     costs: list
+    weights: dict = {}  # noqa: RUF012  # by option and item, where that is not 1
+    repeats: dict = {}  # noqa: RUF012  # by option, likewise
 
 
 class Answer(NamedTuple):
@@ -112,25 +115,50 @@ def draw(seed):
     return Model(bounds, options, [cost(rng) for _ in options])
 
 
+def with_weights(model, rng):
+    """Some options repeat, and some items have weights and bounds around a solution of those."""
+    numbers, share = range(len(model.options)), rng.choice((0, 0.1, 0.5))
+    repeats = {k: rng.choice((2, 3, 5, 12)) for k in numbers if rng.random() < share}
+    taken = rng.choice((0.1, 0.3))
+    planted = {k: rng.randint(1, repeats.get(k, 1)) for k in numbers if rng.random() < taken}
+    bounds, weights, share = dict(model.bounds), {}, rng.choice((0.05, 0.3, 1))
+    for item in (item for item in model.bounds if rng.random() < share):
+        heaviest = rng.choice((2, 4, 12, 1000, 10**6))
+        own = {k: rng.randint(1, heaviest) for k in numbers if item in model.options[k]}
+        weights |= {(k, item): weight for k, weight in own.items()}
+        total = sum(weight * planted.get(k, 0) for k, weight in own.items())
+        least = total - rng.choice((0 if share == 1 else total, total // 2, total))
+        most = total + rng.choice((0 if share == 1 else heaviest, heaviest, 3 * heaviest))
+        bounds[item] = least, rng.choice((most, most, most, None))
+    return Model(bounds, model.options, model.costs, weights, repeats)
+
+
 def problem_of(model):
     builder = dancing.Builder()
     for item, times in model.bounds.items():
         builder.primary(item, times=times)
     builder.secondary(*{item for option in model.options for item in option} - {*model.bounds})
-    for option, cost in zip(model.options, model.costs, strict=True):
+    for k, (option, cost) in enumerate(zip(model.options, model.costs, strict=True)):
         colors = {item: color for item, color in option.items() if color}
-        builder.option([*option], colors=colors, cost=cost)
+        weights = {item: model.weights[k, item] for item in option if (k, item) in model.weights}
+        repeat = model.repeats.get(k, 1)
+        builder.option([*option], colors=colors, weights=weights, repeat=repeat, cost=cost)
     with warnings.catch_warnings(action="ignore"):
         return builder.build()
 
 
 def obeys(model, solution):
-    uses = defaultdict(list)
+    if any(times > model.repeats.get(k, 1) for k, times in Counter(solution).items()):
+        return False
+    uses, totals = defaultdict(list), Counter()
     for number in solution:
         for item, color in model.options[number].items():
-            uses[item].append(color)
+            if item in model.bounds:
+                totals[item] += model.weights.get((number, item), 1)
+            else:
+                uses[item].append(color)
     for item, (least, most) in model.bounds.items():
-        if not least <= len(uses.pop(item, ())) <= (math.inf if most is None else most):
+        if not least <= totals[item] <= (math.inf if most is None else most):
             return False
     return all(len(colors) == 1 or (colors[0] and len({*colors}) == 1) for colors in uses.values())
 
@@ -141,19 +169,27 @@ def cp_sat(model, wanted):
 
     program, solver = cp_model.CpModel(), cp_model.CpSolver()
     chosen = [program.new_bool_var("") for _ in model.options]
-    users = defaultdict(list)
-    for option, variable in zip(model.options, chosen, strict=True):
+    copies = list(chosen)
+    for k, repeat in model.repeats.items():
+        copies[k] = program.new_int_var(0, repeat, "")
+        program.add(copies[k] >= chosen[k])
+        program.add(copies[k] <= repeat * chosen[k])
+    users, terms = defaultdict(list), defaultdict(list)
+    for k, (option, variable) in enumerate(zip(model.options, chosen, strict=True)):
         for item, color in option.items():
+            terms[item].append(copies[k] * model.weights.get((k, item), 1))
             if item not in model.bounds:
+                if k in model.repeats and not color:
+                    program.add(copies[k] <= 1)
                 for other, its_color in users[item]:
                     if not color or color != its_color:
                         program.add_bool_or(~variable, ~other)
             users[item].append((variable, color))
     for item, (least, most) in model.bounds.items():
-        uses = cp_model.LinearExpr.sum([variable for variable, _ in users[item]])
+        uses = cp_model.LinearExpr.sum(terms[item])
         program.add_linear_constraint(uses, least, cp_model.INT_MAX if most is None else most)
     if any(model.costs):
-        program.minimize(cp_model.LinearExpr.weighted_sum(chosen, model.costs))
+        program.minimize(cp_model.LinearExpr.weighted_sum(copies, model.costs))
     solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, _SECONDS["peer"]
     solver.parameters.linearization_level = 2
     solver.parameters.cp_model_presolve = False
@@ -163,9 +199,13 @@ def cp_sat(model, wanted):
         assert status != cp_model.MODEL_INVALID, program.validate()
         if status != cp_model.OPTIMAL:
             return Answer(solutions, math.inf if status == cp_model.INFEASIBLE else -math.inf)
-        values = list(solver.response_proto.solution)
-        solutions.append(tuple(number for number, value in enumerate(values) if value))
-        program.add_bool_or(~x if value else x for x, value in zip(chosen, values, strict=True))
+        values = list(map(solver.value, copies))
+        solutions.append(tuple(number for number, value in enumerate(values) for _ in range(value)))
+        differ = [~x if value else x for x, value in zip(chosen, values, strict=True)]
+        for k in model.repeats:
+            differ[k] = program.new_bool_var("")
+            program.add(copies[k] != values[k]).only_enforce_if(differ[k])
+        program.add_bool_or(differ)
     return Answer(solutions, _cost(model, solutions[-1]))
 
 
@@ -213,16 +253,19 @@ def disagreement(model, answers):
     return None
 
 
-def trial(seed, peer, tally):
+def trial(seed, peer, tally, weighted=False):
     """Put one problem to two methods and to `peer`, and return their `disagreement`."""
     model, rng = draw(seed), random.Random(~seed)
+    model = with_weights(model, rng) if weighted else model
     if seed % 4 == 0 or rng.random() < 0.6:
         ask, wanted, kernels = cheapest, rng.choice((1, 1, 1, 1, 2, 3)), ["highs"]
     else:
         model = model._replace(costs=[0] * len(model.costs))
         ask, wanted, kernels = listing, rng.randint(1, _MOST_LISTED), ["highs", "cadical"]
     problem, answers = problem_of(model), {"peer": peer(model, wanted)}
-    for kernel in rng.sample([None, *kernels, rng.choice(_KERNELS)], 2):
+    for kernel in rng.sample(
+        [None, *kernels, rng.choice(WEIGHING_KERNELS if weighted else _KERNELS)], 2
+    ):
         seconds = _SECONDS.get(kernel, _KERNEL_SECONDS)
         with suppress(*[TooLarge] * bool(kernel)):  # a forced kernel may refuse
             answers[kernel or "default"] = ask(problem, wanted, kernel=kernel, timeout=seconds)
@@ -233,14 +276,18 @@ def trial(seed, peer, tally):
     return disagreement(model, answers)
 
 
-def soak(first, problems):
+def soak(first, problems, weighted=False):
     """The first failure, in words; or None."""
     tally = Counter()
     # In a process of its own, since OR-Tools brings a HiGHS that clashes with ours.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool, without_children():
+
+        def peer(*asked):
+            return pool.submit(cp_sat, *asked).result()
+
         for seed in range(first, first + problems):
             try:
-                failure = trial(seed, lambda *asked: pool.submit(cp_sat, *asked).result(), tally)
+                failure = trial(seed, peer, tally, weighted)
             except Exception:
                 failure = traceback.format_exc()
             if failure:

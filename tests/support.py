@@ -66,7 +66,7 @@ def brute_force(problem):
             )
             if not (latest := [((*s, number), uses) for s, uses in more if uses is not None]):
                 break
-            grown += latest
+            grown += latest if copy + 1 >= problem.included.count(number) else []
         subsets = grown if number in problem.included else subsets + grown
     needs = [(item, lower) for item, (lower, _) in bounds.items() if lower]
     return sorted(s for s, uses in subsets if all(uses.get(item, 0) >= n for item, n in needs))
@@ -164,7 +164,8 @@ def restricted(problem, rng):
     """With some options ruled out, and some included if they do not clash."""
     numbers = rng.sample(range(problem.option_count), min(rng.randint(0, 3), problem.option_count))
     cut = rng.randint(0, len(numbers))
+    again = [k for k in numbers[:cut] if problem.option(k).repeat > 1 and rng.random() < 0.5]
     try:
-        return problem.restrict(include=numbers[:cut], exclude=numbers[cut:])
+        return problem.restrict(include=numbers[:cut] + again, exclude=numbers[cut:])
     except dancing.InputError:
         return problem.restrict(exclude=numbers[cut:])

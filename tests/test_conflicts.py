@@ -14,7 +14,7 @@ from dancing import conflicts
 from dancing.puzzles.kakuro import Clue, Kakuro
 from dancing.puzzles.sudoku import Sudoku
 from tests.cli.running import run
-from tests.support import random_problem
+from tests.support import random_problem, restricted, weighted_problem
 
 TALKS = "a b c d | 9 10 11\na 9\na 10\nb 9\nb 10\nc 9\nc 10\nd 11\n"
 
@@ -23,20 +23,21 @@ def can_hold(problem, items):
     """Whether some choice of options obeys these items, whatever it does to the others."""
     options, bounds = list(map(problem.option, range(problem.option_count))), problem.bounds
     choices = [
-        [True] if k in problem.included else [False] if k in problem.excluded else [False, True]
-        for k in range(len(options))
+        range(problem.included.count(k), 1 if k in problem.excluded else option.repeat + 1)
+        for k, option in enumerate(options)
     ]
 
     def obeys(item, chosen):
         users = [option for option in chosen if item in option.items]
         if item in bounds:
-            return bounds[item][0] <= len(users) <= bounds[item][1]
+            (least, most), total = bounds[item], sum(user.weights.get(item, 1) for user in users)
+            return least <= total and (most is None or total <= most)
         return len({user.colors.get(item, k) for k, user in enumerate(users)}) <= 1
 
     return any(
         all(obeys(item, chosen) for item in items)
-        for flags in product(*choices)
-        for chosen in [[option for option, flag in zip(options, flags, strict=True) if flag]]
+        for copies in product(*choices)
+        for chosen in [[each for each, n in zip(options, copies, strict=True) for _ in range(n)]]
     )
 
 
@@ -58,6 +59,12 @@ def assert_least(problem, items):
 @given(st.integers(0, 2**32))
 def test_a_conflict_is_real_and_least(seed):
     problem = restricted_problem(random.Random(seed))
+    assert_least(problem, dancing.conflict(problem))
+
+
+@given(st.integers(0, 2**32))
+def test_a_conflict_among_weights_is_real_and_least(seed):
+    problem = restricted(weighted_problem(rng := random.Random(seed), options=6), rng)
     assert_least(problem, dancing.conflict(problem))
 
 

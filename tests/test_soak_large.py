@@ -11,17 +11,22 @@ from tests.soak_large import Answer, Model, disagreement
 from tests.support import without_children
 
 
-def test_methods_agree_with_each_other():
+@pytest.mark.parametrize("weighted", [False, True])
+def test_methods_agree_with_each_other(weighted):
     def no_peer(*_):
         return Answer([], -math.inf)
 
     with without_children():
-        assert not any(soak_large.trial(seed, no_peer, Counter()) for seed in range(24))
+        assert not any(
+            soak_large.trial(seed, no_peer, Counter(), weighted)
+            for seed in range(8 if weighted else 24)
+        )
 
 
 @pytest.mark.skipif(not find_spec("ortools"), reason="OR-Tools is in the bench extra")
 def test_methods_agree_with_cp_sat():
     assert soak_large.soak(24, 12) is None
+    assert soak_large.soak(24, 4, weighted=True) is None
 
 
 @pytest.mark.parametrize(

@@ -81,5 +81,9 @@ def _export(options: Options, problem: Problem, target: str) -> None:
             dancing.write(problem, target)
         except dancing.InputError as error:  # the name was checked, so the disk is at fault
             raise dancing.Error(str(error)) from None
+    if problem.has_multiples:
+        streams.note(
+            "dancing: the export has weights or repeats, which Knuth's programs cannot read"
+        )
     if options.statistics:
         streams.table(matrix=matrix_size(problem))

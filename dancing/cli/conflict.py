@@ -56,25 +56,27 @@ def _account(problem: Problem, items: Sequence[Any] | None, outcome: Outcome) ->
     lead = "the rule of this item cannot hold" if len(items) == 1 else lead
     doubt = f" (perhaps not least: {outcome.stop})" if outcome.status else ""
     bounds = problem.bounds
-    numbers = range(problem.option_count) if {*items} - bounds.keys() else ()
-    colored = {item for number in numbers for item in problem.option(number).colors}
+    plain = {*items} <= bounds.keys() and not problem.has_multiples
+    options = [*map(problem.option, () if plain else range(problem.option_count))]
+    colored = {item for option in options for item in option.colors}
+    weighed = {item for option in options for item in option.weights}
     lines = [
-        f"  {spell_names([item])}: {_rule(*bounds.get(item, (0, 1)))}"
+        f"  {spell_names([item])}: {_rule(*bounds.get(item, (0, 1)), item in weighed)}"
         + ", or in one colour" * (item in colored)
         for item in items
     ]
     return "\n".join([f"No solution: {lead}{doubt}", *lines])
 
 
-def _rule(least: int, most: int | None) -> str:
+def _rule(least: int, most: int | None, weighed: bool) -> str:
     def times(number: int) -> str:
-        return "once" if number == 1 else f"{number} times"
+        return f"{number} in all" if weighed else "once" if number == 1 else f"{number} times"
 
     if most is None:
         return f"at least {times(least)}"
     if least == most:
         return f"exactly {times(most)}" if most else "never"
-    return f"{least} to {most} times" if least else f"at most {times(most)}"
+    return f"{least} to {times(most)}" if least else f"at most {times(most)}"
 
 
 def clash_reason(

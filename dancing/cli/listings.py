@@ -38,7 +38,8 @@ def options_of(problem: Problem) -> Shape:
 
     def shape(lines: list[str]) -> bool:
         items = " ".join(line.partition(": ")[2] for line in lines)
-        known = [word in names() for word in re.findall(r"(?<!\S)[^\s:|][^\s:]*", items)]
+        words = re.findall(r"(?<!\S)(?!\*[0-9])[^\s:|][^\s:]*", items)
+        known = [word in names() or word.rpartition("*")[0] in names() for word in words]
         return every(_OPTION, lines) and 2 * sum(known) >= len(known)
 
     return shape

@@ -54,6 +54,8 @@ class _Grid:
     def fits(self, width: int) -> bool:
         if len(self._items) + bool(self._problem.secondary) > width:
             return False
+        if self._problem.has_multiples:
+            return False
         numbers = range(self._problem.option_count) if self._problem.secondary else ()
         colors = {str(name) for k in numbers for name in self._problem.option(k).colors.values()}
         # A colour stands in its item's column, where it must not pass for anything else.

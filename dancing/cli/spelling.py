@@ -48,9 +48,12 @@ def spell_cost(cost: float | Decimal) -> str:
 
 
 def spell_option(problem: Problem, number: int) -> str:
-    """An option as a DLX file has it: `a b x:red |7`."""
-    items, colors, cost, _ = problem.option(number)
-    words = [f"{item}:{colors[item]}" if item in colors else item for item in items]
+    """An option as a DLX file has it: `a b*8 x:red *3 |7`."""
+    items, colors, cost, _ = option = problem.option(number)
+    marks = {item: f":{color}" for item, color in colors.items()}
+    marks |= {item: f"*{weight}" for item, weight in option.weights.items()}
+    words = [f"{item}{marks.get(item, '')}" for item in items]
+    words += [f"*{option.repeat}"] * (option.repeat > 1)
     return spell_names([*words, f"|{spell_cost(cost)}"] if cost else words)
 
 

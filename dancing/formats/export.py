@@ -5,6 +5,7 @@ import os
 import re
 import string
 import sys
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
@@ -18,8 +19,6 @@ from dancing.model.errors import InputError
 from dancing.model.limits import UNBOUNDED
 from dancing.model.problem import Problem, require_problem
 from dancing.runtime.files import replacing
-
-BEYOND_KNUTH = "It has weights or repeats (the marks *), which Knuth's programs cannot read"
 
 # Printable ASCII, without the marks that mean something in either dialect.
 _SAFE = r"(?:(?![:|\\]|//)[!-~])"
@@ -62,17 +61,17 @@ def write(problem: Problem, target: Source) -> None:
 def _lines(problem: Problem) -> Iterator[str]:
     matrix = problem._matrix
     names = (*problem.primary, *problem.secondary)
-    items = _tokens(names, _STARLESS_ITEM if matrix.has_multiples else _ITEM, _numbered("#"))
+    items = _tokens(names, _STARLESS_ITEM if problem.has_multiples else _ITEM, _numbered("#"))
     colors = _tokens(problem._color_names, _COLOR, _spare_colors())
     # A primary item that only one option holds forces that option on any solver.
     taken = set(items)
     spare = (token for token in _numbered("+") if token not in taken)
-    forcing = dict(zip(problem.included, spare, strict=False))
+    forcing = dict(zip(dict.fromkeys(problem.included), spare, strict=False))
     helpers = list(forcing.values()) if problem.primary else list(islice(spare, 1))
 
     yield "| " + repr(problem).removeprefix("<Problem: ").removesuffix(">")
-    if matrix.has_multiples:
-        yield f"| {BEYOND_KNUTH}"
+    if problem.has_multiples:
+        yield "| It has weights or repeats (the marks *), which Knuth's programs cannot read"
     preface = [
         *_renamings("item", items, names),
         *_renamings("color", colors, problem._color_names),
@@ -101,16 +100,17 @@ def _lines(problem: Problem) -> Iterator[str]:
 def _option_lines(
     problem: Problem, items: list[str], colors: list[str], forcing: dict[int, str]
 ) -> Iterator[str]:
-    matrix, excluded = problem._matrix, set(problem.excluded)
+    matrix, included, excluded = problem._matrix, Counter(problem.included), set(problem.excluded)
     suffixes = ["", *(f":{color}" for color in colors)]
     for option in range(matrix.option_count):
         entries = matrix.entries(option)
         tokens = [items[item] + suffixes[color] for item, color in entries]
         if matrix.has_weights:
-            tokens = list(map(starred, tokens, matrix.weights_of(option)))
+            weighed = zip(tokens, matrix.weights_of(option), strict=True)
+            tokens = [token + f"*{weight}" * (weight > 1) for token, weight in weighed]
         if matrix.repeats is not None and matrix.repeats[option] > 1:
             tokens.append(f"*{matrix.repeats[option]}")
-        tokens += [forcing[option]] if option in forcing else []
+        tokens += [forcing[option]] * included[option] if option in forcing else []
         if matrix.costs is not None:
             tokens.append(f"|{problem._unit.spell(int(matrix.costs[option]))}")
         if problem._labels is not None:
@@ -119,10 +119,6 @@ def _option_lines(
             yield note("excluded", *tokens)
         else:
             yield " ".join(tokens) if entries else note("empty", *tokens)
-
-
-def starred(token: str, weight: int) -> str:
-    return token if weight == 1 else f"{token}*{weight}"
 
 
 def _with_bounds(token: str, lower: int, upper: int) -> str:

@@ -21,7 +21,8 @@ def check(problem: Problem, solution: Solution | Iterable[int]) -> list[str]:
     given = solution.options if isinstance(solution, Solution) else solution
     chosen = Counter(problem._each_checked(given))
     bounds = problem.bounds
-    faults = [f"option {k} must be chosen" for k in problem.included if k not in chosen]
+    missing = Counter(problem.included) - chosen
+    faults = [f"option {k} must be chosen" + " more often" * (k in chosen) for k in missing]
     faults += [f"option {k} is ruled out" for k in problem.excluded if k in chosen]
 
     uses: defaultdict[Any, list[Any]] = defaultdict(list)

@@ -80,21 +80,21 @@ def lower(problem: Problem) -> Lowering:
 
 
 def _without_repeats(lowering: Lowering) -> Lowering:
-    """Each option stands for one copy of itself, and its other stand-ins come after all options."""
+    """An option keeps its number for the copies that are included, or else for a single one."""
     problem, matrix = lowering.problem, lowering.problem._matrix
     if matrix.repeats is None:
         return lowering
     numbers = np.arange(matrix.option_count, dtype=np.int32)
     most = matrix.most_copies.copy()
     most[list(problem.excluded)] = 1
-    given = np.isin(numbers, problem.included).astype(np.int64)  # one copy, beside the binary ones
+    given = np.bincount(np.array(problem.included, np.int64), minlength=len(numbers))
     digits = np.frexp(most - given)[1]
-    extras = digits + given - 1
+    extras = digits - (given == 0)
     firsts = np.cumsum(extras) - extras
     further = np.repeat(numbers, extras)
     places = np.arange(len(further)) - firsts[further]
     sources = np.append(numbers, further)
-    copies = np.append(np.ones_like(most), 2 ** (places + 1 - given[further]))
+    copies = np.append(np.maximum(given, 1), 2 ** (places + (given == 0)[further]))
 
     capped = (most < matrix.room_for_copies) & (most - given + 1 < 2**digits)
     caps = np.where(capped, matrix.primary_count + np.cumsum(capped) - 1, -1)  # by option: its item
@@ -105,7 +105,7 @@ def _without_repeats(lowering: Lowering) -> Lowering:
         _multiplied(matrix, sources, copies, caps[sources], most[capped]),
         problem._color_names,
         _unit=problem._unit,
-        included=problem.included,
+        included=tuple(np.flatnonzero(given).tolist()),
         excluded=problem.excluded,
         _all_symmetries=problem._all_symmetries,
         _unlisted=problem._unlisted,

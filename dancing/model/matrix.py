@@ -97,12 +97,7 @@ class Matrix:
     def has_weights(self) -> bool:
         return self.given_weights is not None
 
-    @property
-    def has_multiples(self) -> bool:
-        """Whether there are weights or repeats."""
-        return self.has_weights or self.repeats is not None
-
-    @property
+    @cached_property
     def weights(self) -> Ints:
         """By entry: what it counts toward its item's bounds; 1 on a secondary item.
 

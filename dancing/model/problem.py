@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, starmap
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -64,7 +65,7 @@ class Problem:
     _unlisted: str | None = field(default=None, kw_only=True)  # why `distinct` is refused
 
     def __post_init__(self) -> None:
-        if self._matrix.has_multiples:
+        if self.has_multiples:
             self._require_summable()
 
     @staticmethod
@@ -125,6 +126,11 @@ class Problem:
         """How many 1s the matrix has."""
         return len(self._matrix.items)
 
+    @property
+    def has_multiples(self) -> bool:
+        """Whether any entry has a weight, or any option may repeat."""
+        return self._matrix.has_weights or self._matrix.repeats is not None
+
     @cached_property
     def costs(self) -> NDArray[Any] | None:
         """The cost of each option, in an array that is read-only; or None if there are none."""
@@ -173,13 +179,14 @@ class Problem:
         """A new problem with the options `include` chosen beforehand, and `exclude` ruled out.
 
         Options keep their numbers. Including options that clash is an error that names them. One
-        that may repeat is included once, and may be chosen again.
+        that may repeat is chosen at least as often as it is listed.
 
         >>> Problem.from_options(["ab", "a", "b"]).restrict(include=[0, 1])
         Traceback (most recent call last):
         dancing.model.errors.InputError: options 0 and 1 clash on item 'a'
         """
-        included = tuple(sorted({*self.included, *self._each_checked(include)}))
+        asked = Counter(self._each_checked(include)) | Counter(self.included)
+        included = tuple(sorted(chain.from_iterable(starmap(self._copies, asked.items()))))
         excluded = tuple(sorted({*self.excluded, *self._each_checked(exclude)}))
         if both := set(included) & set(excluded):
             raise InputError(f"option {self._describe(min(both))} is both included and excluded")
@@ -253,6 +260,13 @@ class Problem:
             raise InputError(f"there is no option {number}: the problem has {self.option_count:,}")
         return int(number)
 
+    def _copies(self, option: int, times: int) -> list[int]:
+        """To name an option twice means twice only if it may repeat."""
+        repeat = 1 if self._matrix.repeats is None else self._matrix.repeats[option]
+        if 1 < repeat < times:
+            raise InputError(f"option {self._describe(option)} may be chosen only {repeat:,} times")
+        return [option] * min(times, repeat)
+
     def _require_summable(self) -> None:
         """Refuse weights and repeats whose sums would outgrow the numbers that hold them."""
         matrix, copies = self._matrix, self._matrix.most_copies
@@ -313,5 +327,5 @@ def require_problem(problem: object) -> None:
 
 
 def refuse_weights(problem: Problem, what: str) -> None:
-    if problem._matrix.has_multiples:
+    if problem.has_multiples:
         raise InputError(f"{what} takes no weights or repeats")

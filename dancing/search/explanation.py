@@ -28,8 +28,6 @@ def explain(problem: Problem, *, timeout: float | None = 1) -> str | None:
     """
     require_problem(problem)
     seconds = Settings(timeout=timeout).seconds
-    if problem._matrix.has_multiples:
-        return None
     if reason := plain_reason(problem):
         return reason
     argument = argument_by_weights(problem, seconds)
@@ -40,7 +38,7 @@ def argument_by_weights(
     problem: Problem, seconds: float, deadline: float = math.inf
 ) -> Argument | None:
     """The `seconds` begin once the child has started, which without a fork can take them all."""
-    if problem._matrix.has_multiples:
+    if problem.has_multiples:
         return None
     deadline = min(deadline, clock.now() + _LONGEST_START + seconds)
     with closing(Weights(Job(problem, Workers(), Timesheet()))) as weights:

@@ -182,7 +182,7 @@ def job_for(question: Question, settings: Settings) -> Job:
     job = question.job(job)
     affordable = job.memory // (_WORKER_BYTES * len(problem._matrix.items) + 1)
     job.workers.reserve = min(job.workers.reserve, affordable)
-    if question.table not in (tables.ESTIMATE, tables.EACH) and _is_mostly_bare(problem._matrix):
+    if question.name not in ("estimate", "each") and _is_mostly_bare(problem._matrix):
         bare = Problem(("bare",), (), Matrix.of(1, [0], []))  # has no solution either
         return Job(bare, Workers(), job.timesheet, tables.LIST)
     return job

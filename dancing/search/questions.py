@@ -255,12 +255,14 @@ class Each(Question):
         super().__init__(problem)
         if limit is not None:
             require_whole(limit, "limit")
+        if self.lowering.problem is not problem:
+            self.table = tables.EACH_LOWERED
         self.cases, self.limit = cases, limit
         self._size = size  # how many cases there are, if that is known
         self._answered = 0
 
     def job(self, job: Job) -> Job:
-        return job._replace(cases=self.cases, limit=self.limit)
+        return job._replace(problem=self.problem, cases=self.cases, limit=self.limit)
 
     def add(self, found: Sequence[Answers], count: int) -> None:
         self.held += found

@@ -204,7 +204,8 @@ SAMPLE = [
     _WEIGHTS,
 ]
 ESTIMATE = [Entrant("estimate", _method("estimation.Estimation"), ANSWERS, weighs=True)]
-EACH = [Entrant("cases", _method("cases.EachCase", LIST), ANSWERS)]
+EACH = [Entrant("cases", _method("cases.EachCase", LIST), ANSWERS, weighs=True)]
+EACH_LOWERED = [EACH[0]._replace(make=_method("case_by_case.CaseByCase", LIST))]
 
 
 def solvers_in(table: Table) -> list[str]:

@@ -26,7 +26,8 @@ def reread(text):
 
 
 def everything(problem):
-    options = [problem.option(k) for k in range(problem.option_count)]
+    options = map(problem.option, range(problem.option_count))
+    options = [(*option, option.weights, option.repeat) for option in options]
     bounds = list(problem.bounds.items())
     return bounds, problem.secondary, options, problem.included, problem.excluded
 

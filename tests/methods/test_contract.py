@@ -7,6 +7,7 @@ up, but none may dawdle, and each must answer some.
 import json
 import pickle
 import random
+from collections import Counter
 from contextlib import contextmanager
 from itertools import count, islice
 from unittest.mock import patch
@@ -22,14 +23,20 @@ from dancing.methods.sample import bucketing, unranking
 from dancing.parallel.transport import Outcome, Transport, never
 from dancing.parallel.workers import Workers
 from dancing.planning import parts
-from dancing.planning.plan import KERNELS
+from dancing.planning.plan import KERNELS, WEIGHING_KERNELS
 from dancing.runtime import clock
 from dancing.search import questions, tables
 from dancing.search.cases import as_pairs, read_cases
 from tests.methods.counting.boards import symmetric_problem
 from tests.methods.counting.designs import least_image, undeclared
 from tests.search.samples import alone, job_of
-from tests.support import brute_force, forcing_large_groups, random_problem
+from tests.support import (
+    brute_force,
+    forcing_large_groups,
+    random_problem,
+    restricted,
+    weighted_problem,
+)
 
 FEW = 8  # solutions; other solvers take a millisecond over each
 MOST_STOPS, MOST_TURNS = 100, 100_000
@@ -110,10 +117,16 @@ def erratically(rng):
         yield
 
 
+def kernels_for(problem):
+    return WEIGHING_KERNELS if problem.has_multiples else KERNELS
+
+
 def answers(ask, rng, **keywords):
     """By each method that does not bow out; by the first also on a forced kernel."""
-    table = ask().table
-    ways = [(table[0].name, rng.choice(KERNELS)), *((row.name, None) for row in table)]
+    question = ask()
+    table = [row for row in question.table if row.weighs or not question.problem.has_multiples]
+    ways = [(table[0].name, rng.choice(kernels_for(question.problem)))]
+    ways += [(row.name, None) for row in table]
     with erratically(rng):
         tried = (
             answer_alone(ask, name, rng, kernel=kernel, **keywords)
@@ -125,7 +138,7 @@ def answers(ask, rng, **keywords):
 
 
 def rows(question):
-    return sorted(tuple(row) for batch in question.held for row in batch.tolist())
+    return sorted(question.solution(row).options for batch in question.held for row in batch)
 
 
 def check_count(problem, expected, rng):
@@ -145,6 +158,7 @@ def check_small_limits(problem, expected, rng):
         while not done:
             question, wanted = ask(problem), rng.randint(1, 3)
             kernel = rng.choice((None, None, "plain", "cadical", "highs"))
+            kernel = None if problem.has_multiples and not tables._HIGHS.weighs else kernel
             job = job_of(question, limit=wanted, kernel=kernel)
             starts = [(row, rng.choice((-1e-3, 0, 1))) for row in job.table]
             table = [row._replace(set_up=lambda _, start=start: start) for row, start in starts]
@@ -158,7 +172,7 @@ def check_small_limits(problem, expected, rng):
                 report = method.advance(Turn(0, wanted))
                 question.add(report.found, report.count)
             if question.held:
-                taken += map(tuple, question.held.popleft().tolist())
+                taken += map(question.lowering.options, question.held.popleft())
             method.close()
             saved = json.loads(json.dumps([question.state(), method.state()]))
             done = report.done and not question.held
@@ -213,12 +227,13 @@ def check_sample(problem, expected, rng):
 
 def check_each(problem, expected, rng):
     includes = [[], *([option] for option in range(problem.option_count))]
+    includes += [[k, k] for k in range(problem.option_count) if problem.option(k).repeat > 1]
     for question in answers(
         lambda: questions.Each(problem, read_cases(problem, includes), None), rng
     ):
         pairs = [pair for found in question.held for pair in as_pairs(problem, found)]
         for include, (number, first) in zip(includes, pairs, strict=True):
-            fitting = [solution for solution in expected if {*include} <= {*solution}]
+            fitting = [solution for solution in expected if Counter(include) <= Counter(solution)]
             assert number == len(fitting)
             assert first.options in fitting if fitting else first is None
 
@@ -231,19 +246,23 @@ def check_estimate(problem, expected, rng):
 CHECKS = [check for name, check in list(globals().items()) if name.startswith("check_")]
 
 
-def problem_for(check, rng):
+def problem_for(check, rng, weighted=False):
+    if weighted:
+        return restricted(weighted_problem(rng, costs=True), rng)
     if check is check_all_symmetries:
         return undeclared(rng)
     symmetric = check is check_classes or rng.random() < 0.4
     return symmetric_problem(rng)[0] if symmetric else random_problem(rng, costs=True)
 
 
+@pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("check", CHECKS)
 @settings(max_examples=settings().max_examples // 4)
 @given(st.integers(0, 2**32))
-def test_the_contract(check, seed):
+def test_the_contract(check, weighted, seed):
     rng = random.Random(seed)
-    problem = problem_for(check, rng)
+    weighted &= all(table[0].weighs for table in TABLES.get(check, ()))
+    problem = problem_for(check, rng, weighted)
     check(problem, brute_force(problem), rng)
 
 
@@ -254,7 +273,7 @@ TABLES = {
     check_all_symmetries: [tables.COUNT_ALL_CLASSES, tables.LIST_ALL_CLASSES],
     check_cheapest: [tables.CHEAPEST],
     check_sample: [tables.SAMPLE],
-    check_each: [tables.EACH],
+    check_each: [tables.EACH, tables.EACH_LOWERED],
     check_estimate: [tables.ESTIMATE],
 }
 
@@ -271,7 +290,8 @@ def idle_rows(check, problems=300):
 
     with patch.dict(globals(), answer_alone=noting):
         for seed in range(problems):
-            problem = problem_for(check, rng := random.Random(seed))
+            weighted = check is check_each and seed % 2  # which has a table for repeats
+            problem = problem_for(check, rng := random.Random(seed), weighted)
             check(problem, brute_force(problem), rng)
             if not idle:
                 break

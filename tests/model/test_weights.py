@@ -6,6 +6,7 @@ import pytest
 import dancing
 from dancing import Builder, InputError
 from dancing.model.lowering import lower
+from dancing.model.reasons import plain_reason
 from tests.support import brute_force, restricted, weighted_problem
 
 
@@ -122,3 +123,39 @@ def test_included_options_clash_by_their_weights():
 def test_a_kernel_without_weights_cannot_be_forced(kernel):
     with pytest.raises(InputError, match=f"{kernel} takes no weights or repeats: choose plain"):
         dancing.count(change(10, [2, 5]), kernel=kernel)
+
+
+def test_an_option_is_included_as_often_as_it_is_listed():
+    problem = change(10, [2, 4], repeat=5).restrict(include=[0, 0]).restrict(include=[0])
+    assert sorted(each.options for each in dancing.solutions(problem)) == [(0,) * 5, (0, 0, 0, 1)]
+    assert dancing.check(problem, [0, 1, 1]) == ["option 0 must be chosen more often"]
+    with pytest.raises(InputError, match=r"option 0 \(2\) may be chosen only 5 times"):
+        problem.restrict(include=[0] * 6)
+
+
+def test_only_a_problem_without_solutions_gets_a_plain_reason():
+    reasons = [(plain_reason(each), brute_force(each)) for each in random_problems(600)]
+    assert not any(reason and solutions for reason, solutions in reasons)
+    assert sum(bool(reason) for reason, _ in reasons) > 100
+
+
+@pytest.mark.parametrize(
+    ("problem", "reason"),
+    [
+        (change(40, [8, 5], repeat=3), "'total' needs 40, but its options add up to only 39"),
+        (change(41, [6, 8]), "need 41 more covers in all, but each remaining option covers a mu"),
+        (change(10, [6, 5], repeat=1).restrict([0]), "no remaining option covers item 'total'"),
+    ],
+)
+def test_reasons(problem, reason):
+    assert reason in dancing.explain(problem)
+
+
+def test_change_for_a_large_sum_is_counted_without_listing_it():
+    coins, ways = [1, 2, 5, 10, 20, 50, 100, 200], [1] + [0] * 5000
+    for coin in coins:
+        for total in range(coin, len(ways)):
+            ways[total] += ways[total - coin]
+    assert ways[200] == 73682  # Project Euler's problem 31
+    assert dancing.count(change(5000, coins)) == ways[5000]
+    assert all(sum(each.labels) == 5000 for each in dancing.sample(change(5000, coins), 3))
