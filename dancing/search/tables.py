@@ -78,6 +78,7 @@ def _in_a_child(name: str, method: str, role: Role) -> Entrant:
         applies=_free,
         set_up=lambda job: _seconds(job, tuning.CHILD_SET_UP),
         apart=True,
+        weighs=True,
     )
 
 
@@ -186,7 +187,7 @@ LIST_ALL_CLASSES = [
     _WEIGHTS,
 ]
 CHEAPEST = [
-    _TREE._replace(make=_method("priced.method.BranchAndBound"), weighs=False),
+    _TREE._replace(make=_method("priced.method.BranchAndBound")),
     _OPTIMUM,
     Entrant(
         "first",
@@ -194,6 +195,7 @@ CHEAPEST = [
         REFUTES,
         applies=_free,
         set_up=lambda job: _seconds(job, tuning.RESTARTS_SET_UP),
+        weighs=True,
     ),
 ]
 # No clock decides between these, so that a seed can fix the sample.

@@ -25,7 +25,7 @@ from dancing.methods.priced.optimiser import Optimiser
 from dancing.methods.priced.relaxation import Relaxation
 from dancing.model import limits
 from dancing.parallel.backlog import Backlog
-from dancing.planning.plan import KERNELS, Plan
+from dancing.planning.plan import KERNELS, WEIGHING_KERNELS, Plan
 from dancing.search.questions import Cheapest
 from tests.bench import hard_problems
 from tests.search.samples import job_of
@@ -35,6 +35,7 @@ from tests.support import (
     least_cost,
     needs_field,
     random_problem,
+    weighted_problem,
     without_children,
 )
 
@@ -49,9 +50,11 @@ COSTS = [
 ]
 
 
-def priced_problem(rng, **features):
-    """Colours, bounds and restrictions together; and costs that tie, or dwarf their differences."""
-    problem, cost = random_problem(rng, **features), rng.choice(COSTS)
+def priced_problem(rng, weights=True, **features):
+    """Colours, bounds, weights and restrictions; and costs that tie, or dwarf their differences."""
+    weighted = weights and rng.random() < 0.4
+    problem = weighted_problem(rng, repeats=False) if weighted else random_problem(rng, **features)
+    cost = rng.choice(COSTS)
     costs = np.array([cost(rng) for _ in range(problem.option_count)], dtype=np.int64)
     problem = replace(problem, _matrix=replace(problem._matrix, costs=costs))
     with contextlib.suppress(dancing.InputError):
@@ -83,7 +86,7 @@ def priced_queens(n, seed):
 @pytest.mark.parametrize("kernel", [None, *KERNELS])
 @given(seeds, st.integers(1, 5))
 def test_the_cheapest_are_those_of_brute_force(kernel, seed, k):
-    problem = priced_problem(random.Random(seed))
+    problem = priced_problem(random.Random(seed), kernel in (None, *WEIGHING_KERNELS))
     assert_cheapest(problem, dancing.cheapest(problem, k, kernel=kernel), k)
 
 
@@ -91,7 +94,7 @@ def test_the_cheapest_are_those_of_brute_force(kernel, seed, k):
 @settings(max_examples=settings().max_examples // 20)
 @given(seeds, st.integers(1, 5))
 def test_workers_find_the_same(kernel, seed, k):
-    problem = priced_problem(random.Random(seed), options=14)
+    problem = priced_problem(random.Random(seed), kernel in WEIGHING_KERNELS, options=14)
     assert_cheapest(problem, dancing.cheapest(problem, k, kernel=kernel, workers=2), k)
 
 

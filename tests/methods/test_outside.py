@@ -5,8 +5,9 @@ import random
 import signal
 import sys
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from itertools import combinations, product
 from unittest.mock import patch
 
 import numpy as np
@@ -20,6 +21,7 @@ from dancing.kernels.task import root_path
 from dancing.methods.ledger import Ledger
 from dancing.methods.method import Report, Turn
 from dancing.methods.outside import clauses, linear, method, weights
+from dancing.methods.outside.cuts import with_cuts
 from dancing.methods.outside.instance import Instance
 from dancing.methods.outside.proof import Proof
 from dancing.methods.tree import TreeSearch
@@ -43,6 +45,7 @@ from tests.support import (
     problems,
     random_problem,
     restricted,
+    weighted_problem,
     without_children,
 )
 
@@ -69,7 +72,7 @@ def idle_tree(monkeypatch):
 @given(st.integers(0, 2**32))
 def test_a_forced_solver_lists_what_brute_force_does(solver, seed):
     rng = random.Random(seed)
-    problem = restricted(random_problem(rng, options=8), rng)
+    problem = restricted(rng.choice((random_problem, weighted_problem))(rng, options=8), rng)
     with without_children():
         assert listed(problem, kernel=solver, seed=rng.choice((None, seed))) == brute_force(problem)
 
@@ -83,6 +86,52 @@ def test_items_with_many_options_are_encoded_exactly(times, count, largest_count
         builder.option("a")
     with without_children(), patch.object(clauses, "_LARGEST_COUNTER", largest_counter):
         assert dancing.count(builder.build(), kernel="cadical") == count
+
+
+@given(st.lists(st.integers(1, 40) | st.integers(1, 10**8), max_size=7), st.data())
+def test_weights_are_encoded_exactly(amounts, data):
+    sums = [sum(some) for some in product(*((0, amount) for amount in amounts))]
+    near = st.builds(
+        lambda total, off: max(total + off, 0), st.sampled_from(sums), st.integers(-1, 1)
+    )
+    least, most = sorted(data.draw(st.tuples(near, near)))
+    problem = knapsack(amounts, (least, most))
+    with without_children():
+        assert dancing.count(problem, kernel="cadical") == sum(least <= x <= most for x in sums)
+
+
+def knapsack(amounts, times):
+    builder = dancing.Builder()
+    builder.primary("a", times=times)
+    for amount in amounts:
+        builder.option([], weights={"a": amount})
+    with warnings.catch_warnings(action="ignore"):
+        return builder.build()
+
+
+@given(st.integers(0, 2**32))
+def test_every_solution_obeys_the_cuts(seed):
+    rng = random.Random(seed)
+    problem = weighted_problem(rng, repeats=False) if seed % 2 else random_problem(rng)
+    instance = Instance(problem._matrix, root_path(problem))
+    rows = with_cuts(linear.all_rows(instance), instance)
+    for solution in brute_force(problem):
+        assert rows.allow(instance.variables(np.isin(instance.options, solution)))
+
+
+@pytest.mark.parametrize("clashing", [False, True])
+def test_too_many_exams_for_the_slots_are_refuted_at_the_root(clashing):
+    """Any two of 13 clash, or no three of 25 fit a room; though on average there is room."""
+    builder, exams, slots = dancing.Builder(), range(13 if clashing else 25), range(12)
+    builder.primary(*exams)
+    builder.primary(*(("seats", slot) for slot in slots), times=(0, 100))
+    pairs = list(combinations(exams, 2)) * clashing
+    builder.secondary(*product(pairs, slots))
+    for exam, slot in product(exams, slots):
+        clashes = [(pair, slot) for pair in pairs if exam in pair]
+        builder.option([exam, *clashes], weights={("seats", slot): 34 + exam % 7})
+    stats = stats_of(dancing.count, builder.build(), kernel="highs", timeout=50)
+    assert (stats.solutions, stats.complete) == (0, True)
 
 
 @each_solver
@@ -187,8 +236,22 @@ def test_time_for_a_proof_begins_when_the_child_has_started(
         assert (dancing.explain(hard("mutilated-6"), timeout=1) is not None) == found
 
 
-@given(problems(), st.data())
-def test_no_weights_prove_a_falsehood(problem, data):
+@pytest.mark.parametrize(
+    ("times", "words"),
+    [(33, "must weigh 33, but every option weighs an even amount"), (39, "add up to only 38")],
+)
+def test_a_proof_counts_the_weights_of_entries(times, words):
+    problem = knapsack([6, 8, 12, 12], times)
+    instance = Instance(problem._matrix, root_path(problem))
+    argument = next(filter(None, weights.work(instance, []))).argument(problem)
+    assert words in argument
+    assert argument.endswith("every item weighs 1, for each time that it is covered")
+
+
+@given(st.integers(0, 2**32), st.data())
+def test_no_weights_prove_a_falsehood(seed, data):
+    rng = random.Random(seed)
+    problem = weighted_problem(rng, repeats=False) if seed % 2 else random_problem(rng)
     size = problem._matrix.item_count
     amounts = np.array(data.draw(st.lists(st.integers(-2, 2), min_size=size, max_size=size)), int)
     for modulus in (0, 2, 3) if brute_force(problem) else ():

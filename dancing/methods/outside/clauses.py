@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
 
 import numpy as np
+from pysat.card import CardEnc, EncType, ITotalizer
 
 from dancing.methods.outside.instance import Instance, grouped
 from dancing.model.errors import Error
@@ -25,23 +26,22 @@ class Encoder:
         self._cells = 0
 
     def clauses(self) -> Clauses:
-        instance = self._instance
-        paints = self._first_paint + np.arange(len(instance.painted))
-        users = grouped(
-            np.append(instance.items, instance.painted),
-            np.append(instance.owners + 1, paints),
-            len(instance.lower),
-        )
-        bounds = instance.lower.tolist(), instance.upper.tolist()
-        for literals, least, most in zip(users, *bounds, strict=True):
-            if least == 1:
-                yield literals
-            elif least:
-                yield from self._at_most([-literal for literal in literals], len(literals) - least)
-            yield from self._at_most(literals, most)
-        if len(paints):
-            yield from np.column_stack([~instance.painters, paints[instance.paints]]).tolist()
-            yield from self._supports([users[item] for item in np.flatnonzero(instance.lower)])
+        instance, choices = self._instance, []
+        for least, most, users, weights in instance.rules():
+            literals = [user + 1 for user in users]
+            if least:
+                choices.append(literals)
+                if least <= min(weights, default=least):
+                    yield literals
+                else:
+                    yield from self._at_most(
+                        [~user for user in users], weights, sum(weights) - least
+                    )
+            yield from self._at_most(literals, weights, most)
+        if len(instance.paints):
+            paints = self._first_paint + instance.paints
+            yield from np.column_stack([~instance.painters, paints]).tolist()
+            yield from self._supports(choices)
 
     def _supports(self, choices: list[list[int]]) -> Clauses:
         """If all the options of a needed item colour some item, its paint needs one of them."""
@@ -61,15 +61,20 @@ class Encoder:
             for paint in chain.from_iterable(always):
                 yield [-(self._first_paint + paint), *painters.get(paint, ())]
 
-    def _at_most(self, literals: list[int], most: int) -> Clauses:
+    def _at_most(self, literals: list[int], weights: list[int], most: int) -> Clauses:
+        if sum(weights) <= most:
+            return
+        unit = math.gcd(*weights)
         if most < 0:
             yield []
-        elif most == 0:
+        elif most < unit:
             yield from ([-literal] for literal in literals)
-        elif most == 1:
+        elif max(weights) > unit:
+            yield from self._weighed(literals, [weight // unit for weight in weights], most // unit)
+        elif most < 2 * unit:
             yield from self._at_most_one(literals)
-        elif most < len(literals):
-            yield from self._counted(literals, most)
+        else:
+            yield from self._counted(literals, most // unit)
 
     def _at_most_one(self, literals: list[int]) -> Clauses:
         """Chen's product encoding: each literal implies its row and its column in a square."""
@@ -85,18 +90,38 @@ class Encoder:
         yield from self._at_most_one(columns)
 
     def _counted(self, literals: list[int], most: int) -> Clauses:
-        from pysat.card import CardEnc, EncType
-
         size = len(literals)
         cells, kind = most * (size - most), EncType.seqcounter
         if cells > _LARGEST_COUNTER:
             cells, kind = size * size.bit_length() ** 2, EncType.cardnetwrk
-        self._cells += cells
-        if self._cells > _MOST_CELLS:
-            raise Error("the bounds would take too many clauses")
+        self._afford(cells)
         formula = CardEnc.atmost(literals, most, self._top, encoding=kind)
         self._top = max(self._top, formula.nv)
         yield from formula.clauses
+
+    def _weighed(self, literals: list[int], weights: list[int], most: int) -> Clauses:
+        """The polynomial watchdog of Bailleux, Boufkhad and Roussel.
+
+        Each binary place of the weights has a counter, which carries half its count to the next. A
+        constant is added to the sum, so that the last counter alone shows when it passes `most`.
+        """
+        top_place, (true,) = max(weights).bit_length() - 1, self._helpers(1)
+        yield [true]
+        constant = -(most + 1) % (1 << top_place)
+        terms, counts = [*zip(literals, weights, strict=True), (true, constant)], list[int]()
+        for place in range(top_place + 1):
+            counted = [literal for literal, weight in terms if weight >> place & 1] + counts[1::2]
+            too_many = most + 1 + constant >> place
+            self._afford(len(counted) * min(len(counted), too_many))
+            with ITotalizer(counted, min(len(counted), too_many), self._top) as counter:
+                self._top, counts = max(self._top, counter.top_id), counter.rhs
+                yield from counter.cnf.clauses
+        yield from ([-literal] for literal in counts[too_many - 1 :])
+
+    def _afford(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > _MOST_CELLS:
+            raise Error("the bounds would take too many clauses")
 
     def _helpers(self, count: int) -> list[int]:
         self._top += count

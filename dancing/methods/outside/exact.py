@@ -13,7 +13,7 @@ import numpy as np
 from dancing.kernels.kernel import UNLIMITED
 from dancing.methods.outside import linear
 from dancing.methods.outside.instance import Instance
-from dancing.methods.priced.relaxation import Floats, fixed_point
+from dancing.methods.priced.relaxation import Floats, fixed_point, heaviest_by_row
 from dancing.model.matrix import Flags, Ints, Longs
 
 _STEP_NODES = 16
@@ -33,7 +33,8 @@ class ExactSearch:
         self._instance, self._rows = instance, rows
         self._unit = int(np.gcd.reduce(costs)) or 1
         units = np.pad(costs // self._unit, (0, rows.width - len(costs)))
-        self._scale, self._price_limit = fixed_point(units, len(rows.lower), len(rows.rows))
+        heaviest = heaviest_by_row(rows.rows, rows.factors, len(rows.lower))
+        self._scale, self._price_limits = fixed_point(units, heaviest, len(rows.rows))
         self._costs = units * self._scale  # in ticks
         divisor = max(int(abs(units).max(initial=0)) / linear.GREATEST_COST, 1)
         self._ticks = divisor * self._scale  # in a cost of 1 in the relaxation
@@ -99,8 +100,8 @@ class ExactSearch:
 
     def _prices(self) -> Longs:
         duals = np.resize(self._highs.getSolution().row_dual, len(self._rows.lower))
-        limit = self._price_limit // 2
-        prices: Floats = np.nan_to_num(duals * self._ticks).clip(-limit, limit)
+        limits = self._price_limits
+        prices: Floats = np.nan_to_num(duals * self._ticks).clip(-limits, limits)
         return prices.round().astype(np.int64)
 
     @property

@@ -1,5 +1,6 @@
 """The remainder of a problem after its restrictions, as another solver is given it."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -19,7 +20,7 @@ class Instance:
         costs: By option of the matrix; `paid` is what the included ones add up to.
         options: By option: its number in the matrix.
         lower, upper: By item: how many more times it may be covered.
-        owners, items: By entry without a colour: its option and its item.
+        owners, items, weights: By entry without a colour: its option, its item and its weight.
         painters, paints: By entry with a colour: its option and its paint.
         painted: By paint: its item.
     """
@@ -40,6 +41,7 @@ class Instance:
         items, colors = matrix.items[kept].astype(np.int64), matrix.colors[kept]
         plain = colors == 0
         self.owners, self.items, self.painters = owners[plain], items[plain], owners[~plain]
+        self.weights = matrix.weights[kept][plain].astype(np.int64)
         pairs, self.paints = np.unique((items << 32 | colors)[~plain], return_inverse=True)
         self.painted = pairs >> 32
 
@@ -52,6 +54,21 @@ class Instance:
         used = np.zeros(len(self.painted), np.bool_)
         used[self.paints[chosen[self.painters]]] = True
         return np.append(chosen, used)
+
+    def uses(self) -> tuple[Longs, Longs, Longs]:
+        """By use of an item: the item, its user, and the weight. Paints follow the options."""
+        paints = np.arange(len(self.painted))
+        return (
+            np.append(self.items, self.painted),
+            np.append(self.owners, self.size + paints),
+            np.append(self.weights, np.ones_like(paints)),
+        )
+
+    def rules(self) -> Iterator[tuple[int, int, list[int], list[int]]]:
+        """By item: its bounds, its users, and their weights."""
+        items, *columns = self.uses()
+        users, weights = (grouped(items, column, len(self.lower)) for column in columns)
+        return zip(self.lower.tolist(), self.upper.tolist(), users, weights, strict=True)
 
     def signs_against(self, solution: Ints) -> Longs:
         """By option: 1 or -1 if another solution may differ by lacking it or by having it, else 0.

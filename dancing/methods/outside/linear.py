@@ -16,20 +16,20 @@ from dancing.model.matrix import Flags, Longs
 # HiGHS calls costs outside 1e-4 to 1e6 excessive. A variable may miss 0 or 1 by 1e-6, which at the
 # greatest cost is a quarter.
 LEAST_COST, GREATEST_COST = 1e-4, 250_000
-# What the largest weight is scaled to, in turn. No sum of such weights leaves 64 bits.
-_HEAVIEST = (*range(1, 13), 60, 840, 55440, 1 << 24)
+GREATEST_WEIGHT = 10_000  # with which its cuts and its presolve are believed
+_ROUNDINGS = (*range(1, 13), 60, 840, 55440, 1 << 24, 1 << 40)  # what a ray's largest part becomes
 _STEP_SECONDS = 0.25
 
 
 class Rows(NamedTuple):
-    """Constraints in whole numbers: `lower <= sum of signs * variables <= upper`."""
+    """Constraints in whole numbers: `lower <= sum of factors * variables <= upper`."""
 
     width: int  # the variables: options, and then paints
     lower: Longs  # by row
     upper: Longs
     rows: Longs  # by term
     columns: Longs
-    signs: Longs
+    factors: Longs
 
     def plus(self, other: Rows) -> Rows:
         moved = other._replace(rows=other.rows + len(self.lower))
@@ -41,7 +41,7 @@ class Rows(NamedTuple):
 
     def extremes(self) -> tuple[Longs, Longs]:
         """By row: the least and the most that its terms can add up to."""
-        return -self.sums(self.signs < 0), self.sums(self.signs > 0)
+        return self.sums(self.factors.clip(max=0)), self.sums(self.factors.clip(min=0))
 
     def tightened(self) -> Rows:
         """With bounds that the sums can reach, or miss by one."""
@@ -50,7 +50,7 @@ class Rows(NamedTuple):
         return self._replace(lower=lower, upper=np.clip(self.upper, least - 1, most))
 
     def allow(self, values: Flags) -> bool:
-        sums = self.sums(self.signs * values[self.columns])
+        sums = self.sums(self.factors * values[self.columns])
         return bool(((self.lower <= sums) & (sums <= self.upper)).all())
 
     def bound(self, costs: Longs | int, prices: Longs, low: Any, high: Any) -> tuple[int, Longs]:
@@ -59,14 +59,14 @@ class Rows(NamedTuple):
         Where nothing costs anything, a bound above 0 proves that there is no solution.
         """
         reduced_costs = np.zeros(self.width, np.int64) + costs
-        np.subtract.at(reduced_costs, self.columns, prices[self.rows] * self.signs)
+        np.subtract.at(reduced_costs, self.columns, prices[self.rows] * self.factors)
         fixed = prices @ np.where(prices > 0, self.lower, self.upper)
         return int(fixed + reduced_costs @ np.where(reduced_costs > 0, low, high)), reduced_costs
 
 
 def item_rows(instance: Instance) -> Rows:
     """A row for each item, which leaves out its uses with a colour."""
-    terms = instance.items, instance.owners, np.ones_like(instance.items)
+    terms = instance.items, instance.owners, instance.weights
     return Rows(instance.size, instance.lower, instance.upper, *terms).tightened()
 
 
@@ -76,12 +76,8 @@ def all_rows(instance: Instance) -> Rows:
     Options need their paints. Those that share an item with room for one also share that row,
     which makes it tighter.
     """
-    size, paints = instance.size, np.arange(len(instance.painted))
-    items = np.append(instance.items, instance.painted)
-    users = np.append(instance.owners, size + paints)
-    rows = Rows(
-        size + len(paints), instance.lower, instance.upper, items, users, np.ones_like(items)
-    )
+    size = instance.size
+    rows = Rows(size + len(instance.painted), instance.lower, instance.upper, *instance.uses())
     rivalries = len(instance.upper) + np.arange(size)  # each on its own, failing such an item
     single = instance.upper[instance.items] == 1
     np.minimum.at(rivalries, instance.owners[single], instance.items[single])
@@ -129,8 +125,8 @@ def add_rows(highs: Any, rows: Rows) -> None:
     upper = np.where(rows.upper < most, rows.upper, highspy.kHighsInf)
     order = np.argsort(rows.rows, kind="stable")
     starts = np.searchsorted(rows.rows[order], np.arange(len(rows.lower)))
-    terms = starts.astype(np.int32), rows.columns[order].astype(np.int32), rows.signs[order] * 1.0
-    highs.addRows(len(rows.lower), lower, upper, len(order), *terms)
+    places = starts.astype(np.int32), rows.columns[order].astype(np.int32)
+    highs.addRows(len(rows.lower), lower, upper, len(order), *places, rows.factors[order] * 1.0)
 
 
 def running(highs: Any) -> Iterator[None]:
@@ -147,11 +143,13 @@ def is_solved(highs: Any) -> bool:
 
 
 def refutation(highs: Any, rows: Rows, low: Any = 0, high: Any = 1) -> Longs | None:
-    """After a relaxation has run: small whole weights, by row, that prove it to be infeasible."""
+    """After a relaxation has run: small whole prices, by row, that prove it to be infeasible."""
     if highs.getModelStatus() != highspy.HighsModelStatus.kInfeasible:
         return None
     ray = np.asarray(highs.getDualRay()[2])
     if not 0 < (largest := np.abs(ray).max(initial=0)) < np.inf:
         return None
-    roundings = (np.rint(ray * (heaviest / largest)).astype(np.int64) for heaviest in _HEAVIEST)
+    ray = ray / largest
+    greatest = 2.0**60 / (abs(ray) * (rows.sums(abs(rows.factors)) + 1)).sum()  # or sums overflow
+    roundings = (np.rint(ray * min(size, greatest)).astype(np.int64) for size in _ROUNDINGS)
     return next((each for each in roundings if rows.bound(0, each, low, high)[0] > 0), None)

@@ -150,7 +150,7 @@ class Weights(Outside):
         problem = self._job.problem
         if not (proof and (words := proof.argument(problem))):
             return self._report
-        ARGUMENTS[problem] = Argument(words, np.flatnonzero(proof.weights).tolist())
+        ARGUMENTS[problem] = Argument(words, np.flatnonzero(proof.prices).tolist())
         return self._report._replace(done=True)
 
 

@@ -1,8 +1,8 @@
 """The cheapest covers by HiGHS, whose claim that none is cheaper is put to an exact search.
 
 If that search ends soon, it is the proof. If it finds the claim false, HiGHS is dropped. Otherwise
-the claim stands, less what tolerances could hide, provided that the costs are within the range that
-HiGHS is made for. Where they are not, the exact search goes on alone.
+the claim stands, less what tolerances could hide, provided that costs and weights are within the
+range that HiGHS is made for. Where they are not, the exact search goes on alone.
 
 Costs are divided by their greatest common divisor, and further if they are large. In those terms
 the bound is lowered by `_MARGIN`, which is less than one step of small costs. With large or
@@ -84,7 +84,7 @@ class _Run:
         self, instance: Instance, rows: linear.Rows, news: list[Standing], ruled_out: set[bytes]
     ) -> None:
         self._instance, self._news, self._ruled_out = instance, news, ruled_out
-        self._width = rows.width
+        self._rows = rows
         costs = instance.costs[instance.options]
 
         # Options that are too dear to be of use would only coarsen the scale.
@@ -96,7 +96,10 @@ class _Run:
         self._scale = max(int(abs(costs).max(initial=0)) / self._unit / linear.GREATEST_COST, 1)
         scaled = costs // self._unit / self._scale
         self.is_scaled = self._scale > 1
-        self.is_trusted = bool((abs(scaled[costs != 0]) >= linear.LEAST_COST).all())
+        self.is_trusted = bool(
+            (abs(scaled[costs != 0]) >= linear.LEAST_COST).all()
+            and (rows.factors <= linear.GREATEST_WEIGHT).all()
+        )
 
         self._highs = highs = linear.model(rows, whole=True, costs=scaled, mip_rel_gap=0.0)
         highs.changeColsBounds(len(useless), useless, *np.zeros((2, len(useless))))
@@ -111,7 +114,7 @@ class _Run:
     @property
     def bound(self) -> float:
         """What HiGHS claims so far, in the problem's costs."""
-        bound = self._dual_bound - _MARGIN - _DUAL_TOLERANCE * self._width
+        bound = self._dual_bound - _MARGIN - _DUAL_TOLERANCE * self._rows.width
         if not (self.is_trusted and math.isfinite(bound)):
             return -math.inf
         cost = self._instance.paid + self._unit * math.ceil(bound * self._scale)
@@ -123,7 +126,7 @@ class _Run:
             yield self._finding()
         info, cover = self._highs.getInfo(), None
         if linear.is_solved(self._highs):
-            self._found.append(cover := self._cover(self._highs.getSolution().col_value))
+            cover = self._keep(self._highs.getSolution().col_value)
             self._dual_bound = min(info.mip_dual_bound, info.objective_function_value)
         self._nodes = max(info.mip_node_count, 1)
         yield self._finding()
@@ -145,13 +148,18 @@ class _Run:
         """The known covers that this run may still find, the cheapest first."""
         return (cover for cover in self._news[-1].covers if cover.tobytes() not in self._ruled_out)
 
-    def _cover(self, values: Any) -> Ints:
-        return self._instance.solution(np.asarray(values)[: self._instance.size] > 0.5)
+    def _keep(self, values: Any) -> Ints | None:
+        """The cover that they round to, if they do: a heavy weight magnifies a tolerance."""
+        chosen = np.asarray(values)[: self._instance.size] > 0.5
+        if not self._rows.allow(self._instance.variables(chosen)):
+            return None
+        self._found.append(cover := self._instance.solution(chosen))
+        return cover
 
     # HiGHS calls these from its own thread.
 
     def _note_cover(self, event: Any) -> None:
-        self._found.append(self._cover(event.data_out.mip_solution))
+        self._keep(event.data_out.mip_solution)
 
     def _note_bound(self, event: Any) -> None:
         self._dual_bound, self._nodes = event.data_out.mip_dual_bound, event.data_out.mip_node_count

@@ -24,9 +24,9 @@ def work(instance: Instance, news: list[Any]) -> Iterator[Proof | bool]:
     for powers in _POWERS:
         proof = None
         for modulus in powers:  # the least makes the plainest proof
-            if (weights := _eliminate(instance, modulus)) is None:
+            if (prices := _eliminate(instance, modulus)) is None:
                 break
-            proof = Proof(weights, modulus)
+            proof = Proof(prices, modulus)
         yield proof or False
     if not linear.is_solved(highs):
         highs.setOptionValue("simplex_iteration_limit", 2**31 - 1)
@@ -35,24 +35,24 @@ def work(instance: Instance, news: list[Any]) -> Iterator[Proof | bool]:
 
 def _by_relaxation(highs: Any, rows: linear.Rows) -> Iterator[Proof | bool]:
     yield from (False for _ in linear.running(highs))
-    if (weights := linear.refutation(highs, rows)) is not None:
-        yield Proof(weights)
+    if (prices := linear.refutation(highs, rows)) is not None:
+        yield Proof(prices)
 
 
 def _eliminate(instance: Instance, modulus: int) -> Longs | None:
-    """Weights under which each option weighs 0 and a solution does not, modulo a prime's power.
+    """Prices at which each option pays 0 and a solution does not, modulo a prime's power.
 
-    The columns of the table generate all the weightings under which the options so far weigh 0.
-    It has a row for each item with exact bounds, and a last for the weight of a solution.
+    The columns of the table generate all the prices at which the options so far pay 0.
+    It has a row for each item with exact bounds, and a last for what a solution pays.
     """
     exact = (instance.lower == instance.upper) & (instance.lower > 0)
     if (size := int(exact.sum())) > _MOST_ITEMS:
         return None
     table = np.eye(size + 1, size, dtype=np.uint8)
     table[-1] = instance.lower[exact] % modulus
-    kept = exact[instance.items]
-    places = (np.cumsum(exact) - 1)[instance.items[kept]]
-    for option in grouped(instance.owners[kept], places, instance.size):
+    times = exact[instance.items] * instance.weights % modulus
+    places = (np.cumsum(exact) - 1)[instance.items].repeat(times)
+    for option in grouped(instance.owners.repeat(times), places, instance.size):
         sums = table[option].sum(axis=0) % modulus
         if not len(columns := sums.nonzero()[0]):
             continue
@@ -70,6 +70,6 @@ def _eliminate(instance: Instance, modulus: int) -> Longs | None:
             return None
     if not len(proofs := table[-1].nonzero()[0]):
         return None
-    weights = np.zeros(len(exact), np.int64)
-    weights[exact] = table[:-1, proofs[np.count_nonzero(table[:, proofs], axis=0).argmin()]]
-    return weights
+    prices = np.zeros(len(exact), np.int64)
+    prices[exact] = table[:-1, proofs[np.count_nonzero(table[:, proofs], axis=0).argmin()]]
+    return prices

@@ -22,8 +22,9 @@ from dancing.runtime.jit import entry, helper
 
 Basis = Annotated[Floats, 2]
 
-_UNUSED, _BLOCKED = 0, -1  # an item's mark; or else its colour
+_UNUSED, _BLOCKED = 0, -1  # a secondary item's mark; or else its colour
 _NOISE = 0.2  # units of cost, shared among the options to break the ties that stall pivoting
+_LONGEST_RAY = 1e4  # the largest part of one that can be rounded
 _WORK = 20_000_000  # multiplications in one call, or so: then the caller can look at the clock
 
 
@@ -33,17 +34,22 @@ class Exact(NamedTuple):
     starts: Ints  # the matrix itself
     items: Ints
     colors: Ints
+    weights: Ints
     least: Ints  # by primary item
     most: Ints
     uses: Ints  # by item
     marks: Ints
     sizes: Ints  # how many free options hold it
-    costs: Longs  # by column, in ticks
+    costs: Longs  # by option, in ticks
     reduced_costs: Longs
-    prices: Longs  # by row
+    row_weights: Longs  # by entry of the relaxation
+    lower: Longs  # by row
+    upper: Longs
+    heaviest: Longs
+    price_limits: Longs
+    prices: Longs
     ticks: float  # in a cost of 1 in the program
     margin: float  # by which the program must pass the cutoff, to make up for noise and rounding
-    price_limit: int
 
 
 class Appraisal(NamedTuple):
@@ -64,15 +70,16 @@ class Appraiser:
 
     def __init__(self, matrix: Matrix, relaxation: Relaxation) -> None:
         options, size = matrix.option_count, len(relaxation.lower)
-        costs = np.concatenate([relaxation.costs, np.zeros(size, dtype=np.int64)])
+        costs = relaxation.costs
         ticks = max(float(np.abs(costs).sum()) / (options + 1), float(relaxation.scale))
         noise = _NOISE * relaxation.scale / max(options, 100)
-        noisy = relaxation.costs + noise * np.random.default_rng(0).random(options)
+        noisy = costs + noise * np.random.default_rng(0).random(options)
         self._program = simplex.program_of(relaxation, noisy / ticks)
         self._exact = Exact(
             starts=matrix.starts,
             items=matrix.items,
             colors=matrix.colors,
+            weights=matrix.weights.copy(),
             least=matrix.lower,
             most=matrix.upper,
             uses=np.zeros(matrix.item_count, dtype=np.int32),
@@ -80,16 +87,20 @@ class Appraiser:
             sizes=np.zeros(matrix.item_count, dtype=np.int32),
             costs=costs,
             reduced_costs=np.zeros_like(costs),
+            row_weights=relaxation.weights,
+            lower=relaxation.lower,
+            upper=relaxation.upper,
+            heaviest=relaxation.heaviest,
+            price_limits=relaxation.price_limits,
             prices=np.zeros(size, dtype=np.int64),
             ticks=ticks,
             margin=noise * matrix.longest_solution / ticks + 1e-7,
-            price_limit=relaxation.price_limit,
         )
         self._matrix = matrix
         self._pivots = max(10, min(_WORK // (size * size + len(relaxation.rows) + 1), 1000))
         self._basis: Floats | None = None
         self.patience = 2 + 20 * size // self._pivots
-        self.reduced_costs = self._exact.reduced_costs[:options]
+        self.reduced_costs = self._exact.reduced_costs
 
     def first_basis(self) -> Floats:
         size = len(self._exact.prices)
@@ -194,8 +205,8 @@ def _mark_included(exact: Exact, states: States) -> bool:
                 return False
             for place in range(exact.starts[option], exact.starts[option + 1]):
                 item = exact.items[place]
-                exact.uses[item] += 1
-                if item >= len(exact.most) or exact.uses[item] == exact.most[item]:
+                exact.uses[item] += exact.weights[place]
+                if item >= len(exact.most):
                     exact.marks[item] = exact.colors[place] or _BLOCKED
     return True
 
@@ -203,8 +214,11 @@ def _mark_included(exact: Exact, states: States) -> bool:
 @helper
 def _fits(exact: Exact, option: int) -> bool:
     for place in range(exact.starts[option], exact.starts[option + 1]):
-        mark = exact.marks[exact.items[place]]
-        if mark != _UNUSED and mark != exact.colors[place]:
+        item = exact.items[place]
+        if item < len(exact.most):
+            if exact.weights[place] > exact.most[item] - exact.uses[item]:
+                return False
+        elif exact.marks[item] != _UNUSED and exact.marks[item] != exact.colors[place]:
             return False
     return True
 
@@ -212,18 +226,19 @@ def _fits(exact: Exact, option: int) -> bool:
 @helper
 def _bound(program: Program, exact: Exact, prices: Floats, cost_weight: int) -> int:
     """The bound that any prices prove. With costs weighted 0, one above 0 proves infeasibility."""
-    limit = float(exact.price_limit // 2)
-    ticks = exact.ticks if cost_weight else min(limit / 1e3, 1e9)
-    for row in range(len(prices)):
-        price = prices[row] * ticks
-        exact.prices[row] = round(price) if abs(price) < limit else 0  # which also catches NaN
     bound = 0
-    for column in range(len(exact.costs)):
-        lower, upper = int(program.lower[column]), int(program.upper[column])
-        if lower != 0 or upper != 0:
-            reduced_cost = cost_weight * exact.costs[column]
-            for place in range(program.starts[column], program.starts[column + 1]):
-                reduced_cost -= exact.prices[program.rows[place]]
-            exact.reduced_costs[column] = reduced_cost
-            bound += reduced_cost * (lower if reduced_cost > 0 else upper)
+    for row in range(len(prices)):
+        limit = exact.price_limits[row]
+        ticks = exact.ticks / exact.heaviest[row] if cost_weight else limit / _LONGEST_RAY
+        rough = prices[row] * ticks
+        price = exact.prices[row] = round(rough) if abs(rough) < limit else 0  # and 0 for NaN
+        bound += price * (exact.lower[row] if price > 0 else exact.upper[row])
+    for option in range(len(exact.costs)):
+        if program.upper[option] != 0:
+            reduced_cost = cost_weight * exact.costs[option]
+            for place in range(program.starts[option], program.starts[option + 1]):
+                reduced_cost -= exact.prices[program.rows[place]] * exact.row_weights[place]
+            exact.reduced_costs[option] = reduced_cost
+            if reduced_cost < 0 or program.lower[option] != 0:
+                bound += reduced_cost
     return bound

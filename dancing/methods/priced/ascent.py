@@ -32,12 +32,10 @@ class Ascent:
         reduced_costs = np.zeros_like(whole.costs)
         if states is None:
             return HOPELESS, reduced_costs
-        uses = np.bincount(whole.rows[states[whole.owners] == IN], minlength=len(whole.lower))
-        free = states == FREE
-        free[whole.owners[(uses >= whole.upper)[whole.rows]]] = False
+        uses, free = whole.loads(states == IN), states == FREE
+        free[whole.owners[whole.weights > (whole.upper - uses)[whole.rows]]] = False
         rest = whole.narrowed(free, uses)
-        sizes = np.bincount(rest.rows, minlength=len(uses))
-        if (rest.upper < 0).any() or (sizes < rest.lower).any():
+        if (rest.upper < 0).any() or (whole.loads(free) < rest.lower).any():
             return HOPELESS, reduced_costs
         if self._first is None or self.is_paused:
             self._first = self._first or _climb(rest, _shares(rest), _FIRST_ROUNDS)
@@ -69,11 +67,11 @@ def _follow(ascent: Iterator[Floats], prices: Floats) -> tuple[Floats, bool]:
 
 
 def _shares(relaxation: Relaxation) -> Floats:
-    """For each row that needs cover, the least that an option costs for each such row it covers."""
+    """For each row that needs cover, the least that an option costs for each need that it meets."""
     needy = relaxation.lower[relaxation.rows] > 0
     owners = relaxation.owners[needy]
     prices = np.where(relaxation.lower > 0, np.inf, 0.0)
-    shares = relaxation.costs[owners] / np.bincount(owners)[owners]
+    shares = relaxation.costs[owners] / np.bincount(owners, relaxation.weights[needy])[owners]
     np.minimum.at(prices, relaxation.rows[needy], shares)
     return prices
 
@@ -81,12 +79,13 @@ def _shares(relaxation: Relaxation) -> Floats:
 def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Iterator[Floats]:
     """The best prices so far, on a walk whose steps shrink whenever it stops gaining."""
     rows, owners, costs = relaxation.rows, relaxation.owners, relaxation.costs
-    lower, upper = relaxation.lower, relaxation.upper
+    lower, upper, heaviest = relaxation.lower, relaxation.upper, relaxation.heaviest
+    weights = relaxation.weights.astype(float)
     best, best_prices, stalled = -np.inf, prices, 0
     step = float(costs.std() + relaxation.scale) / 4 if len(costs) else 0.0
     direction = np.zeros_like(prices)
     for _ in range(min(rounds, _MOST_WORK // (len(rows) + 1), 2 * len(rows)) or 1):
-        reduced_costs = costs - np.bincount(owners, prices[rows], len(costs))
+        reduced_costs = costs - np.bincount(owners, prices[rows] * weights, len(costs))
         cheap = reduced_costs < 0
         bound = _dot(reduced_costs, cheap) + _dot(prices, np.where(prices > 0, lower, upper))
         if bound > best:
@@ -94,15 +93,15 @@ def _climb(relaxation: Relaxation, prices: Floats, rounds: int) -> Iterator[Floa
         elif (stalled := stalled + 1) == _PATIENCE:
             step, stalled = step / 2, 0
         yield best_prices
-        uses = np.bincount(rows, cheap[owners], len(prices))
+        uses = np.bincount(rows, cheap[owners] * weights, len(prices))
         wanted = np.clip(
             uses, np.where(prices < 0, upper, lower), np.where(prices > 0, lower, upper)
         )
-        direction = _MOMENTUM * direction + (wanted - uses)
+        direction = _MOMENTUM * direction + (wanted - uses) / heaviest
         length = _dot(direction, direction) ** 0.5
         if length == 0 or step < relaxation.scale / 100:
             break
-        moved = prices + step / length * direction
+        moved = prices + step / length * direction / heaviest
         # The bound has a corner where the price of a row with some slack changes sign.
         prices = np.where((moved * prices < 0) & (lower < upper), 0.0, moved)
 
@@ -113,9 +112,9 @@ def _dot(one: ArrayLike, other: ArrayLike) -> float:
 
 
 def _exact_bound(relaxation: Relaxation, rough_prices: Floats) -> tuple[int, Longs]:
-    limit = relaxation.price_limit // 2
-    prices = np.clip(rough_prices, -limit, limit).round().astype(np.int64)
-    running = np.concatenate([[0], np.cumsum(prices[relaxation.rows])])
+    limits = relaxation.price_limits
+    prices = np.clip(rough_prices, -limits, limits).round().astype(np.int64)
+    running = np.concatenate([[0], np.cumsum(prices[relaxation.rows] * relaxation.weights)])
     reduced_costs = relaxation.costs - np.diff(running[relaxation.starts])
     fixed = prices @ np.where(prices > 0, relaxation.lower, relaxation.upper)
     return int(fixed + np.minimum(reduced_costs, 0).sum()), np.maximum(reduced_costs, 0)

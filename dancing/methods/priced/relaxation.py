@@ -16,11 +16,11 @@ FREE, IN, OUT = 0, 1, 2
 HOPELESS = 1 << 62  # the bound of a node that has no cover, or none within the cutoff
 
 _FINEST_SCALE = 1 << 20
-_PRICE_RANGE = 16  # prices of this many times the greatest cost should not be clipped
+_PRICE_RANGE = 8  # prices of this many times the greatest cost should not be clipped
 
 
 class Relaxation(NamedTuple):
-    """Rows that each limit how many of their options are chosen.
+    """Rows that each bound the summed weights of their chosen options.
 
     A primary item gives a row. So does a secondary item, of the uses that can share it with none.
     Costs are counted in *ticks*: `scale` of them make one `unit`, which divides every cost.
@@ -29,40 +29,50 @@ class Relaxation(NamedTuple):
     starts: Ints  # by option, and one past the last
     rows: Ints  # by entry
     owners: Ints  # by entry: its option
+    weights: Longs
     lower: Longs  # by row
     upper: Longs
+    heaviest: Longs
+    price_limits: Longs  # with no price beyond these, every sum stays within 62 bits
     costs: Longs  # by option
     unit: int
     scale: int
-    price_limit: int  # with no price beyond this, every sum stays within 62 bits
 
     @staticmethod
     def of(matrix: Matrix) -> Relaxation:
         kept = _unshared(matrix) & matrix.usable[matrix.owners]
-        sizes = np.bincount(matrix.items[kept], minlength=matrix.item_count)
-        lower, upper = np.zeros_like(sizes, dtype=np.int64), np.ones_like(sizes, dtype=np.int64)
+        loads = matrix.loads(kept)
+        lower, upper = np.zeros_like(loads), np.ones_like(loads)
         lower[: matrix.primary_count], upper[: matrix.primary_count] = matrix.lower, matrix.upper
-        binding = (lower > 0) | (upper < sizes)
+        binding = (lower > 0) | (upper < loads)
         kept &= binding[matrix.items]
-        owners = matrix.owners[kept]
+        rows = (np.cumsum(binding, dtype=np.int32) - 1)[matrix.items[kept]]
+        owners, weights = matrix.owners[kept], matrix.weights[kept].astype(np.int64)
 
         costs = matrix.costs_or_zeros
         unit = int(np.gcd.reduce(costs)) or 1
-        sizes = sizes[binding]
-        scale, price_limit = fixed_point(costs // unit, len(sizes), len(owners))
+        heaviest = heaviest_by_row(rows, weights, int(binding.sum()))
+        scale, price_limits = fixed_point(costs // unit, heaviest, len(rows))
         return Relaxation(
             starts=np.searchsorted(owners, np.arange(matrix.option_count + 1)).astype(np.int32),
-            rows=(np.cumsum(binding, dtype=np.int32) - 1)[matrix.items[kept]],
+            rows=rows,
             owners=owners,
-            lower=np.minimum(lower[binding], sizes + 1),
-            upper=np.minimum(upper[binding], sizes + 1),
+            weights=weights,
+            lower=np.minimum(lower, loads + 1)[binding],
+            upper=np.minimum(upper, loads + 1)[binding],
+            heaviest=heaviest,
+            price_limits=price_limits,
             costs=costs // unit * scale,
             unit=unit,
             scale=scale,
-            price_limit=price_limit,
         )
 
-    def narrowed(self, free: Flags, uses: NDArray[np.intp]) -> Relaxation:
+    def loads(self, options: Flags) -> Longs:
+        """By row: the weights of these options."""
+        weights = self.weights * options[self.owners]
+        return np.bincount(self.rows, weights, len(self.lower)).astype(np.int64)
+
+    def narrowed(self, free: Flags, uses: Longs) -> Relaxation:
         """What is left for the `free` options, renumbered, once rows have had some `uses`."""
         kept = free[self.owners]
         lengths = np.diff(self.starts)[free]
@@ -70,6 +80,7 @@ class Relaxation(NamedTuple):
             starts=np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32),
             rows=self.rows[kept],
             owners=np.repeat(np.arange(len(lengths), dtype=np.int32), lengths),
+            weights=self.weights[kept],
             lower=np.maximum(self.lower - uses, 0),
             upper=self.upper - uses,
             costs=self.costs[free],
@@ -84,15 +95,21 @@ class Relaxation(NamedTuple):
         return -(-ticks // self.scale) * self.unit
 
 
-def fixed_point(costs: Longs, rows: int, entries: int) -> tuple[int, int]:
-    """The ticks in a cost of 1, and the greatest price, that keep every sum within 62 bits."""
-    price_limit, magnitudes = (1 << 60) // (2 * entries + rows + 1), np.abs(costs)
+def heaviest_by_row(rows: Ints | Longs, weights: Longs, count: int) -> Longs:
+    heaviest, heavy = np.ones(count, np.int64), weights > 1
+    np.maximum.at(heaviest, rows[heavy], weights[heavy])
+    return heaviest
+
+
+def fixed_point(costs: Longs, heaviest: Longs, entries: int) -> tuple[int, Longs]:
+    """The ticks in a cost of 1, and each row's greatest price, that keep sums within 62 bits."""
+    price_limit, magnitudes = (1 << 59) // (2 * entries + len(heaviest) + 1), np.abs(costs)
     scale = min(
-        _FINEST_SCALE,
+        _FINEST_SCALE * int(heaviest.max(initial=1)),
         (1 << 61) // int(magnitudes.sum() + 1),
         price_limit // _PRICE_RANGE // int(magnitudes.max(initial=1)),
     )
-    return max(scale, 1), price_limit
+    return max(scale, 1), price_limit // heaviest
 
 
 def states_at(matrix: Matrix, path: Ints) -> States | None:

@@ -1,8 +1,8 @@
 """The dual simplex method on a dense inverse, with steepest-edge pricing.
 
-Each row has a slack column, which follows the options' columns and makes the row's sum 0. All
-columns are then alike: coefficients of 1, and two finite bounds. So any basis is dual feasible once
-each other column rests at the right bound, and a node may start from the basis of any other.
+Each row is divided by its heaviest weight, and has a slack column, after those of the options, that
+makes its sum 0. Every column then has two finite bounds. So any basis is dual feasible once each
+other column rests at the right bound, and a node may start from the basis of any other.
 
 A *basis* is one array of m columns, so that one copy saves it. Row k < m is column k of the
 inverse. Three more rows follow: the prices, the steepest-edge weights and the basic columns.
@@ -30,6 +30,7 @@ class Program(NamedTuple):
 
     starts: Ints  # by column, and one past the last
     rows: Ints  # by entry
+    factors: Floats
     costs: Floats  # by column
     lower: Floats
     upper: Floats
@@ -46,14 +47,15 @@ class Program(NamedTuple):
 
 def program_of(relaxation: Relaxation, costs: Floats) -> Program:
     """The relaxation with these costs for its options, each of which lies between 0 and 1."""
-    size = len(relaxation.lower)
+    size, heaviest = len(relaxation.lower), relaxation.heaviest
     columns, slacks = len(costs) + size, np.arange(size, dtype=np.int32)
     return Program(
         starts=np.concatenate([relaxation.starts, slacks + np.int32(len(relaxation.rows) + 1)]),
         rows=np.concatenate([relaxation.rows, slacks]),
+        factors=np.concatenate([relaxation.weights / heaviest[relaxation.rows], np.ones(size)]),
         costs=np.concatenate([costs, np.zeros(size)]),
-        lower=np.concatenate([np.zeros_like(costs), -relaxation.upper]),
-        upper=np.concatenate([np.ones_like(costs), -relaxation.lower]),
+        lower=np.concatenate([np.zeros_like(costs), -relaxation.upper / heaviest]),
+        upper=np.concatenate([np.ones_like(costs), -relaxation.lower / heaviest]),
         values=np.zeros(columns),
         reduced=np.zeros(columns),
         basic=np.zeros(columns, dtype=np.bool_),
@@ -107,7 +109,7 @@ def _column_sum(program: Program, by_row: Floats, column: int | np.uint32) -> fl
     # Unsigned indices spare Numba's check for negative ones.
     total = 0.0
     for entry in range(np.uint32(program.starts[column]), np.uint32(program.starts[column + 1])):
-        total += by_row[np.uint32(program.rows[entry])]
+        total += by_row[np.uint32(program.rows[entry])] * program.factors[entry]
     return total
 
 
@@ -143,7 +145,7 @@ def _take_up(program: Program, basis: Floats) -> tuple[int, float]:
             if value != 0:
                 objective += reduced * value
                 for entry in range(program.starts[column], program.starts[column + 1]):
-                    sums[program.rows[entry]] -= value
+                    sums[program.rows[entry]] -= value * program.factors[entry]
     for k in range(size):
         if sums[k] != 0:
             _add(program.levels, sums[k], basis[k])
@@ -197,7 +199,7 @@ def _pivot(
     for i in range(size):
         entering[i] = program.overlaps[i] = 0
     for entry in range(program.starts[column], program.starts[column + 1]):
-        _add(entering, 1.0, basis[program.rows[entry]])
+        _add(entering, program.factors[entry], basis[program.rows[entry]])
     pivot = entering[row]
     residue = _column_sum(program, ray, leaving) - sign
     if not (abs(residue) < 1e-6 and abs(pivot) > _SMALLEST_PIVOT / 2):
