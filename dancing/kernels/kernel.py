@@ -11,6 +11,7 @@ from dancing.model.matrix import Ints, Longs
 
 UNLIMITED = 2**62
 BATCH_ENTRIES = 1 << 18  # a kernel pauses when its batch holds about this many option numbers
+WEIGHING = "dancing.kernels.cells.weighing"  # the module that `links` needs too, for weights
 NO_SOLUTIONS: Ints = np.empty((0, 0), dtype=np.int32)
 
 

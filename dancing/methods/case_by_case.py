@@ -38,7 +38,7 @@ class CaseByCase(Method):
 
     def _search(self, included: list[int]) -> Generator[Report, None, tuple[int, tuple[int, ...]]]:
         """The number of solutions up to the limit, and the first."""
-        job, count, firsts = self._job, 0, []
+        job, count, first = self._job, 0, tuple[int, ...]()
         limit = UNLIMITED if job.limit is None else int(job.limit)
         try:
             restricted = job.problem.restrict(included)
@@ -50,6 +50,7 @@ class CaseByCase(Method):
             while count < limit and not methods.report.done:
                 report = methods.advance(Turn(self._turn.seconds, limit - count))
                 for batch in filter(len, report.found):
-                    count, firsts = count + len(batch), firsts or [lowering.options(batch[0])]
+                    first = first if count else lowering.options(batch[0])
+                    count += len(batch)
                 yield Report(plan=report.plan)
-        return min(count, limit), firsts[0] if firsts else ()
+        return min(count, limit), first

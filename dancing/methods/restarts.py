@@ -17,6 +17,7 @@ from dancing.methods.preparation import Preparation
 from dancing.model.errors import Error
 from dancing.model.matrix import Matrix
 from dancing.parallel.runner import Budget
+from dancing.planning import choice
 from dancing.planning.plan import Plan
 from dancing.runtime import loading
 
@@ -40,7 +41,9 @@ class Restarts(Method):
 
     def advance(self, turn: Turn) -> Report:
         try:
-            compiled = loading.ready(self._plan.module, within=turn.seconds)
+            compiled = loading.ready(
+                *choice.modules(self._problem._matrix, "links"), within=turn.seconds
+            )
         except Error:  # it cannot be compiled here, and the tree search may do without
             return Report(gave_up=True)
         if compiled and self._preparation.is_over(turn.seconds):

@@ -11,7 +11,7 @@ from contextlib import suppress
 import numpy as np
 
 from dancing.kernels.footprint import TooLarge, bitset_bytes, deepest
-from dancing.kernels.kernel import Kernel
+from dancing.kernels.kernel import WEIGHING, Kernel
 from dancing.model.matrix import Ints, Matrix
 from dancing.planning.candidate import Candidate
 from dancing.planning.ordering import straight_on, tightest_first
@@ -46,7 +46,8 @@ def modules(matrix: Matrix, forced: str | None = None) -> tuple[str, ...]:
     """The compiled modules that `choose` may load."""
     kernels = [kernel for kernel in _kernels(matrix, forced) if kernel != "plain"]
     ordering = [tightest_first.__module__] if {"bitset", "sweep"} & {*kernels} else []
-    return (*(Plan(kernel).module for kernel in kernels), *ordering)
+    weighing = [WEIGHING] if kernels and matrix.has_weights else []
+    return (*(Plan(kernel).module for kernel in kernels), *ordering, *weighing)
 
 
 def choose(

@@ -1,5 +1,7 @@
 """The `cells` kernel, for any problem of any size: Knuth's dancing cells."""
 
+from importlib import import_module
+
 import numpy as np
 
 from dancing.kernels.cells import search
@@ -7,7 +9,15 @@ from dancing.kernels.cells.scales import scales_for
 from dancing.kernels.cells.search import BEGIN, CURRENT, DEPTH, END, FOUND, OPEN, Descent
 from dancing.kernels.cells.sets import lay_out
 from dancing.kernels.integers import first_seed
-from dancing.kernels.kernel import BATCH_ENTRIES, NO_SOLUTIONS, UNLIMITED, Kernel, Probe, Searched
+from dancing.kernels.kernel import (
+    BATCH_ENTRIES,
+    NO_SOLUTIONS,
+    UNLIMITED,
+    WEIGHING,
+    Kernel,
+    Probe,
+    Searched,
+)
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
 
@@ -20,6 +30,7 @@ class CellsKernel(Kernel):
     def __init__(
         self, matrix: Matrix, order: Ints | None, first: int = 0, seeking: bool = False
     ) -> None:
+        self._search = import_module(WEIGHING) if matrix.has_weights else search
         self._width = matrix.longest_solution
         self._cells = lay_out(matrix, order, first)
         # Each level rules out an option; as a rule, it closes an item too.
@@ -45,14 +56,14 @@ class CellsKernel(Kernel):
                 reduced_costs=reduced_costs.copy(), dearest=dearest
             )
         self._path = path
-        search.start(self._cells, self._descent, np.sort(path))
+        self._search.start(self._cells, self._descent, np.sort(path))
 
     def branching(self) -> Branching:
         d, branching = self._descent, Branching(as_path([]), exclusive=False)
         if not self.advance(1, listing=False).finished:  # see how the search does divide it
             begin, end, is_open = d.levels[0, [BEGIN, END, OPEN]]
             branching = Branching(np.sort(d.owners[self._cells.cells[begin:end]]), not is_open)
-        search.start(self._cells, d, np.sort(self._path))
+        self._search.start(self._cells, d, np.sort(self._path))
         return branching
 
     def advance(self, budget: int, listing: bool) -> Searched:
@@ -60,7 +71,7 @@ class CellsKernel(Kernel):
         if listing:
             batch = np.empty((BATCH_ENTRIES // (self._width + 1) + 1, self._width), dtype=np.int32)
         allowance = int(self.allowance) if len(d.reduced_costs) else UNLIMITED
-        nodes = search.advance(self._cells, d, max(int(budget), 1), allowance, batch, 0)
+        nodes = self._search.advance(self._cells, d, max(int(budget), 1), allowance, batch, 0)
         found = int(d.totals[FOUND])
         return Searched(nodes, found, batch[:found].copy(), bool(d.totals[DEPTH] < 0))
 
@@ -81,6 +92,6 @@ class CellsKernel(Kernel):
         self.start(path)
         d, seed = self._descent, first_seed(seed)
         d.estimate[:] = 1, 0, 0
-        visited = search.advance(self._cells, d, UNLIMITED, UNLIMITED, NO_SOLUTIONS, seed)
+        visited = self._search.advance(self._cells, d, UNLIMITED, UNLIMITED, NO_SOLUTIONS, seed)
         _, nodes, solutions = d.estimate.tolist()
         return Probe(nodes, solutions, visited + 1)

@@ -65,10 +65,9 @@ def _groups(matrix: Matrix, c: Cells, entries: Longs) -> Ints:
     """
     items = c.entries[:, ITEM].astype(np.int64)
     gates = np.flatnonzero((c.room[items] == 1) & (matrix.colors == 0))
-    starts = np.searchsorted(gates, matrix.starts).astype(np.int32)
-    only_gates = Matrix.of(matrix.item_count, starts, items[gates])
+    only_gates = Matrix.of(matrix.item_count, np.searchsorted(gates, matrix.starts), items[gates])
     starts, places = only_gates.entries_of(matrix.owners[entries])
-    entries, gates = np.repeat(entries, np.diff(starts)), only_gates.items[places]
+    entries, gates = np.repeat(entries, np.diff(starts)), items[gates[places]]
     pairs = items[entries] << 32 | gates
     _, kinds, shared = np.unique(pairs, return_inverse=True, return_counts=True)
     best = np.zeros(len(matrix.items), np.int64)

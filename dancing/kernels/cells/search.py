@@ -59,8 +59,14 @@ class Descent(NamedTuple):
 @entry
 def start(c: Cells, d: Descent, path: Ints) -> None:
     """Stand where `path` leads. An option's exclusion must come before its inclusion."""
+    follow(c, d, path, False)
+
+
+@helper
+def follow(c: Cells, d: Descent, path: Ints, weighing: bool) -> None:
     undo(c, signed(0))
-    unload(c, d.scales, -len(d.scales.items))
+    if weighing:
+        unload(c, d.scales, -len(d.scales.items))
     for total in range(len(d.totals)):
         d.totals[total] = 0
     for step in path:
@@ -69,7 +75,7 @@ def start(c: Cells, d: Descent, path: Ints) -> None:
             first = signed(c.starts[option])
             remove(c, first, first)
             if step >= 0:
-                if len(d.scales.items) and not load(c, d.scales, option):
+                if weighing and not load(c, d.scales, option):
                     d.totals[DEPTH] = -1
                     return
                 d.given[d.totals[GIVEN]] = option
@@ -87,11 +93,18 @@ def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints2D, se
 
     With a seed other than 0, take one random branch at each level, and estimate the rest.
     """
+    return search_on(c, d, budget, allowance, batch, seed, False)
+
+
+@helper
+def search_on(
+    c: Cells, d: Descent, budget: int, allowance: int, batch: Ints2D, seed: int, weighing: bool
+) -> int:
     nodes = d.totals[FOUND] = 0
     while d.totals[DEPTH] >= 0 and nodes < budget and not 0 < len(batch) == d.totals[FOUND]:
         if d.totals[PAID] <= allowance:
             _price_out(c, d, allowance - d.totals[PAID])
-            item = weigh_changes(c, d.scales) if len(d.scales.items) else -1
+            item = weigh_changes(c, d.scales) if weighing else -1
             item = most_urgent(c) if item < 0 else item
             if item < 0:
                 _report(c, d, batch)
@@ -101,7 +114,7 @@ def advance(c: Cells, d: Descent, budget: int, allowance: int, batch: Ints2D, se
             elif seed:
                 seed = next_seed(seed)
                 _keep_one_branch(c, d, item, chance(seed))
-        nodes += _next_branch(c, d)
+        nodes += _next_branch(c, d, weighing)
     return nodes
 
 
@@ -168,19 +181,19 @@ def _most_promising(c: Cells, d: Descent, item: int) -> int:
 
 
 @helper
-def _next_branch(c: Cells, d: Descent) -> bool:
+def _next_branch(c: Cells, d: Descent, weighing: bool) -> bool:
     """Go down the deepest untried branch, if there is one."""
     while d.totals[DEPTH] > 0:
         level = d.levels[d.totals[DEPTH] - 1]
         level[CURRENT] += 1
         if level[CURRENT] < level[END] + level[OPEN]:
             undo(c, level[HEIGHT])
-            if len(d.scales.items):
+            if weighing:
                 unload(c, d.scales, level[BASE])
             d.totals[PAID], d.totals[DEAREST] = level[SPENT], level[PRICED_OUT]
             if level[CURRENT] < level[END]:
                 chosen = signed(c.cells[level[CURRENT]])
-                if len(d.scales.items):
+                if weighing:
                     load(c, d.scales, signed(d.owners[chosen]))
                 if not level[CLOSED]:
                     cover(c, signed(c.entries[chosen, ITEM]), signed(0))

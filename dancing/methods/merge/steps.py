@@ -147,9 +147,10 @@ def _lay_out(residue: Residue, order: Order, memory: int) -> Steps | None:
     cells = last[held] * np.int64(4 * words) + word[held]
     for kind, values in (LIFT, counted * (top - lower)), (NEED, top * (lower > 0)), (CLEAR, field):
         np.add.at(rules.reshape(-1), cells + kind * words, placed(values)[held])
-    steps, items, floors = _floors(residue, step)
-    for kind, values in (LIFT, top[items] - floors), (NEED, top[items]):
-        np.add.at(rules, (steps, kind, word[items]), values.astype(np.uint64) * unit[items])
+    steps, needy, floors = _floors(residue, step)
+    cells = steps * 4 * words + word[needy]
+    for kind, values in (LIFT, top[needy] - floors), (NEED, top[needy]):
+        np.add.at(rules.reshape(-1), cells + kind * words, values.astype(np.uint64) * unit[needy])
 
     by_step = np.argsort(step, kind="stable")
     starts = np.searchsorted(step[by_step], np.arange(len(gates) + 1)).astype(np.int32)
