@@ -123,6 +123,8 @@ def cheapest(
     problem: Problem,
     k: int = 1,
     *,
+    gap: float = 0,
+    hint: Solution | Iterable[int] | None = None,
     workers: WorkerCount = None,
     depth: int = 3,
     kernel: str | None = None,
@@ -134,7 +136,12 @@ def cheapest(
     """The `k` cheapest solutions, cheapest first; or all of them, if there are fewer.
 
     Which of several at one cost are given is not promised. Past the timeout, `Incomplete` has the
-    `best` found and a `bound` on the least cost. `solutions` explains the keywords.
+    `best` found and a `bound` on the least cost. `solutions` explains the other keywords.
+
+    Args:
+        gap: Stop when they are proved this near the least cost, such as 0.01 for 1%. The last
+            `Progress` has the bound.
+        hint: A solution to start from, or option numbers that may be only part of one, or clash.
 
     >>> from dancing import Builder
     >>> b = Builder(); b.primary("a", "b")
@@ -144,7 +151,7 @@ def cheapest(
     [((1, 2), 7), ((0,), 9)]
     """
     settings = _settings(locals())
-    Search(question := questions.Cheapest(problem, k), settings).finish()
+    Search(question := questions.Cheapest(problem, k, gap, hint), settings).finish()
     return question.best
 
 

@@ -29,6 +29,7 @@ RESTARTS_SET_UP = 0.03, 1.5e-7  # no second search could save enough of a shorte
 # Going first.
 OPENING = 0.003  # seconds on `plain`, which loads nothing, in case that is all it takes
 RESTARTS_HEAD_START = 0.005, 1.2e-6  # as long as planning takes, so easy problems wait for none
+HINT_HEAD_START = 0.5, 3e-5  # about what the relaxation takes, since a hint makes it tight
 WEIGHTS_HEAD_START = 0.15  # seconds: a proof comes soon, as a rule, or not at all
 
 # When to change course.

@@ -1,4 +1,4 @@
-"""A fortnight's roster for a ward, read from CSV. Soft rules are slack options with a price."""
+"""A week's roster with hours, read from CSV: planned, mended after an absence, and tightened."""
 
 import csv
 from decimal import Decimal
@@ -6,9 +6,7 @@ from pathlib import Path
 
 import dancing
 
-DAYS = range(1, 15)  # from a Monday
-WEEKEND = {6, 7, 13, 14}
-REFUSED_WISH, BUSY_WEEKEND = 20, 35  # what each counts for, in money
+DAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 
 
 def rows(name):
@@ -16,55 +14,59 @@ def rows(name):
         return list(csv.DictReader(file))
 
 
-def at_least(times, item, price, label):
-    """A soft rule: each cover that the item lacks is made up by a slack option, at a price."""
-    for _ in range(times):
-        builder.option([item], cost=price, label=("slack", label))
+def model(most_shifts):
+    """An item for each rule, and an option for each shift that someone could work."""
+    builder = dancing.Builder()
+    for day in DAYS:
+        for shift in shifts:
+            need = shift["weekend" if day in ("Sat", "Sun") else "weekday"]
+            builder.primary((day, shift["shift"]), times=int(need))
+    for person in staff:
+        name, barred = person["name"], person["cannot work"].split()
+        hours, turns = (name, "hours"), (name, "shifts")
+        builder.primary(hours, times=(int(person["least hours"]), int(person["most hours"])))
+        builder.primary(turns, times=(0, most_shifts))
+        # A person's day takes one shift. A shift also blocks those that may not follow it.
+        builder.secondary(*((name, day) for day in DAYS))
+        builder.secondary(*((name, day, shift["shift"]) for day in DAYS for shift in shifts))
+        for today, day in enumerate(DAYS):
+            for shift in shifts:
+                kind, length = shift["shift"], int(shift["hours"])
+                if day in barred or kind in barred:
+                    continue
+                too_soon = shift["not followed by"].split() if day != DAYS[-1] else []
+                builder.option(
+                    [(day, kind), turns, (name, day), (name, day, kind)]
+                    + [(name, DAYS[today + 1], other) for other in too_soon],
+                    weights={hours: length},
+                    cost=length * Decimal(person["hourly pay"]),
+                    label=(name, day, kind),
+                )
+    return builder.build()
+
+
+def show(roster):
+    worked = {(name, day): kind for name, day, kind in roster.labels}
+    print(" " * 5, *(f"{day:5}" for day in DAYS), "hours")
+    for name in (person["name"] for person in staff):
+        week = [worked.get((name, day), "-") for day in DAYS]
+        hours = sum(int(shift["hours"]) * week.count(shift["shift"]) for shift in shifts)
+        print(f"{name:5}", *(f"{kind:5}" for kind in week), f"{hours:5}")
+    print(f"pay {roster.cost:.2f}\n")
 
 
 staff, shifts = rows("staff.csv"), rows("shifts.csv")
-builder = dancing.Builder()
+week = model(most_shifts=5)
+(planned,) = dancing.cheapest(week)
+show(planned)
 
-for day in DAYS:
-    for shift in shifts:
-        post, need = (shift["shift"], day), int(shift["weekend" if day in WEEKEND else "weekday"])
-        builder.primary(post, times=need)
-        at_least(need, post, Decimal(shift["agency"]), f"agency nurse, {post[0]} on day {day}")
+print("Dev is away on Monday and Tuesday:")
+labels = [week.option(k).label for k in range(week.option_count)]
+away = [k for k, (name, day, _) in enumerate(labels) if name == "Dev" and day in DAYS[:2]]
+(mended,) = dancing.cheapest(week.restrict(exclude=away), hint=planned.options, gap=0.01)
+show(mended)
 
-for row in staff:
-    nurse = row["nurse"]
-    leave, wishes = ({*map(int, row[column].split())} for column in ("leave", "wishes off"))
-    nights, rest, weekends = ((nurse, rule) for rule in ("nights", "days off", "weekend days off"))
-    builder.primary(nights, times=(0, int(row["nights"])))
-    # "At most 10 shifts" can be made soft once it is put as "at least 4 days off".
-    days_off = len(DAYS) - int(row["shifts"])
-    builder.primary(rest, times=(days_off, None))
-    at_least(days_off, rest, Decimal(row["overtime"]), f"overtime for {nurse}")
-    builder.primary(weekends, times=(2, None))
-    at_least(2, weekends, BUSY_WEEKEND, f"an extra weekend day for {nurse}")
-
-    # A shift takes the nurse's next morning or afternoon, so that no other can.
-    builder.secondary(*((nurse, day, shift["shift"]) for day in range(1, 16) for shift in shifts))
-    for day in DAYS:
-        builder.primary((nurse, day))
-        builder.option(
-            [(nurse, day), rest] + [weekends] * (day in WEEKEND), label=(nurse, day, ".")
-        )
-        for shift in shifts if day not in leave else ():
-            name = shift["shift"]
-            items = [(nurse, day), (name, day), (nurse, day, name)] + [nights] * (name == "night")
-            items += [(nurse, day + 1, barred) for barred in shift["not followed by"].split()]
-            cost = REFUSED_WISH * (day in wishes)
-            builder.option(items, cost=cost, label=(nurse, day, name[0].upper()))
-
-problem = builder.build()
-try:
-    found, remark = dancing.cheapest(problem, timeout=60), "the least possible"
-except dancing.Incomplete as stop:
-    found, remark = stop.best, f"none costs less than {stop.bound}"
-
-for roster in found:
-    for row in staff:
-        print(row["nurse"], *(label[2] for label in roster.labels if label[0] == row["nurse"]))
-    print(*(label[1] for label in roster.labels if label[0] == "slack"), sep="\n")
-    print(f"cost {roster.cost}: {remark}")
+print("With at most 3 shifts each, these rules clash:")
+tight = model(most_shifts=3)
+for rule in dancing.conflict(tight):
+    print(" ", *rule, "from {} to {}".format(*tight.bounds.get(rule, (0, 1))))

@@ -3,7 +3,7 @@
 import runpy
 from collections import Counter
 from decimal import Decimal
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 from pathlib import Path
 
 from tests.support import least_cost
@@ -17,26 +17,36 @@ def run(name, monkeypatch, capsys):
     return names, capsys.readouterr().out.splitlines()
 
 
+def pay_for(table, staff, shifts):
+    """What a printed roster costs, once it is seen to keep every rule."""
+    days, kinds = table[0].split()[:-1], {shift["shift"]: shift for shift in shifts}
+    weeks, pay = {line.split()[0]: line.split()[1:-1] for line in table[1:-1]}, 0
+    for person in staff:
+        week = weeks[person["name"]]
+        worked = {day: kind for day, kind in zip(days, week, strict=True) if kind != "-"}
+        hours = sum(int(kinds[kind]["hours"]) for kind in worked.values())
+        assert int(person["least hours"]) <= hours <= int(person["most hours"])
+        assert len(worked) <= 5
+        assert not {*worked, *week} & {*person["cannot work"].split()}
+        assert not any(
+            b in kinds[a]["not followed by"].split() for a, b in pairwise(week) if a != "-"
+        )
+        pay += hours * Decimal(person["hourly pay"])
+    for shift, day in product(shifts, range(7)):
+        need = int(shift["weekend" if day > 4 else "weekday"])
+        assert [week[day] for week in weeks.values()].count(shift["shift"]) == need
+    assert table[-1] == f"pay {pay}"
+    return pay
+
+
 def test_roster(monkeypatch, capsys):
-    """The printed roster keeps the hard rules, and costs what the soft ones say."""
     names, lines = run("roster.py", monkeypatch, capsys)
-    rows, cost = {line[:2]: "".join(line.split()[1:]) for line in lines[:8]}, 0
-    for nurse in names["staff"]:
-        row = rows[nurse["nurse"]]
-        worked = {day for day, shift in enumerate(row, 1) if shift != "."}
-        leave, wishes = ({*map(int, nurse[key].split())} for key in ("leave", "wishes off"))
-        assert not worked & leave
-        assert not any(pair in row for pair in ("LE", "NE", "NL"))
-        assert row.count("N") <= int(nurse["nights"])
-        cost += max(len(worked) - int(nurse["shifts"]), 0) * Decimal(nurse["overtime"])
-        cost += 20 * len(worked & wishes) + 35 * max(len(worked & {6, 7, 13, 14}) - 2, 0)
-    for shift, day in product(names["shifts"], range(14)):
-        lacking = int(shift["weekend" if day % 7 > 4 else "weekday"])
-        lacking -= sum(row[day] == shift["shift"][0].upper() for row in rows.values())
-        assert lacking >= 0
-        cost += lacking * Decimal(shift["agency"])
-    assert lines[-1] == f"cost {cost}: the least possible"
-    assert cost == least_cost(names["problem"])
+    planned, mended, clash = (part.split("\n") for part in "\n".join(lines).split("\n\n"))
+    assert pay_for(planned, names["staff"], names["shifts"]) == least_cost(names["week"])
+    least = least_cost(names["week"].restrict(exclude=names["away"]))
+    assert least <= pay_for(mended[1:], names["staff"], names["shifts"]) <= least / Decimal("0.99")
+    assert next(line for line in mended[1:] if "Dev" in line).split()[1:3] == ["-", "-"]
+    assert clash[1:] == ["  Ben hours from 32 to 40", "  Ben shifts from 0 to 3"]
 
 
 def test_timetable(monkeypatch, capsys):

@@ -33,8 +33,7 @@ def answer(
         more: Further fields for the summary.
     """
     problem = form.problem
-    if options.best and problem.costs is None:
-        raise dancing.InputError("--best needs a problem with costs")
+    options.require_costs(problem)
     if options.matrix:
         _print_matrix(options, problem)
     if options.export:

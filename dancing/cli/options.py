@@ -10,11 +10,12 @@ from typing import Any, Literal
 
 import typer
 
-from dancing import InputError
+from dancing import InputError, Problem
 from dancing.puzzles.kit import shown, whole_number
 from dancing.runtime import clock
 
 KERNELS = "plain", "links", "bitset", "sweep", "cadical", "highs"
+OF_COSTS = "best", "gap"  # the fields of Options that only a problem with costs can use
 PAPERS = "a4", "letter"
 MOST_WORKERS = 1024
 NO_TIME = 1e-9  # left of a --timeout that has run out
@@ -30,14 +31,14 @@ _FLAGS: dict[str, str] = {}  # by field of Options: the flag that messages call 
 
 # Each field on the left makes nonsense of those on the right.
 _CLASHES = {
-    "count": "sample best",
-    "sample": "best distinct limit",
+    "count": "sample best gap",
+    "sample": "best gap distinct limit",
     "best": "limit",
     "exhaustive": "distinct memory sample",
     "scheduler": "jobs",
     "checkpoint": "svg pdf",  # a resumed search would draw only its own part
-    "estimate": "count solutions sample best distinct limit svg pdf output checkpoint scheduler "
-    "memory",
+    "estimate": "count solutions sample best gap distinct limit svg pdf output checkpoint "
+    "scheduler memory",
 }
 _WITH_EXPORT = ("file", "matrix", "statistics", "export")
 _LEAST = {"depth": 0, "limit": 1, "sample": 1, "best": 1, "seed": 0}
@@ -66,6 +67,9 @@ class Options:
     count: bool = option(_COMPUTE, "--count", "Count the solutions, ignoring any costs.")
     distinct: bool = option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
     best: int | None = option(_COMPUTE, "--best K", "Find the K cheapest.")
+    gap: float | None = option(
+        _COMPUTE, "--gap SHARE", "Stop this near the least cost, as in 0.01 for 1%."
+    )
     sample: int | None = option(_COMPUTE, "--sample N", "Draw N solutions uniformly at random.")
     estimate: bool = option(_COMPUTE, "--estimate", "Predict nodes, solutions and time.")
     seed: int | None = option(
@@ -153,6 +157,11 @@ class Options:
             if self._given(name):
                 raise InputError(f"{_FLAGS[name]} does not go with {mode}")
 
+    def require_costs(self, problem: Problem) -> None:
+        for name in OF_COSTS:
+            if self._given(name) and problem.costs is None:
+                raise InputError(f"{_FLAGS[name]} needs a problem with costs")
+
     def allow_only(self, mode: str, *names: str) -> None:
         """Refuse every field but these, because it does not go with `mode`."""
         self.refuse(mode, *(field.name for field in fields(self) if field.name not in names))
@@ -167,6 +176,8 @@ class Options:
                 raise InputError(f"{_FLAGS[name]} needs a number from {least} up, not {value}")
         if self.timeout is not None and not 0 < self.timeout < math.inf:
             raise InputError(f"--timeout needs a number of seconds above 0, not {self.timeout:g}")
+        if self.gap is not None and not 0 <= self.gap < 1:
+            raise InputError(f"--gap needs a share below 1, such as 0.01 for 1%, not {self.gap:g}")
         for name, choices in ("kernel", KERNELS), ("paper", PAPERS):
             if self._given(name) and (value := getattr(self, name)).lower() not in choices:
                 *others, last = choices

@@ -74,27 +74,34 @@ def _cheapest(options: Options, printer: Printer, outcome: Outcome) -> None:
         found = "no solution yet" if report.cost is None else f"best cost {spell_cost(report.cost)}"
         return found if report.bound is None else f"{found}, bound {spell_cost(report.bound)}"
 
-    stop = None
+    problem, gap, stop = printer.form.problem, options.gap or 0, None
     with keywords_for(options, outcome, so_far) as keywords:
         try:
-            best = dancing.cheapest(printer.form.problem, options.best or 1, **keywords)
+            best = dancing.cheapest(problem, options.best or 1, gap=gap, **keywords)
+            stop = keywords["progress"].incomplete("") if gap and best else None
         except dancing.Incomplete as error:
             outcome.status, stop = Status.TIMED_OUT, error
         except KeyboardInterrupt:
             outcome.status, stop = Status.INTERRUPTED, keywords["progress"].incomplete("")
     best = list(stop.best) if stop else best
     outcome.more["cost"] = best[0].cost if best else None
-    costs = [spell_cost(solution.cost) for solution in best]
+    costs, floor = [spell_cost(solution.cost) for solution in best], ""
+    others = f" ({counted(len(best), 'solution')}, up to {costs[-1]})" if len(best) > 1 else ""
     if stop:
         outcome.more["bound"] = stop.bound
+    if stop and stop.bound is not None:
+        floor = f"; {'upper' if problem.maximize else 'lower'} bound {spell_cost(stop.bound)}"
+    least = "greatest" if problem.maximize else "cheapest"
+    if outcome.status:
         printer.form.cost_remark = " (unproved)"
         found = f"best cost so far {costs[0]}" if best else "no solution so far"
-        floor = "" if stop.bound is None else f"; lower bound {spell_cost(stop.bound)}"
         outcome.headline = f"{found} (unproved: {outcome.stop}{floor})"
+    elif stop:
+        printer.form.cost_remark = f" (within {gap * 100:g}%)"
+        outcome.headline = f"cost {costs[0]}{others}, within {gap * 100:g}% of the {least}{floor}"
     elif best:
-        others = f" ({counted(len(best), 'solution')}, up to {costs[-1]})" * (len(best) > 1)
-        outcome.headline = f"cheapest cost {costs[0]}{others}"
-    if best or not stop:
+        outcome.headline = f"{least} cost {costs[0]}{others}"
+    if best or not outcome.status:
         printer.take_all(best)
 
 

@@ -35,6 +35,7 @@ class Job(NamedTuple):
         seconds: The time limit.
         ledger: The solutions that are known, if any entrant only finds some.
         shortlist: The cheapest covers so far, if those are sought.
+        hint: Options that a cheap cover is likely to have, though they are no solution.
         cases: Those of `solve_each`.
     """
 
@@ -52,6 +53,7 @@ class Job(NamedTuple):
     seconds: float = math.inf
     ledger: Ledger | None = None
     shortlist: Shortlist | None = None
+    hint: Sequence[int] = ()
     cases: Iterator[Cases] = iter(())
 
     @property

@@ -4,12 +4,14 @@ import math
 import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from dancing.kernels.cases import Answers, Cases
-from dancing.kernels.kernel import as_batch
+from dancing.kernels.kernel import UNLIMITED, as_batch
 from dancing.methods import stored
 from dancing.methods.method import Job
 from dancing.methods.priced.shortlist import Shortlist
@@ -25,6 +27,8 @@ from dancing.model.solution import Solution
 from dancing.model.stats import Estimate, Stats
 from dancing.search import tables
 from dancing.search.settings import checked_memory, require_whole
+
+Hint = Solution | Iterable[int] | None
 
 _MOST_DRAWS = 10_000_000
 
@@ -151,16 +155,24 @@ class First(Listing):
 
 
 class Cheapest(Question):
-    """The `k` cheapest covers."""
+    """The `k` cheapest covers, or some that are within a `gap` of them."""
 
     table = tables.CHEAPEST
 
-    def __init__(self, problem: Problem, k: int) -> None:
+    def __init__(self, problem: Problem, k: int, gap: float = 0, hint: Hint = None) -> None:
         super().__init__(problem)
         require_whole(k, "k", least=1)
-        self.name = f"cheapest {k}"
-        self.shortlist = Shortlist(self.lowering.problem._matrix, k)
+        if isinstance(gap, bool) or not (isinstance(gap, Real | Decimal) and 0 <= float(gap) < 1):
+            raise InputError(f"gap must be a share below 1, such as 0.01 for 1%, not {gap!r}")
+        self.name = f"cheapest {k}" + f" within a gap of {float(gap)}" * bool(gap)
+        lowered = self.lowering.problem
+        self.shortlist = Shortlist(lowered._matrix, k, float(gap), problem._unit.constant)
         self._bound = -math.inf
+        given = hint.options if isinstance(hint, Solution) else () if hint is None else hint
+        self._hint = self.lowering.stand_ins(list(problem._each_checked(given)))
+        if hint is not None and not check(lowered, self._hint):
+            self.shortlist.offer(as_batch([self._hint]))
+            self._hint = []
         self.cutoff = self.shortlist.cutoff
 
     @property
@@ -169,7 +181,7 @@ class Cheapest(Question):
         return [self.solution(cover) for _, cover in self.shortlist.ranking()]
 
     def job(self, job: Job) -> Job:
-        return job._replace(listing=True, shortlist=self.shortlist)
+        return job._replace(listing=True, shortlist=self.shortlist, hint=self._hint)
 
     def add(self, found: Sequence[Ints], count: int) -> None:
         for batch in found:
@@ -178,7 +190,9 @@ class Cheapest(Question):
 
     def costs(self, bound: Callable[[], float]) -> tuple[Cost | None, Cost | None]:
         least, cost = self.shortlist.least if self.solutions else math.inf, self.problem._unit.total
-        self._bound = min(max(self._bound, bound()), least)
+        # Under a gap, covers between the cutoff and the least were never sought.
+        self._bound = min(max(self._bound, bound()), least, self.shortlist.cutoff + 1)
+        self._bound = math.inf if self._bound > UNLIMITED else self._bound
         best, floor = (cost(int(x)) if math.isfinite(x) else None for x in (least, self._bound))
         return best, floor
 

@@ -64,6 +64,20 @@ def _has_weak_prices(job: Job) -> bool:
     return matrix.has_bounds or matrix.has_colors or matrix.item_count > MOST_ROWS
 
 
+def _has_penalties(job: Job) -> bool:
+    """Where most options are free, the relaxation can often dodge every cost."""
+    matrix = job.problem._matrix
+    return 2 * np.count_nonzero(matrix.costs_or_zeros) <= matrix.option_count
+
+
+def _suits_cores(job: Job) -> bool:
+    return (
+        _has_penalties(job)
+        and job.problem._matrix.has_colors
+        and not job.problem._matrix.has_bounds
+    )
+
+
 def _restarts_set_up(job: Job) -> float:
     """Where a few solutions will do, restarts begin as soon as the tree has had its opening."""
     opening = TreeSearch.opening_seconds(job.problem._matrix)
@@ -104,7 +118,10 @@ _WEIGHTS = _in_a_child("weights", "outside.method.Weights", REFUTES)._replace(
     head_start=lambda job: _suits_linear_programs(job) * tuning.WEIGHTS_HEAD_START,
 )
 _OPTIMUM = _in_a_child("highs", "priced.optimiser.Optimiser", ANSWERS)._replace(
-    share=lambda job: _share_if(_has_weak_prices(job))
+    share=lambda job: _share_if(_has_weak_prices(job) and not _suits_cores(job))
+)
+_CORES = _in_a_child("cores", "priced.optimiser.Cores", ANSWERS)._replace(
+    share=lambda job: _share_if(_has_penalties(job) and _has_weak_prices(job))
 )
 _MERGING = Entrant(
     "merging",
@@ -189,6 +206,15 @@ LIST_ALL_CLASSES = [
 CHEAPEST = [
     _TREE._replace(make=_method("priced.method.BranchAndBound")),
     _OPTIMUM,
+    _CORES,
+    Entrant(
+        "hint",
+        _method("priced.optimiser.Mending"),
+        ANSWERS,
+        applies=lambda job: bool(job.hint),
+        head_start=lambda job: _seconds(job, tuning.HINT_HEAD_START),
+        weighs=True,
+    ),
     Entrant(
         "first",
         _method("priced.optimiser.FirstCover", LIST),

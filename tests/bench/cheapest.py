@@ -57,10 +57,10 @@ def highs(problem, seconds=TIME_LIMIT):
     model.row_lower_ = np.concatenate([matrix.lower, np.zeros(spare)])
     model.row_upper_ = np.concatenate([matrix.upper, np.ones(spare)])
     model.col_lower_, model.col_upper_ = np.zeros(model.num_col_), matrix.usable.astype(float)
-    model.col_cost_ = matrix.costs.astype(float)
+    model.col_cost_ = matrix.costs_or_zeros.astype(float)
     model.integrality_ = [highspy.HighsVarType.kInteger] * model.num_col_
     model.a_matrix_.start_, model.a_matrix_.index_ = matrix.starts, matrix.items
-    model.a_matrix_.value_ = np.ones(len(matrix.items))
+    model.a_matrix_.value_ = matrix.weights.astype(float)
     solver.passModel(model)
     began = time.perf_counter()
     solver.run()

@@ -12,7 +12,7 @@ from dancing.cli.commands.kakuro_create import create_board
 from dancing.cli.conflict import clash_reason
 from dancing.cli.forms import BoardForm
 from dancing.cli.listings import every
-from dancing.cli.options import own
+from dancing.cli.options import OF_COSTS, own
 from dancing.cli.outcome import Reason
 from dancing.cli.report import counted, matrix_size
 from dancing.cli.setter_options import SetterOptions, sides
@@ -24,7 +24,7 @@ from dancing.puzzles.kit import cell_name
     ("dancing kakuro board.txt", "solve a board"),
     ("dancing kakuro --create board.csv", "type a board in"),
     ("dancing kakuro --generate 4 --pdf new.pdf", "make a page of boards"),
-    without=["best", "distinct"],
+    without=[*OF_COSTS, "distinct"],
 )
 def kakuro(
     options: SetterOptions,

@@ -10,7 +10,7 @@ from dancing.cli.answer import answer
 from dancing.cli.command import command
 from dancing.cli.conflict import clash_reason
 from dancing.cli.forms import BoardForm, Screen, json_line
-from dancing.cli.options import Options, own
+from dancing.cli.options import OF_COSTS, Options, own
 from dancing.cli.outcome import Outcome, Reason
 from dancing.cli.setter_options import SetterOptions, sides
 from dancing.cli.sheet import Sheet
@@ -25,7 +25,7 @@ _WITH_BRUTE = "file count limit timeout solutions statistics json svg pdf paper"
     ("dancing logic houses.gr", "every solution, or the clues that clash"),
     ("dancing logic --count < houses.gr", "only how many there are"),
     ("dancing logic --generate 1 --pdf grid.pdf", "make one, and draw it"),
-    without=["best", "distinct"],
+    without=[*OF_COSTS, "distinct"],
 )
 def logic(
     options: SetterOptions,

@@ -9,7 +9,7 @@ from dancing.cli.answer import answer
 from dancing.cli.command import command
 from dancing.cli.forms import BoardForm
 from dancing.cli.listings import every
-from dancing.cli.options import Options, own
+from dancing.cli.options import OF_COSTS, Options, own
 from dancing.cli.piped import with_position
 from dancing.cli.report import counted
 from dancing.cli.spelling import Batch, Phrases, weave
@@ -24,7 +24,7 @@ _ROW = r"(\. )*+Q( \.)*+"
     ("dancing queens 8 -s", "all 92 boards"),
     ("dancing queens 8 --distinct --pdf 12.pdf", "draw one board of each kind"),
     ("dancing queens start.txt -s", "finish a position"),
-    without=["best"],
+    without=OF_COSTS,
 )
 def queens(
     options: Options,

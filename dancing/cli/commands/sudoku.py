@@ -9,7 +9,7 @@ from dancing.cli.command import command
 from dancing.cli.commands.sudoku_feed import Feed
 from dancing.cli.commands.sudoku_list import Grading, Solving
 from dancing.cli.commands.sudoku_one import answer_one
-from dancing.cli.options import Options, own
+from dancing.cli.options import OF_COSTS, Options, own
 from dancing.cli.piped import with_position
 from dancing.cli.setter_options import SetterOptions, sides
 from dancing.puzzles.kit import stream_text
@@ -20,7 +20,7 @@ from dancing.puzzles.sudoku import Sudoku, read_each
     ("dancing sudoku puzzle.txt", "solve one puzzle"),
     ("dancing sudoku list.txt --grade", "how hard each is for a person"),
     ("dancing sudoku --generate 6 --pdf sheet.pdf", "make a page of puzzles"),
-    without=["best", "distinct"],
+    without=[*OF_COSTS, "distinct"],
 )
 def sudoku(
     options: SetterOptions,

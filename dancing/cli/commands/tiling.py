@@ -13,7 +13,7 @@ from dancing.cli import piped, streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command
 from dancing.cli.forms import BoardForm
-from dancing.cli.options import Options, own
+from dancing.cli.options import OF_COSTS, Options, own
 from dancing.puzzles.tiling import Assembly, Tiling, box, read, read_pentominoes
 
 _PENTOMINO_AREA = 60
@@ -33,7 +33,7 @@ _LAYERS = own("--layers/--no-layers", "Whether empty lines or columns part a boa
     ("dancing tiling picture.txt -s", "the board and pieces of a picture"),
     ("dancing tiling --board 8x8 --pieces dominoes", "a lone piece comes in any number"),
     ("dancing tiling --board 3x3x3 --pieces soma --distinct", "the 240 Soma cubes"),
-    without=["best"],
+    without=OF_COSTS,
 )
 def tiling(
     options: Options,
@@ -88,7 +88,7 @@ def tiling(
     ("dancing pentominoes -p -s -z", "the matrix, 520 solutions, statistics"),
     ("dancing pentominoes -n 6 --distinct", "the 2339 kinds of 6x10 rectangle"),
     ("dancing pentominoes -f start.txt -s", "finish a position"),
-    without=["best"],
+    without=OF_COSTS,
 )
 def pentominoes(
     options: Options,

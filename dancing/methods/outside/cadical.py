@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 from pysat.solvers import Cadical195
 
-from dancing.methods.outside.clauses import Encoder
+from dancing.methods.outside.clauses import Encoder, against, solution_of
 from dancing.methods.outside.instance import Instance
 from dancing.methods.outside.messages import Step
 from dancing.model.matrix import Ints
@@ -19,15 +18,10 @@ def work(instance: Instance, known: list[Ints]) -> Iterator[Step]:
         solver.add_clause(clause)
     while True:
         while known:
-            signs = instance.signs_against(known.pop())
-            options = np.flatnonzero(signs)
-            solver.add_clause((-signs[options] * (options + 1)).tolist())
+            solver.add_clause(against(instance, known.pop()))
         solver.conf_budget(_STEP_CONFLICTS)
         satisfied = solver.solve_limited()
-        solution = None
-        if satisfied:
-            chosen = np.isin(np.arange(instance.size) + 1, solver.get_model() or [])
-            solution = instance.solution(chosen)
+        solution = solution_of(instance, solver) if satisfied else None
         decisions = solver.accum_stats()["decisions"]
         yield Step(decisions - reported, solution, exhausted=satisfied is False)
         reported = decisions

@@ -4,12 +4,14 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, combinations
+from typing import Any
 
 import numpy as np
 from pysat.card import CardEnc, EncType, ITotalizer
 
 from dancing.methods.outside.instance import Instance, grouped
 from dancing.model.errors import Error
+from dancing.model.matrix import Ints
 
 Clauses = Iterator[Sequence[int]]
 
@@ -126,3 +128,16 @@ class Encoder:
     def _helpers(self, count: int) -> list[int]:
         self._top += count
         return list(range(self._top - count + 1, self._top + 1))
+
+
+def solution_of(instance: Instance, solver: Any) -> Ints:
+    """That of a solver which has just satisfied the clauses."""
+    return instance.solution(np.isin(np.arange(instance.size) + 1, solver.get_model() or []))
+
+
+def against(instance: Instance, solution: Ints) -> Sequence[int]:
+    """The clause that this solution alone breaks."""
+    signs = instance.signs_against(solution)
+    options = np.flatnonzero(signs)
+    clause: list[int] = (-signs[options] * (options + 1)).tolist()
+    return clause

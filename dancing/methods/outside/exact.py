@@ -26,10 +26,12 @@ class ExactSearch:
 
     Attributes:
         cutoff: It may be lowered between steps.
+        bound: What the relaxation proves of every solution's cost, once it is solved.
     """
 
     def __init__(self, instance: Instance, rows: linear.Rows, costs: Longs) -> None:
         self.cutoff = UNLIMITED
+        self.bound: int | None = None
         self._instance, self._rows = instance, rows
         self._unit = int(np.gcd.reduce(costs)) or 1
         units = np.pad(costs // self._unit, (0, rows.width - len(costs)))
@@ -56,12 +58,15 @@ class ExactSearch:
                 if linear.refutation(self._highs, self._rows, low, high) is not None:
                     continue
                 values = np.nan_to_num(np.resize(self._highs.getSolution().col_value, width))
-            solution = self._if_new_solution(values[:size] > 0.5)
-            if solution is not None or nodes >= _STEP_NODES:
+            if (solution := self._if_new_solution(values[:size] > 0.5)) is not None:
                 yield nodes, solution
                 nodes = 0
+            at_root = self.bound is None
             if not (low == high)[:size].all():
                 waiting += self._children(values, low, high)
+            if waiting and (at_root or nodes >= _STEP_NODES):
+                yield nodes, None
+                nodes = 0
 
     def _relax(self, low: Flags, high: Flags) -> Iterator[None]:
         highs, pivots = self._highs, _FIRST_PIVOTS
@@ -87,6 +92,8 @@ class ExactSearch:
     def _children(self, values: Floats, low: Flags, high: Flags) -> list[tuple[Flags, Flags]]:
         """What the prices leave of a node. The last is to be searched first."""
         bound, reduced_costs = self._rows.bound(self._costs, self._prices(), low, high)
+        if self.bound is None:
+            self.bound = -(-bound // self._scale) * self._unit
         if (gap := min(self._cutoff_ticks - bound, UNLIMITED)) < 0:
             return []
         free = low != high

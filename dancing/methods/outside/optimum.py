@@ -1,8 +1,9 @@
 """The cheapest covers by HiGHS, whose claim that none is cheaper is put to an exact search.
 
-If that search ends soon, it is the proof. If it finds the claim false, HiGHS is dropped. Otherwise
-the claim stands, less what tolerances could hide, provided that costs and weights are within the
-range that HiGHS is made for. Where they are not, the exact search goes on alone.
+That search solves the relaxation first, which where it is tight is all that it takes. If it ends
+soon after a claim, it is the proof. If it finds the claim false, HiGHS is dropped. Otherwise the
+claim stands, less what tolerances could hide, provided that costs and weights are within the range
+that HiGHS is made for. Where they are not, the exact search goes on alone.
 
 Costs are divided by their greatest common divisor, and further if they are large. In those terms
 the bound is lowered by `_MARGIN`, which is less than one step of small costs. With large or
@@ -34,6 +35,7 @@ _CHECKING_SHARE = 0.02  # of the time that HiGHS took, if that is more
 def work(instance: Instance, news: list[Standing]) -> Iterator[Finding]:
     rows = linear.all_rows(instance)
     check, ruled_out = _Check(instance, rows, news), set[bytes]()
+    yield from check.findings(0)
     while True:
         cutoff, began = news[-1].cutoff, time.process_time()
         run = _Run(instance, rows, news, ruled_out)
@@ -45,8 +47,7 @@ def work(instance: Instance, news: list[Standing]) -> Iterator[Finding]:
             seconds = math.inf  # another run would have the same costs
         elif not run.is_scaled:
             seconds = 0  # there are more covers to be found
-        if (yield from check.findings(seconds)):
-            yield Finding(bound=news[-1].cutoff + 1 if news[-1].cutoff < UNLIMITED else math.inf)
+        yield from check.findings(seconds)
         if run.is_contradicted():
             break
         yield Finding(bound=run.bound)
@@ -65,16 +66,18 @@ class _Check:
         self._steps = self._search.steps()
         self._news, self._paid = news, instance.paid
 
-    def findings(self, seconds: float) -> Generator[Finding, None, bool]:
-        """Returns whether it has found all the covers within the cutoff."""
-        deadline = time.process_time() + seconds
-        while time.process_time() < deadline:
-            self._search.cutoff = self._news[-1].cutoff - self._paid
+    def findings(self, seconds: float) -> Iterator[Finding]:
+        """For so long, and at least until the relaxation is solved."""
+        search, deadline = self._search, time.process_time() + seconds
+        while search.bound is None or time.process_time() < deadline:
+            cutoff = self._news[-1].cutoff
+            search.cutoff = cutoff - self._paid
             if (step := next(self._steps, None)) is None:
-                return True
+                yield Finding(1, bound=cutoff + 1 if cutoff < UNLIMITED else math.inf)
+                return
             nodes, cover = step
-            yield Finding(nodes, () if cover is None else (cover,))
-        return False
+            bound = -math.inf if search.bound is None else self._paid + search.bound
+            yield Finding(nodes, () if cover is None else (cover,), bound)
 
 
 class _Run:
@@ -88,7 +91,8 @@ class _Run:
         costs = instance.costs[instance.options]
 
         # Options that are too dear to be of use would only coarsen the scale.
-        self._ceiling = news[-1].cutoff + 1
+        known = (int(instance.costs[cover].sum()) for cover in news[-1].covers)
+        self._ceiling = max([news[-1].cutoff + 1, *known])
         floor = instance.paid + int(np.minimum(costs, 0).sum())
         useless = np.flatnonzero(costs > max(self._ceiling - floor, 0)).astype(np.int32)
         costs[useless] = 0

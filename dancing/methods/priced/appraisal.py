@@ -40,7 +40,8 @@ class Exact(NamedTuple):
     uses: Ints  # by item
     marks: Ints
     sizes: Ints  # how many free options hold it
-    costs: Longs  # by option, in ticks
+    rounded: States  # by option
+    costs: Longs  # in ticks
     reduced_costs: Longs
     row_weights: Longs  # by entry of the relaxation
     lower: Longs  # by row
@@ -55,7 +56,7 @@ class Exact(NamedTuple):
 class Appraisal(NamedTuple):
     bound: int  # in ticks
     finished: bool  # whether the prices are as good as they get
-    covered: bool  # whether the included options are a solution
+    covered: bool  # whether the relaxation's values round to a solution
     free: int  # how many options still are
     option: int  # the one of those to branch on
 
@@ -64,7 +65,8 @@ class Appraiser:
     """Appraises nodes.
 
     Attributes:
-        reduced costs: By option, after an appraisal; only those of free options mean anything.
+        reduced_costs: By option, after an appraisal; only those of free options mean anything.
+        rounded: Likewise, the states that the relaxation's values round to.
         patience: The appraisals of one node after which its prices must do as they are.
     """
 
@@ -85,6 +87,7 @@ class Appraiser:
             uses=np.zeros(matrix.item_count, dtype=np.int32),
             marks=np.zeros(matrix.item_count, dtype=np.int32),
             sizes=np.zeros(matrix.item_count, dtype=np.int32),
+            rounded=np.zeros(options, dtype=np.int8),
             costs=costs,
             reduced_costs=np.zeros_like(costs),
             row_weights=relaxation.weights,
@@ -100,7 +103,7 @@ class Appraiser:
         self._pivots = max(10, min(_WORK // (size * size + len(relaxation.rows) + 1), 1000))
         self._basis: Floats | None = None
         self.patience = 2 + 20 * size // self._pivots
-        self.reduced_costs = self._exact.reduced_costs
+        self.reduced_costs, self.rounded = self._exact.reduced_costs, self._exact.rounded
 
     def first_basis(self) -> Floats:
         size = len(self._exact.prices)
@@ -146,12 +149,21 @@ def _appraise(
     bound = _bound(program, exact, basis[simplex.PRICES], 1)
     if bound > cutoff:
         return HOPELESS, True, False, 0, -1
-    covered = True
-    for item in range(len(exact.least)):
-        covered &= exact.uses[item] >= exact.least[item]
     free = _rule_out(exact, states, bound, cutoff)
     option = _choose(program, exact, states, cutoff == HOPELESS)
-    return bound, outcome != simplex.UNFINISHED, covered, free, option
+    return bound, outcome != simplex.UNFINISHED, _round(program, exact, states), free, option
+
+
+@helper
+def _round(program: Program, exact: Exact, states: States) -> bool:
+    """Include the free options that the relaxation mostly takes, and say if that is a solution."""
+    for option in range(len(states)):
+        taken = states[option] == FREE and program.values[option] > 0.5
+        exact.rounded[option] = IN if taken else states[option]
+    covered = _mark_included(exact, exact.rounded)
+    for item in range(len(exact.least)):
+        covered &= exact.uses[item] >= exact.least[item]
+    return covered
 
 
 @helper

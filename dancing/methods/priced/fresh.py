@@ -93,9 +93,9 @@ class FreshPrices(Priced):
         appraisal = self._appraiser.appraise(node.states, node.basis, self._cutoff_ticks)
         node.appraisals += 1
         if appraisal.covered:
-            included = np.flatnonzero(node.states == IN).astype(np.int32)
+            included = np.flatnonzero(self._appraiser.rounded == IN).astype(np.int32)
             self._unreported += self._shortlist.offer(included[np.newaxis])
-        if not appraisal.free:
+        if not appraisal.free or appraisal.bound > self._cutoff_ticks:
             self._backtrack()
         elif appraisal.finished or node.appraisals > self._appraiser.patience:
             self._divide(node, appraisal)

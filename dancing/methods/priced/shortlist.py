@@ -1,6 +1,8 @@
 """The cheapest covers seen so far, and the kind of kernel that prunes by them."""
 
 import heapq
+import math
+from decimal import Decimal
 
 import numpy as np
 
@@ -16,21 +18,26 @@ LEAF = Branching(as_path([]), exclusive=False)
 class Shortlist:
     """The `size` cheapest different covers that were offered. Of equals, the first stay.
 
+    Args:
+        gap: How far from the cheapest they may be, as a part of either's cost and the `constant`.
+
     Attributes:
-        cutoff: No cover that costs more can get onto the list.
+        cutoff: No cover that costs more need be sought.
         least: The cost of the cheapest.
+        claim: The greatest bound that an outside solver has given. It proves nothing.
     """
 
-    def __init__(self, matrix: Matrix, size: int) -> None:
+    def __init__(self, matrix: Matrix, size: int, gap: float = 0, constant: int = 0) -> None:
         self._costs = np.append(matrix.costs_or_zeros, 0)  # the 0 is for the -1 that pads a batch
-        self.size = size
+        self._gap, self._constant = Decimal(str(gap)).as_integer_ratio(), constant
+        self.size, self.claim = size, -math.inf
         self.clear()
 
     def __len__(self) -> int:
         return len(self._heap)
 
     def clear(self, cutoff: int = UNLIMITED) -> None:
-        self.cutoff, self.least = cutoff, UNLIMITED
+        self.cutoff, self._admissible, self.least = cutoff, cutoff, UNLIMITED
         self._heap: list[tuple[int, Cover]] = []  # with costs negated: the dearest comes first
         self._covers: set[Cover] = set()
 
@@ -39,7 +46,7 @@ class Shortlist:
         costs = self._costs[batch].sum(axis=1)
         admitted = []
         for row in np.argsort(costs, kind="stable"):
-            if costs[row] > self.cutoff:
+            if costs[row] > self._admissible:
                 break
             cover = tuple(sorted(option for option in batch[row].tolist() if option >= 0))
             if cover not in self._covers:
@@ -58,7 +65,14 @@ class Shortlist:
         if len(self._heap) > self.size:
             self._covers.remove(heapq.heappop(self._heap)[1])
         if len(self._heap) == self.size:
-            self.cutoff = min(self.cutoff, -self._heap[0][0] - 1)
+            dearest = -self._heap[0][0]
+            self._admissible = dearest - 1
+            self.cutoff = max(self._admissible - self._slack(dearest + self._constant), -UNLIMITED)
+
+    def _slack(self, total: int) -> int:
+        """By how much another total may be less, with the gap measured by the one nearer 0."""
+        parts, whole = self._gap
+        return abs(total) * parts // (whole + parts * (total > 0))
 
 
 class Priced(Kernel):
