@@ -32,6 +32,8 @@ __all__ = [
     "check",
     "conflict",
     "count",
+    "count_by_cost",
+    "count_by_option",
     "estimate",
     "explain",
     "read",
@@ -48,6 +50,8 @@ if TYPE_CHECKING:
     from dancing.api import (
         cheapest,
         count,
+        count_by_cost,
+        count_by_option,
         estimate,
         sample,
         solutions,
@@ -73,7 +77,8 @@ if TYPE_CHECKING:
 else:
     # Each name is imported when it is first used, so that a short run loads only what it needs.
     _HOMES = {
-        "api": "cheapest count estimate sample solutions solve solve_batches solve_each",
+        "api": "cheapest count count_by_cost count_by_option estimate sample solutions solve "
+        "solve_batches solve_each",
         "conflicts": "conflict",
         "formats.detect": "read",
         "formats.export": "write",

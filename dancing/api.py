@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
+from dancing.model.costs import Cost
 from dancing.model.incomplete import Incomplete
 from dancing.model.matrix import Ints, Longs
 from dancing.model.problem import Problem
 from dancing.model.solution import Solution
 from dancing.model.stats import Estimate, Progress
-from dancing.search import questions
+from dancing.search import breakdowns, questions
 from dancing.search.cases import as_pairs, read_batches, read_cases
 from dancing.search.loop import Search
 from dancing.search.settings import FilePath, Settings, WorkerCount
@@ -117,6 +118,59 @@ def count(
     question = questions.Count(problem, distinct, memory)
     found = Search(question, settings).finish().solutions  # with those of earlier runs
     return found if limit is None else min(found, int(limit))
+
+
+def count_by_cost(
+    problem: Problem,
+    *,
+    exhaustive: bool = False,
+    memory: int | None = None,
+    workers: WorkerCount = None,
+    depth: int = 3,
+    kernel: str | None = None,
+    timeout: float | None = None,
+    checkpoint: FilePath | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> dict[Cost, int]:
+    """For each cost that a solution has, the least first: the exact number that have it.
+
+    Past the timeout, `Incomplete` has the `counts` so far. `count` explains the keywords.
+
+    >>> from dancing import Builder
+    >>> b = Builder(); b.primary("a", "b")
+    >>> _ = [b.option(items, cost=1) for items in ("ab", "a", "b", "b")]
+    >>> count_by_cost(b.build())
+    {1: 1, 2: 2}
+    """
+    settings = _settings(locals())
+    Search(question := breakdowns.CountByCost(problem, memory), settings).finish()
+    return question.counts()
+
+
+def count_by_option(
+    problem: Problem,
+    *,
+    exhaustive: bool = False,
+    memory: int | None = None,
+    workers: WorkerCount = None,
+    depth: int = 3,
+    kernel: str | None = None,
+    timeout: float | None = None,
+    checkpoint: FilePath | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> list[int]:
+    """For each option: the exact number of solutions that hold it, once or more.
+
+    Past the timeout, `Incomplete` has the `counts` so far. `count` explains the keywords.
+
+    >>> count_by_option(Problem.from_options(["ab", "a", "b", "b"]))
+    [1, 2, 1, 1]
+    """
+    settings = _settings(locals())
+    Search(question := breakdowns.CountByOption(problem, memory), settings).finish()
+    return question.counts()
 
 
 def cheapest(

@@ -5,10 +5,12 @@ from typing import Any
 
 from dancing.kernels.task import Task, root_path
 from dancing.methods import stored
+from dancing.methods.breakdown import ByOption
 from dancing.methods.method import Job, Method, Report, Turn
 from dancing.methods.portfolio import Portfolio
 from dancing.methods.tree import TreeSearch
 from dancing.model.group import Group
+from dancing.model.matrix import Longs
 from dancing.model.problem import Problem
 from dancing.parallel.workers import Workers
 from dancing.symmetry import orbits
@@ -18,13 +20,45 @@ from dancing.symmetry.quotient import quotient
 _MANY_SYMMETRIES = 2000  # comparing one batch with all their images may take seconds
 
 
+class WeightedTree(TreeSearch):
+    """A count in which tasks also stand for their images, under symmetries that keep costs.
+
+    By option, that makes only the sum over each orbit right. But all in an orbit have one count.
+
+    Args:
+        leaders: By option: one that names its orbit.
+    """
+
+    def __init__(
+        self, job: Job, tasks: list[Task] | None = None, leaders: Longs | None = None
+    ) -> None:
+        super().__init__(job, tasks)
+        self._leaders = leaders if job.measure.kind is ByOption else None
+
+    def advance(self, turn: Turn) -> Report:
+        return self._evened(super().advance(turn))
+
+    def state(self) -> Any:
+        return super().state() | stored.store_orbits(self._leaders)
+
+    def restore(self, state: Any) -> Report:
+        self._leaders = stored.read_orbits(state, self._matrix.option_count)
+        return self._evened(super().restore(state))
+
+    def _evened(self, report: Report) -> Report:
+        if self._leaders is None or not isinstance(report.count, ByOption):
+            return report
+        return report._replace(count=report.count.evened(self._job.measure.keys, self._leaders))
+
+
 def pruned_tree(job: Job) -> TreeSearch:
     """A count with a weighted task for each class of first moves."""
     problem = job.problem
     # The first moves that symmetry picks may all be poor ones, if a few solutions will do.
     if job.exhaustive or job.wants_few or not (group := problem._group()):
-        return TreeSearch(job)
-    return TreeSearch(job, orbits.weighted_tasks(problem._matrix, group, root_path(problem)))
+        return WeightedTree(job)
+    tasks = orbits.weighted_tasks(problem._matrix, group, root_path(problem))
+    return WeightedTree(job, tasks, group.options.min(axis=0))
 
 
 class LeastOfEachClass(TreeSearch):

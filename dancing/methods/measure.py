@@ -10,7 +10,7 @@ import numpy as np
 
 from dancing.kernels.kernel import NO_SOLUTIONS, Kernel, Searched
 from dancing.methods import stored
-from dancing.methods.tally import ByCost, Tally
+from dancing.methods.breakdown import Breakdown, ByCost
 from dancing.model.matrix import Ints, Longs, Matrix
 from dancing.parallel.runner import Wrapper
 
@@ -19,6 +19,7 @@ class Measure:
     """Whole numbers: every solution is worth 1."""
 
     kind: type[int] = int
+    keys: Longs
 
     def of(self, batch: Ints) -> int:
         """The count of these solutions."""
@@ -40,11 +41,11 @@ class Measure:
 
 
 @dataclass(frozen=True, eq=False)
-class Tallied(Measure):
-    """Every count is a tally of this kind, or else 0."""
+class Keyed(Measure):
+    """Every count is a breakdown of this kind, or else 0."""
 
     keys: Longs  # by option: its cost, or its number in the whole problem
-    kind: type[Tally]
+    kind: type[Breakdown]
 
     def of(self, batch: Ints) -> int:
         return len(batch) and self.kind.of(batch, self.keys)
@@ -53,10 +54,10 @@ class Tallied(Measure):
         return replace(self, keys=self.keys[options])
 
     def wrapper(self) -> Wrapper:
-        return cast(Wrapper, partial(_Tallying, self))
+        return cast(Wrapper, partial(_Summing, self))
 
     def store(self, count: int) -> Any:
-        terms = count.items() if isinstance(count, Tally) else []
+        terms = count.items() if isinstance(count, Breakdown) else []
         return {"total": hex(count), "terms": [[key, hex(number)] for key, number in terms]}
 
     def read(self, data: Any) -> int:
@@ -67,8 +68,8 @@ class Tallied(Measure):
         return self.kind(total, keys, counts)
 
 
-class _Tallying:
-    """Lists the solutions, and gives only their tally, which is all that leaves a worker."""
+class _Summing:
+    """Lists the solutions, and gives only their breakdown, which is all that leaves a worker."""
 
     def __init__(self, measure: Measure, kernel: Kernel, matrix: Matrix) -> None:
         self._measure, self._kernel = measure, kernel

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import chain, islice, product
 from typing import Any
 
@@ -74,7 +74,8 @@ class Parts(Method):
             return self._saved
         if self._inner:
             self._records[self._place].state = self._inner.state()
-        parts = [asdict(record) | {"count": hex(record.count)} for record in self._records]
+        store = self._job.measure.store
+        parts = [vars(record) | {"count": store(record.count)} for record in self._records]
         return {"division": self._division.fingerprint(), "parts": parts}
 
     def restore(self, state: Any) -> Report:
@@ -94,9 +95,10 @@ class Parts(Method):
         """What the parts so far say of the whole."""
 
     def _job_for(self, place: int) -> Job:
-        part = self._division.parts[place].problem
+        part, options = self._division.parts[place]
         workers = self._job.workers if part.option_count > tuning.TRIFLE else Workers()
-        return self._job._replace(problem=part, workers=workers)
+        measure = self._job.measure.for_part(options)
+        return self._job._replace(problem=part, workers=workers, measure=measure)
 
     def _begin(self) -> bool:
         if (division := self._dividing.result) is None:
@@ -107,7 +109,7 @@ class Parts(Method):
                 records = [_Record(**fields) for fields in self._saved["parts"]]
                 stored.require(len(records) == len(division.parts))
                 for record, fields in zip(records, self._saved["parts"], strict=True):
-                    record.count = stored.read_count(fields["count"])
+                    record.count = self._job.measure.read(fields["count"])
                     stored.require(all(stored.within(row, 0, options) for row in record.solutions))
         self._division, self._records = division, records
         return True
@@ -137,6 +139,20 @@ class CountingParts(Parts):
             return Report()
         count = math.prod(record.count for record in self._records)
         return Report(count=count, done=all(record.done for record in self._records))
+
+
+class BreakdownParts(CountingParts):
+    """A product of breakdowns is dear, so each part is multiplied in just once, when it is done."""
+
+    _product, _factors = 1, 0
+
+    def _combine(self, turn: Turn) -> Report:
+        for record in self._records[self._factors :]:
+            if not record.done:
+                return Report()
+            self._product, self._factors = self._product * record.count, self._factors + 1
+        forced = self._job.measure.of(as_batch([self._division.forced]))
+        return Report(count=self._product * forced, done=True)
 
 
 class SamplingParts(CountingParts):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from dancing.kernels.task import Task, as_path
 from dancing.model.errors import InputError
-from dancing.model.matrix import Ints
+from dancing.model.matrix import Ints, Longs
 
 Number = TypeVar("Number", bound=np.generic)
 
@@ -56,6 +56,17 @@ def read_table(fields: dict[str, Any], kind: type[Number]) -> NDArray[Number]:
 def read_batch(rows: list[list[int]], option_count: int) -> Ints:
     require(len(rows) and all(within(row, 0, option_count) for row in rows))
     return np.array(rows, dtype=np.int32)
+
+
+def store_orbits(leaders: Longs | None) -> dict[str, Any]:
+    return {} if leaders is None else {"orbits": leaders.tolist()}
+
+
+def read_orbits(fields: dict[str, Any], option_count: int) -> Longs | None:
+    if (leaders := fields.get("orbits")) is None:
+        return None
+    require(within(leaders, 0, option_count) and len(leaders) == option_count)
+    return np.array(leaders, np.int64)
 
 
 def store_task(task: Task) -> dict[str, Any]:

@@ -16,6 +16,7 @@ class Incomplete(Error):
         best: For `cheapest`, the cheapest covers found so far, not proved to be the cheapest.
         bound: For `cheapest`, a cost that no cover goes below, if one is known.
         conflict: For `conflict`, the fewest items yet shown to clash; some may be needless.
+        counts: For `count_by_cost` and `count_by_option`, the counts so far; each may be too low.
     """
 
     def __init__(
@@ -25,12 +26,14 @@ class Incomplete(Error):
         best: tuple[Solution, ...] = (),
         bound: Cost | None = None,
         conflict: tuple[Any, ...] | None = None,
+        counts: Any = None,
     ) -> None:
-        super().__init__(message, stats, best, bound, conflict)
+        super().__init__(message, stats, best, bound, conflict, counts)
         self.stats = stats
         self.best = best
         self.bound = bound
         self.conflict = conflict
+        self.counts = counts
 
     def __str__(self) -> str:
         return str(self.args[0])

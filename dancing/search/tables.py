@@ -6,7 +6,9 @@ from importlib import import_module
 import numpy as np
 
 from dancing import tuning
+from dancing.methods.measure import Measure
 from dancing.methods.method import Entrant, Job, Method, Role
+from dancing.methods.portfolio import Portfolio
 from dancing.methods.tree import TreeSearch
 from dancing.planning.plan import SOLVERS
 
@@ -174,6 +176,20 @@ COUNT = [
     _WEIGHTS,
     _REFUTATION,
     _SYMMETRIC_REFUTATION,
+]
+COUNT_BY = [
+    COUNT[0],
+    _MERGING,
+    _PARTS._replace(make=_method("parts.BreakdownParts")),
+    Entrant(
+        "first",
+        lambda job: Portfolio(job._replace(table=COUNT, measure=Measure(), limit=1)),
+        REFUTES,
+        applies=_free,
+        share=lambda job: tuning.SECOND_STRING,
+        set_up=lambda job: _seconds(job, tuning.RESTARTS_SET_UP),
+        weighs=True,
+    ),
 ]
 LIST = [
     _TREE,

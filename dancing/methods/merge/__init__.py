@@ -8,5 +8,6 @@ completions, so they are merged into one *state* that counts them. The states af
 
 `order` finds steps with a narrow frontier, and `steps` lays the frontier out in bits. `loop` and
 `layer` take one step, `shards` several, and `counter` all of them, within a budget of memory.
+`by_cost` and `by_option` break the count down; for the latter, `backward` takes a step back.
 `method` is what the portfolio calls.
 """

@@ -4,69 +4,26 @@ While whole layers fit, only the last is kept. When one does not, the states not
 aside and taken up later, depth first. With less and less room, that shades into a plain search.
 """
 
-from __future__ import annotations
-
-from typing import Any, NamedTuple
-
 import numpy as np
 
-from dancing.methods import stored
 from dancing.methods.merge.layer import Crossing, counts, crowding, first_layer, hardly_merges
+from dancing.methods.merge.pieces import Piece, Saved
 from dancing.methods.merge.shards import Carrier, Shards
 from dancing.methods.merge.steps import Steps, Words
 from dancing.parallel.dispatcher import Dispatcher
 from dancing.parallel.workers import Workers
 
-_VERSION = 1
 _LONGEST_SPAN = 32  # steps that shards take at once
 _CROWDED = 100  # partial solutions to a state, at which merging pays even a part at a time
 
 
-class Piece(NamedTuple):
-    """A layer, or a part of one."""
-
-    step: int  # the next to take
-    rows: Words
-    share: float  # of the whole count's work, roughly, that it leads to
-
-
-class Saved(NamedTuple):
-    """A paused count, in a checkpoint."""
-
-    steps: str  # their fingerprint
-    found: int
-    pieces: list[Piece]
-
-    def as_json(self) -> dict[str, Any]:
-        pieces = [
-            {"step": step, "share": share} | stored.store_table(rows)
-            for step, rows, share in self.pieces
-        ]
-        return {
-            "version": _VERSION,
-            "steps": self.steps,
-            "found": hex(self.found),
-            "pieces": pieces,
-        }
-
-    @staticmethod
-    def from_json(fields: dict[str, Any]) -> Saved | None:
-        """None for another version's, which only means that merging starts afresh."""
-        if fields["version"] != _VERSION:
-            return None
-        pieces = [
-            Piece(int(piece["step"]), stored.read_table(piece, np.uint64), float(piece["share"]))
-            for piece in fields["pieces"]
-        ]
-        return Saved(fields["steps"], stored.read_count(fields["found"]), pieces)
-
-
 class Counter:
-    """A count that can pause. Between calls, `found` and `pieces` say all there is to know.
+    """A count that can pause. Between calls, `save` says all there is to know.
 
     Attributes:
         found: The solutions counted so far.
         pieces: The work left, with the deepest last.
+        behind: Pieces that it must come back to.
         moves: The moves made from state to state, which are this search's nodes.
     """
 
@@ -74,6 +31,7 @@ class Counter:
         self.steps = steps
         self.found = 0 if steps.length else 1
         self.pieces = [Piece(0, first_layer(steps), 1.0)] if steps.length else []
+        self.behind: list[Piece] = []
         self.moves = 0
         self._memory = memory - steps.nbytes
         self._dispatcher: Dispatcher[Shards] = Dispatcher(Carrier(steps), workers or Workers())
@@ -87,16 +45,14 @@ class Counter:
         return 1 - sum(piece.share for piece in self.pieces)
 
     def save(self) -> Saved:
-        return Saved(self.steps.fingerprint(), self.found, list(self.pieces))
+        return Saved(self.steps.fingerprint(), self.found, [*self.pieces], [*self.behind])
 
-    def resume(self, saved: Saved) -> None:
+    def resume(self, saved: Saved) -> bool:
         """Take up a saved count, if it was made with these very steps."""
-        steps = self.steps
-        if saved.steps == steps.fingerprint() and all(
-            0 <= step < steps.length and len(rows) and rows.shape[1] > steps.words
-            for step, rows, _ in saved.pieces
-        ):
-            self.found, self.pieces = saved.found, saved.pieces
+        fitting = all(piece.fits(self.steps) for piece in [*saved.pieces, *saved.behind])
+        if same := fitting and saved.steps == self.steps.fingerprint():
+            self.found, self.pieces, self.behind = saved.found, [*saved.pieces], [*saved.behind]
+        return same
 
     def is_futile(self) -> bool:
         """Whether so little merges that a search would do as well, and in no memory."""
@@ -106,9 +62,8 @@ class Counter:
 
     def advance(self, deadline: float = 0.0) -> int:
         """Work for some milliseconds, or up to `deadline`. Returns the steps that this ended."""
-        step, rows, _ = self.pieces[-1]
         if not (self._crossing or self._shards):
-            shards = Shards(self.steps, step, self._span, rows, self._room())
+            shards = Shards(self.steps, self.pieces[-1], self._span, self._room())
             self._shards = None if shards.over else shards
         if self._shards:
             return self._advance_shards(self._shards, deadline)
@@ -121,43 +76,52 @@ class Counter:
         shards.advance(self._dispatcher, deadline)
         if not shards.over:
             return 0
-        step, _, share = self.pieces[-1]
-        self._shards = None
+        span, self._shards = shards.stop - self.pieces[-1].step, None
         if shards.overflowed:
-            self._span = (shards.stop - step) // 2
+            self._span = span // 2
             return 0
         self.moves += shards.moves
-        return self._arrive(step, shards.stop, shards.layer, share, [])
+        self._end_shards(shards)
+        return span
+
+    def _end_shards(self, shards: Shards) -> None:
+        self._arrive(shards.stop, shards.layer, len(self.pieces[-1].rows))
 
     def _advance_step(self) -> int:
-        step, rows, share = self.pieces[-1]
+        step, rows, *_ = piece = self.pieces[-1]
         crossing = self._crossing = self._crossing or Crossing(self.steps, step, rows, self._room())
         if crossing.source is not rows:  # it has another limb
-            self.pieces[-1] = Piece(step, rows := crossing.source, share)
+            self.pieces[-1] = piece._replace(rows=crossing.source)
         self.moves -= crossing.moves
         crossing.advance()
         self.moves += crossing.moves
         if not crossing.over:
             return 0
+        layer, self._crossing = crossing.layer(), None
+        self._arrive(step + 1, layer, crossing.read)
+        return 1
 
-        layer, taken = crossing.layer(), share * crossing.read / len(rows)
-        self._crossing = None
-        unread = [Piece(step, rows[crossing.read :].copy(), share - taken)] if crossing.full else []
-        return self._arrive(step, step + 1, layer, taken, unread)
-
-    def _arrive(self, start: int, stop: int, layer: Words, share: float, rest: list[Piece]) -> int:
+    def _arrive(self, stop: int, layer: Words, read: int) -> None:
         """The last piece goes only at the end, since a count that runs out of memory is saved."""
         self._span = min(self._span + 1 + self._span // 2, _LONGEST_SPAN)
+        step, rows, share, goal = self.pieces[-1]
+        taken = share * read / len(rows)
+        rest = [Piece(step, rows[read:].copy(), share - taken, goal)] if read < len(rows) else []
         if stop == self.steps.length:
-            self.found += sum(counts(self.steps, layer))
+            self.found += self._count_of(layer)
         elif len(layer):
-            left = float(np.prod(1 - self.steps.efforts[start:stop]))
-            rest.append(Piece(stop, layer, share * left))
+            left = float(np.prod(1 - self.steps.efforts[step:stop]))
+            rest.append(Piece(stop, layer, taken * left, goal))
         self.pieces[-1:] = rest
-        return stop - start
+
+    def _count_of(self, last_layer: Words) -> int:
+        return sum(counts(self.steps, last_layer))
+
+    def _bytes_aside(self) -> int:
+        return sum(piece.nbytes for piece in self.pieces[:-1])
 
     def _room(self) -> int:
         """The bytes for the next layer, such that each later one has some room as well."""
         reserve = self._memory // 8
-        aside = sum(piece.rows.nbytes for piece in self.pieces[:-1])
-        return max((self._memory - reserve - aside) // 3, reserve // self.steps.length)
+        spare = self._memory - reserve - self._bytes_aside()
+        return max(spare // 3, reserve // self.steps.length)

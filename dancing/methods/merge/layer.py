@@ -6,7 +6,7 @@ from dancing.methods.merge import loop
 from dancing.methods.merge.steps import Steps, Words
 from dancing.model.matrix import Flags, Ints
 
-_SLICE = 1 << 17  # options tried in one call of the compiled loop, at most: some milliseconds
+SLICE = 1 << 17  # options tried in one call of the compiled loop, at most: some milliseconds
 _SLOTS_PER_ROW = 3
 _MOST_ROWS = 1 << 29  # so that slots can be numbered in 31 bits
 _LOG_ROWS = 1 << 14
@@ -38,6 +38,25 @@ def hardly_merges(steps: Steps, layer: Words) -> bool:
     return len(layer) >= _TELLING_ROWS and crowding(steps, layer) < 1.2
 
 
+def widened(layer: Words, width: int) -> Words:
+    """With limbs enough for rows of at least this width."""
+    limbs = width - layer.shape[1]
+    return np.pad(layer, ((0, 0), (0, limbs))) if limbs > 0 else layer
+
+
+def with_room_to_add(layer: Words, terms: int) -> Words:
+    """With another limb, if a sum of so many of its counts could overflow."""
+    full = (int(layer[:, -1].max(initial=0)) + 1) * terms >> 64
+    return widened(layer, layer.shape[1] + bool(full))
+
+
+def index_of(layer: Words, made: int, words: int) -> Ints:
+    """With room for all of a layer's rows, and the first ones entered."""
+    slots = np.zeros(max(len(layer) * _SLOTS_PER_ROW, 1), dtype=np.int32)
+    loop.index(layer, slots, made, words)
+    return slots
+
+
 class Crossing:
     """The states of `source` on their way over one step, into a layer of at most `room` bytes.
 
@@ -53,9 +72,7 @@ class Crossing:
         self._effects = steps.effects[steps.starts[step] : steps.starts[step + 1]]
         self._rule = steps.rules[step]
         self._ways = ways = len(self._effects) + 1
-        if (int(source[:, -1].max()) + 1) * len(source) * ways >> 64:  # a sum could overflow
-            source = np.pad(source, ((0, 0), (0, 1)))
-        self.source = source
+        self.source = source = with_room_to_add(source, len(source) * ways)
         affordable = room // (8 * source.shape[1] + 4 * _SLOTS_PER_ROW)
         self._most = max(min(affordable, _MOST_ROWS), ways)
         rows = min(len(source) * 3 // 2 + ways, self._most)
@@ -78,7 +95,7 @@ class Crossing:
             self._grow()
         tally[loop.LOGGED] = 0
         tables = self._effects, self._rule, self.source, self._target, self._slots
-        stop = min(self.read + _SLICE // self._ways + 1, len(self.source))
+        stop = min(self.read + SLICE // self._ways + 1, len(self.source))
         loop.cross(loop.Tables(*tables, tally, self._wanted, self._log), stop)
         self.read, self._made, self.moves, logged = tally.tolist()
         self.full = self.read < len(self.source) and self._made + self._ways > self._most
@@ -92,8 +109,7 @@ class Crossing:
     def _grow(self) -> None:
         del self._slots  # first, so that the old and the new are never both held
         self._resize(min(2 * len(self._target), self._most))
-        self._slots = np.zeros(len(self._target) * _SLOTS_PER_ROW, dtype=np.int32)
-        loop.index(self._target, self._slots, self._made, self._rule.shape[1])
+        self._slots = index_of(self._target, self._made, self._rule.shape[1])
 
     def _resize(self, rows: int) -> None:
         self._target.resize((rows, self._target.shape[1]), refcheck=False)

@@ -51,25 +51,8 @@ def _cross(tables: Tables, stop: int, words: int) -> None:
     row, made, moves, logged = tally[READ], tally[MADE], tally[MOVES], tally[LOGGED]
     count = len(effects)
     while row < stop and made + count < len(target) and logged + count < len(log):
-        shut = np.uint64(0)
-        for w in range(words):
-            shut |= source[row, w] & rule[GATE, w]
-        for option in range(-1, 0 if shut else count):
-            fault = np.uint64(0)
-            if option >= 0:
-                for w in range(words):
-                    fault |= (source[row, w] + effects[option, BIAS, w]) & effects[
-                        option, FORBID, w
-                    ]
-                if fault:
-                    continue
-            for w in range(words):
-                state = source[row, w]
-                if option >= 0:
-                    state = (state | effects[option, MARK, w]) + effects[option, ADD, w]
-                fault |= ~(state + rule[LIFT, w]) & rule[NEED, w]
-                target[made, w] = state & ~rule[CLEAR, w]
-            if fault:
+        for option in range(-1, open_options(effects, rule, source, row, words)):
+            if not move(effects, rule, source, row, option, target, made, words):
                 continue
             match = _place(target, slots, made, words)
             if match == made:
@@ -77,13 +60,49 @@ def _cross(tables: Tables, stop: int, words: int) -> None:
                 for limb in range(words, source.shape[1]):
                     target[match, limb] = source[row, limb]
             else:
-                _add(target, match, source, row, words)
+                add(target, match, source, row, words)
             moves += 1
             if match < len(wanted) and wanted[match]:
                 log[logged, 0], log[logged, 1], log[logged, 2] = row, option, match
                 logged += 1
         row += 1
     tally[READ], tally[MADE], tally[MOVES], tally[LOGGED] = row, made, moves, logged
+
+
+@helper
+def open_options(effects: Words, rule: Words, source: Words, row: int, words: int) -> int:
+    """How many of the step's options are worth trying on a state: all or none."""
+    shut = np.uint64(0)
+    for w in range(words):
+        shut |= source[row, w] & rule[GATE, w]
+    return 0 if shut else len(effects)
+
+
+@helper
+def move(
+    effects: Words,
+    rule: Words,
+    source: Words,
+    row: int,
+    option: int,
+    target: Words,
+    place: int,
+    words: int,
+) -> bool:
+    """Write the state that an option, or -1 for none, leads to. False if there is no such move."""
+    fault = np.uint64(0)
+    if option >= 0:
+        for w in range(words):
+            fault |= (source[row, w] + effects[option, BIAS, w]) & effects[option, FORBID, w]
+        if fault:
+            return False
+    for w in range(words):
+        state = source[row, w]
+        if option >= 0:
+            state = (state | effects[option, MARK, w]) + effects[option, ADD, w]
+        fault |= ~(state + rule[LIFT, w]) & rule[NEED, w]
+        target[place, w] = state & ~rule[CLEAR, w]
+    return not fault
 
 
 @entry
@@ -118,25 +137,34 @@ def _shard(layer: Words2D, mask: Words, row: int, count: int) -> int:
 @helper
 def _place(layer: Words, slots: Ints, row: int, words: int) -> int:
     """The row in the index that has the same state as this one, which is entered if none has."""
+    slot = slot_of(layer, slots, layer, row, words)
+    if slots[slot]:
+        return slots[slot] - 1  # type: ignore[no-any-return]
+    slots[slot] = row + 1
+    return row
+
+
+@helper
+def slot_of(layer: Words, slots: Ints, sought: Words, row: int, words: int) -> np.int64:
+    """In a layer's index: the slot that has the state of a row of `sought`, or is free for it."""
     mixed = np.uint64(0)
     for w in range(words):
-        mixed = (mixed ^ layer[row, w]) * _MIXER
+        mixed = (mixed ^ sought[row, w]) * _MIXER
         mixed ^= mixed >> _HALF
     slot = np.int64(((mixed * _MIXER) >> _HALF) * np.uint64(len(slots)) >> _HALF)
     while slots[slot]:
         other = slots[slot] - 1
         difference = np.uint64(0)
         for w in range(words):
-            difference |= layer[other, w] ^ layer[row, w]
+            difference |= layer[other, w] ^ sought[row, w]
         if not difference:
-            return other  # type: ignore[no-any-return]
+            break
         slot = np.int64(slot + 1 if slot + 1 < len(slots) else 0)
-    slots[slot] = row + 1
-    return row
+    return slot
 
 
 @helper
-def _add(target: Words, match: int, source: Words, row: int, words: int) -> None:
+def add(target: Words, match: int, source: Words, row: int, words: int) -> None:
     carry = np.uint64(0)
     for limb in range(words, source.shape[1]):
         addend = source[row, limb] + carry

@@ -3,8 +3,14 @@
 from typing import Any
 
 from dancing import tuning
-from dancing.methods.merge.counter import Counter, Saved
-from dancing.methods.merge.steps import Layout
+from dancing.kernels.kernel import as_batch
+from dancing.methods.breakdown import ByCost
+from dancing.methods.measure import Keyed
+from dancing.methods.merge.by_cost import CostCounter
+from dancing.methods.merge.by_option import OptionCounter
+from dancing.methods.merge.counter import Counter
+from dancing.methods.merge.pieces import Saved
+from dancing.methods.merge.steps import Layout, Steps
 from dancing.methods.method import Job, Method, Report, Turn
 from dancing.runtime import clock
 
@@ -17,6 +23,7 @@ class Merging(Method):
         self._layout = Layout(job.problem, job.memory)
         self._counter: Counter | None = None
         self._saved: Saved | None = None
+        self._included = job.measure.of(as_batch([job.problem.included]))
         self._first_share = 0.0
         self._seconds, self._work = 0.0, 0  # spent on steps in this run, and the tests made
 
@@ -29,7 +36,7 @@ class Merging(Method):
             return Report(state_bytes=_bytes_of(self._saved))
         began, moves, futile = clock.now(), counter.moves, False
         while counter.pieces and not futile:
-            step, rows, _ = counter.pieces[-1]
+            step, rows, *_ = counter.pieces[-1]
             if taken := counter.advance(began + turn.seconds):
                 self._work += len(rows) * self._tests(counter, step, step + taken)
                 futile = counter.is_futile()
@@ -41,7 +48,7 @@ class Merging(Method):
             self._counter = None  # its memory goes back
         return Report(
             nodes=counter.moves - moves,
-            count=counter.found,
+            count=counter.found * self._included,
             done=not counter.pieces,
             gave_up=futile,
             plan=counter.steps.plan,
@@ -51,19 +58,21 @@ class Merging(Method):
     def seconds_left(self) -> float | None:
         if not (self._work and (counter := self._counter) and counter.pieces):
             return None
-        if len(counter.pieces) > 1:
+        if len(counter.pieces) > 1 and counter.share < 1:
             done = max(counter.share - self._first_share, 1e-9)
             return self._seconds * (1 - counter.share) / done
-        step, rows, _ = counter.pieces[0]
-        work = len(rows) * self._tests(counter, step, counter.steps.length)
+        work = sum(
+            len(piece.rows) * self._tests(counter, piece.step, piece.stop(counter.steps))
+            for piece in counter.pieces + counter.behind
+        )
         return tuning.LAYER_GROWTH * work * self._seconds / self._work
 
     def state(self) -> Any:
         saved = self._counter.save() if self._counter else self._saved
-        return saved and saved.as_json()
+        return saved and saved.as_json(self._job.measure)
 
     def restore(self, state: Any) -> Report:
-        self._saved = Saved.from_json(state)
+        self._saved = Saved.from_json(state, self._job.measure)
         return Report(state_bytes=_bytes_of(self._saved))
 
     def close(self) -> None:
@@ -73,7 +82,7 @@ class Merging(Method):
     def _begin(self) -> None:
         saved, self._saved = self._saved, None
         if steps := self._layout.result:
-            self._counter = Counter(steps, self._job.memory, self._job.workers)
+            self._counter = counter_for(self._job, steps)
             if saved:
                 self._counter.resume(saved)
             self._first_share = self._counter.share
@@ -85,5 +94,12 @@ class Merging(Method):
         return int(starts[stop] - starts[start]) + _STEP_COST * (stop - start)
 
 
+def counter_for(job: Job, steps: Steps) -> Counter:
+    if not isinstance(job.measure, Keyed):
+        return Counter(steps, job.memory, job.workers)
+    kind = CostCounter if job.measure.kind is ByCost else OptionCounter
+    return kind(steps, job.measure.keys, job.memory, job.workers)
+
+
 def _bytes_of(holder: Counter | Saved | None) -> int:
-    return sum(piece.rows.nbytes for piece in holder.pieces) if holder else 0
+    return sum(piece.nbytes for piece in [*holder.pieces, *holder.behind]) if holder else 0

@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from dancing.methods.merge import loop
-from dancing.methods.merge.layer import Crossing
+from dancing.methods.merge.backward import Recrossing, Sums
+from dancing.methods.merge.layer import Crossing, widened
+from dancing.methods.merge.pieces import Piece
 from dancing.methods.merge.steps import Steps, Words
 from dancing.model.matrix import Ints
 from dancing.parallel.dispatcher import Dispatcher, Parcel
@@ -34,6 +36,8 @@ class Shard(NamedTuple):
     stop: int
     room: int  # bytes
     moves: int = 0
+    completions: Words | None = None  # at `stop`, if it is to come back with those of its rows
+    sums: Sums | int = 0  # by option of its steps, once it has come back
 
 
 class Carrier(NamedTuple):
@@ -43,48 +47,75 @@ class Carrier(NamedTuple):
     prefers_threads: bool = True
 
     def start_up(self) -> None:
-        loading.ready(loop.__name__, within=math.inf)
+        loading.ready(__name__, within=math.inf)
 
     def serve(self, shard: Shard, hurried: Callable[[], bool]) -> Shard:
-        rows, step, stop, room, moves = shard
+        if shard.rows is not None and shard.completions is not None:
+            return self._there_and_back(shard.rows, shard.completions, shard)
+        rows, step, stop, room, moves, *_ = shard
         deadline = clock.now() + _SLICE_SECONDS
         while rows is not None and len(rows) and step < stop:
-            crossing = Crossing(self.steps, step, rows, room)
-            while not crossing.over:
-                crossing.advance()
-            rows = None if crossing.full else crossing.layer()
-            step, moves = step + 1, moves + crossing.moves
+            rows, made = self._cross(step, rows, room)
+            step, moves = step + 1, moves + made
             if clock.now() >= deadline:
                 break
         return Shard(rows, step, stop, room, moves)
 
+    def _there_and_back(self, rows: Words, completions: Words, shard: Shard) -> Shard:
+        """Its room is for all the layers on the way."""
+        _, start, stop, room, moves, *_ = shard
+        layers = [rows]
+        for step in range(start, stop - 1):
+            layer, made = self._cross(step, layers[-1], room)
+            if layer is None:
+                return Shard(None, step, stop, room)
+            layers.append(layer)
+            room, moves = room - layer.nbytes, moves + made
+        sums: list[Sums] = []
+        for step in reversed(range(start, stop)):
+            recrossing = Recrossing(self.steps, step, layers.pop(), completions)
+            while not recrossing.over:
+                recrossing.advance()
+            completions, moves = recrossing.layer(), moves + recrossing.moves
+            sums.insert(0, recrossing.sums)
+        return Shard(completions, stop, stop, room, moves, sums=np.concatenate(sums))
+
+    def _cross(self, step: int, rows: Words, room: int) -> tuple[Words | None, int]:
+        crossing = Crossing(self.steps, step, rows, room)
+        while not crossing.over:
+            crossing.advance()
+        return None if crossing.full else crossing.layer(), crossing.moves
+
 
 class Shards:
-    """At most `span` steps from `step` on, into a layer of at most `room` bytes.
+    """A piece on its way over at most `span` steps, into a layer of at most `room` bytes.
 
     Attributes:
-        stop: The step after their last; `step` itself if the layer cannot usefully be divided.
-        layer: The states that have arrived.
+        stop: The step after their last; the piece's own if it cannot usefully be divided.
+        backward: Whether that is its goal, so that the shards come back from there.
+        layer: The states that have arrived, or the completions that have come back.
         moves: The moves that those made from state to state.
         overflowed: Whether some states outgrew their room.
     """
 
-    def __init__(self, steps: Steps, step: int, span: int, source: Words, room: int) -> None:
-        self._steps, self._step, self._source, self._room = steps, step, source, room
-        self.stop, self.moves, self.overflowed = step, 0, False
-        self.layer: Words = np.empty((0, source.shape[1]), np.uint64)
-        self._unsent: list[Ints] = []  # rows of the source
+    def __init__(self, steps: Steps, piece: Piece, span: int, room: int) -> None:
+        self._steps, self._room = steps, room
+        self._step, self._source, _, self._goal = piece
+        self.stop, self.moves, self.backward, self.overflowed = piece.step, 0, False, False
+        self.layer: Words = np.empty((0, steps.words + 1), np.uint64)
+        self.sums: Any = 0
+        self._unsent: list[tuple[Ints, ...]] = []  # rows of the source, and of the goal
         self._paused: list[Shard] = []
         self._unfinished = 0
-        if source.nbytes >= _SHARD_BYTES:
-            self._divide(min(step + span, steps.length))
+        if piece.rows.nbytes >= _SHARD_BYTES:
+            self._divide(min(piece.step + span, piece.stop(steps)))
 
     @property
     def over(self) -> bool:
         return self.overflowed or not self._unfinished
 
     def advance(self, dispatcher: Dispatcher[Shards], deadline: float) -> None:
-        dispatcher.send(self._next_parcel)
+        dispatcher.send(lambda: self._next_parcel(dispatcher.transport.workers))
         received = dispatcher.receive(deadline - clock.now())
         if received is None or received[0] is not self:  # those before us overflowed
             return
@@ -95,6 +126,7 @@ class Shards:
             self._paused.append(shard)
         else:
             self._append(shard.rows)
+            self.sums += shard.sums
             self.moves, self._unfinished = self.moves + shard.moves, self._unfinished - 1
 
     def _divide(self, furthest: int) -> None:
@@ -109,25 +141,36 @@ class Shards:
         if self.stop > self._step:
             tests = len(source) * int(np.diff(steps.starts[self._step : self.stop + 1]).max())
             count = max(source.nbytes // _SHARD_BYTES, tests // _SHARD_TESTS) + 1
-            order, ends = np.empty(len(source), dtype=np.int32), np.zeros(count, dtype=np.int32)
-            loop.sort_into_shards(source, alone, order, ends)
-            self._unsent = [rows for rows in np.split(order, ends[:-1]) if len(rows)]
+            layers = [source]
+            if self._goal and self._goal.step == self.stop:
+                self.backward, layers = True, [source, self._goal.completions]
+            shards = zip(*(_rows_by_shard(layer, alone, count) for layer in layers), strict=True)
+            self._unsent = [shard for shard in shards if len(shard[0])]
             self._unfinished = len(self._unsent)
 
-    def _next_parcel(self) -> Parcel[Shards] | None:
+    def _next_parcel(self, workers: int) -> Parcel[Shards] | None:
         if self._paused:
             return Parcel(self._paused.pop(), self)
         if not self._unsent:
             return None
-        rows = self._source.take(self._unsent.pop(), axis=0)
+        own, *later = self._unsent.pop()
+        rows = self._source.take(own, axis=0)
+        if self._goal and later:
+            completions, room = self._goal.completions.take(later[0], axis=0), self._room // workers
+            return Parcel(Shard(rows, self._step, self.stop, room, completions=completions), self)
         fair_share = self._room * len(rows) // len(self._source)
         room = min(fair_share, _MOST_GROWTH * max(rows.nbytes, _SHARD_BYTES))
         return Parcel(Shard(rows, self._step, self.stop, room), self)
 
     def _append(self, rows: Words) -> None:
         """In place, since the heap would not give back the memory of many small arrays."""
-        if (limbs := rows.shape[1] - self.layer.shape[1]) > 0:  # some counts have grown longer
-            self.layer = np.pad(self.layer, ((0, 0), (0, limbs)))
+        self.layer = widened(self.layer, rows.shape[1])
         first, width = self.layer.shape
         self.layer.resize((first + len(rows), width), refcheck=False)
         self.layer[first:, : rows.shape[1]] = rows
+
+
+def _rows_by_shard(layer: Words, mask: Words, count: int) -> list[Ints]:
+    order, ends = np.empty(len(layer), dtype=np.int32), np.zeros(count, dtype=np.int32)
+    loop.sort_into_shards(layer, mask, order, ends)
+    return np.split(order, ends[:-1])

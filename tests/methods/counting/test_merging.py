@@ -19,8 +19,10 @@ from hypothesis import strategies as st
 
 import dancing
 from dancing.kernels.task import root_path
+from dancing.methods.measure import Measure
 from dancing.methods.merge import shards
-from dancing.methods.merge.counter import Counter, Saved
+from dancing.methods.merge.counter import Counter
+from dancing.methods.merge.pieces import Saved
 from dancing.methods.merge.steps import steps_of
 from dancing.parallel.workers import Workers
 from dancing.runtime import clock
@@ -55,9 +57,9 @@ def test_any_budget_and_any_pauses_give_the_brute_force_count(seed):
     counter = Counter(steps, 1 << 20)
     while counter.pieces:
         if rng.random() < 0.3:
-            text = json.dumps(counter.save().as_json())
+            text = json.dumps(counter.save().as_json(Measure()))
             counter = Counter(steps, steps.nbytes + rng.choice([0, 500, 1 << 20]))
-            counter.resume(Saved.from_json(json.loads(text)))
+            counter.resume(Saved.from_json(json.loads(text), Measure()))
         counter.advance()
     assert counter.found == len(brute_force(problem))
 

@@ -1,6 +1,6 @@
 """A count is a sum of values, one for each solution. Whole numbers are one kind; here are two more.
 
-A *tally* is a whole number that also knows how many of its solutions have each *key*. It adds and
+A *breakdown* is a whole number that also knows how many of its solutions have each *key*. It adds and
 multiplies as a count does, so the methods that only count need not know which they hold.
 """
 
@@ -18,7 +18,7 @@ from dancing.model.matrix import Ints, Longs
 _PAIRS_AT_ONCE = 1 << 20  # of terms, in a product
 
 
-class Tally(int):
+class Breakdown(int):
     """A whole number that it is multiplied by is a weight. The only one to be added to it is 0."""
 
     keys: Longs  # in increasing order
@@ -26,13 +26,16 @@ class Tally(int):
 
     def __new__(cls, total: int, keys: ArrayLike, counts: ArrayLike) -> Self:
         """A key may come several times, and its counts are then added up."""
-        tally = super().__new__(cls, total)
+        breakdown = super().__new__(cls, total)
         keys, counts = np.asarray(keys, np.int64), _wide_enough(counts, total)
         order = np.argsort(keys, kind="stable")  # which merges sorted runs in one pass
         order = order[counts[order] > 0]
         firsts = np.flatnonzero(np.diff(keys[order], prepend=keys[order[:1]] - 1))
-        tally.keys, tally.counts = keys[order[firsts]], np.add.reduceat(counts[order], firsts)
-        return tally
+        breakdown.keys, breakdown.counts = (
+            keys[order[firsts]],
+            np.add.reduceat(counts[order], firsts),
+        )
+        return breakdown
 
     @classmethod
     @abstractmethod
@@ -68,7 +71,7 @@ class Tally(int):
         return _wide_enough(self.counts, (int(self) + 1) * (factor + 1)) * int(factor)
 
 
-class ByCost(Tally):
+class ByCost(Breakdown):
     """A polynomial, in which a solution is x to the power of its cost. The keys are the powers."""
 
     @classmethod
@@ -89,7 +92,7 @@ class ByCost(Tally):
         return product
 
 
-class ByOption(Tally):
+class ByOption(Breakdown):
     """The keys are options, and a solution counts once for each that it holds."""
 
     @classmethod
@@ -101,6 +104,12 @@ class ByOption(Tally):
     def _times(self, other: Self) -> Self:
         counts = np.append(self._scaled(int(other)), other._scaled(int(self)))
         return type(self)(int(self) * int(other), np.append(self.keys, other.keys), counts)
+
+    def evened(self, keys: Longs, orbits: Longs) -> Self:
+        """With the mean of its orbit, rounded down, for each of these keys."""
+        sums = _wide_enough(np.zeros_like(keys), int(self) * len(keys))
+        np.add.at(sums, orbits[np.searchsorted(keys, self.keys)], self.counts.astype(sums.dtype))
+        return type(self)(int(self), keys, sums[orbits] // np.bincount(orbits)[orbits])
 
 
 def _wide_enough(counts: ArrayLike, most: int) -> NDArray[Any]:
