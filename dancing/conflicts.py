@@ -13,6 +13,7 @@ import numpy as np
 
 from dancing.api import solve
 from dancing.model.incomplete import Incomplete
+from dancing.model.lowering import on_orbits
 from dancing.model.matrix import Matrix
 from dancing.model.problem import Problem, require_problem
 from dancing.model.stats import MethodStats, Progress, Stats
@@ -49,6 +50,7 @@ def conflict(
     ('a', 'b', 'c')
     """
     require_problem(problem)
+    problem = on_orbits(problem).problem
     settings = Settings(
         workers=workers, kernel=kernel, timeout=timeout, executor=executor, progress=progress
     )

@@ -40,8 +40,8 @@ def forcing_large_groups(rng):
     stack = ExitStack()
     for name, values in [
         ("symmetry.canoniser._MOST_FOR_PRUNING", (1, 1, 64)),
-        ("symmetry.canoniser._MOST_FOR_CLASSES", (1, 1, 1000)),
-        ("symmetry.canoniser._MOST_REMEMBERED", (0, 1000)),
+        ("model.found._FEW", (1, 1, 1000)),
+        ("symmetry.classifier._MOST_REMEMBERED", (0, 1000)),
         ("methods.symmetric.frontier.MOST_NODES", (2, 5, 1000)),
     ]:
         stack.enter_context(patch(f"dancing.{name}", rng.choice(values)))

@@ -28,6 +28,7 @@ class Form:
         self.problem = problem
         self.shape = options_of(problem)
         self.cost_remark = ""
+        self.distinct = False  # whether each solution stands for its class
         self.numbers = Phrases(problem, str, ", ")
         self._named = problem.format in _NAMING_FORMATS
         self._lines = Phrases(problem, self._line, "\n")
@@ -40,7 +41,8 @@ class Form:
     def as_json(self, batch: Batch) -> str:
         costs = self._costs(batch, ', "cost": {}')
         labels = (', "labels": [', self._labels, "]") if self._named else ()
-        return weave(batch, '{"options": [', self.numbers, "]", *labels, costs, "}\n")
+        more = *labels, costs, self._automorphisms(batch)
+        return weave(batch, '{"options": [', self.numbers, "]", *more, "}\n")
 
     def for_terminal(self, batch: Batch) -> str:
         return self.as_text(batch)
@@ -51,6 +53,14 @@ class Form:
     def _line(self, option: int) -> str:
         name = spell_names([self.problem.option(option).label]) if self._named else option
         return f"{name}: {spell_option(self.problem, option)}"
+
+    def _solutions(self, batch: Batch) -> Iterator[Solution]:
+        return (Solution(self.problem, tuple(row)) for row in batch.tolist())
+
+    def _automorphisms(self, batch: Batch) -> str | list[str]:
+        if not self.distinct:
+            return ""
+        return [f', "automorphisms": {each.automorphisms}' for each in self._solutions(batch)]
 
     def _costs(self, batch: Batch, template: str) -> str | list[str]:
         if self.problem.costs is None:
@@ -80,18 +90,20 @@ class BoardForm(Form):
         self.decode, self.shape = decode, shape
 
     def boards(self, batch: Batch) -> Iterator[Any]:
-        for row in batch.tolist():
-            yield self.decode(Solution(self.problem, tuple(row)))
+        return map(self.decode, self._solutions(batch))
 
     def as_text(self, batch: Batch) -> str:
         return "".join([f"{board}\n\n" for board in self.boards(batch)])
 
     def as_json(self, batch: Batch) -> str:
-        pairs = zip(self.boards(batch), batch.tolist(), strict=True)
-        return "".join([json_line(board, options=row) for board, row in pairs])
+        return "".join(map(self._json_line, self._solutions(batch)))
 
     def for_terminal(self, batch: Batch) -> str:
         return "".join([f"{self._screen.text(board)}\n\n" for board in self.boards(batch)])
+
+    def _json_line(self, solution: Solution) -> str:
+        more = {"automorphisms": solution.automorphisms} if self.distinct else {}
+        return json_line(self.decode(solution), options=solution.options, **more)
 
     @cached_property
     def _screen(self) -> "Screen":

@@ -25,6 +25,7 @@ class Printer:
 
     def __init__(self, options: Options, form: Form, by_default: bool) -> None:
         self._options, self.form, self.sheet = options, form, Sheet(options)
+        form.distinct = options.distinct
         self.printing = options.solutions or (by_default and not (options.count or options.output))
         self.listing = bool(self.printing or options.drawing or options.output)
         self.output: Destination | None = None

@@ -41,6 +41,8 @@ def write(problem: Problem, target: Source) -> None:
     b
     """
     require_problem(problem)
+    if problem._orbits:
+        raise InputError("a file cannot hold what fixed_by adds: write the problem without it")
     lines = (line + "\n" for line in _lines(problem))
     file: Any = sys.stdout if isinstance(target, str) and target == "-" else target
     if isinstance(file, str | os.PathLike):

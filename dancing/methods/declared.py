@@ -12,10 +12,11 @@ from dancing.methods.tree import TreeSearch
 from dancing.model.group import Group
 from dancing.model.matrix import Longs
 from dancing.model.problem import Problem
+from dancing.model.quotient import quotient
+from dancing.model.symmetry import orbits_of
 from dancing.parallel.workers import Workers
 from dancing.symmetry import orbits
 from dancing.symmetry.canonical import least_only
-from dancing.symmetry.quotient import quotient
 
 _MANY_SYMMETRIES = 2000  # comparing one batch with all their images may take seconds
 
@@ -112,7 +113,8 @@ class Burnside(Method):
                 self._counting = None
         elif following := next(self._quotients, None):
             fixed, self._weight = following
-            self._counting = Portfolio(self._job._replace(problem=fixed)) if fixed else None
+            kernel = None if fixed._matrix.has_weights else self._job.kernel  # not all take them
+            self._counting = Portfolio(self._job._replace(problem=fixed, kernel=kernel))
         else:
             self._counting, self._weight = self._identity, self._idle
         return self._report()
@@ -146,9 +148,11 @@ def _declared_group(problem: Problem) -> Group:
     return group
 
 
-def _quotients(problem: Problem, group: Group) -> Iterator[tuple[Problem | None, int]]:
-    """By conjugacy class: what it fixes, if it moves an option and fixes anything; and its size."""
+def _quotients(problem: Problem, group: Group) -> Iterator[tuple[Problem, int]]:
+    """By conjugacy class: what it fixes, if it moves an option and may fix any; and its size."""
     for element, size in group.classes():
-        items, options = group.items[element], group.options[element]
+        items, options = group.items[[element]], group.options[[element]]
         if (options != group.options[0]).any():
-            yield quotient(problem._matrix, root_path(problem), items, options), size
+            fixed, _ = quotient(problem, orbits_of(items), orbits_of(options))
+            if fixed._matrix.bare_item is None:
+                yield fixed, size

@@ -37,6 +37,7 @@ class Job(NamedTuple):
         shortlist: The cheapest covers so far, if those are sought.
         hint: Options that a cheap cover is likely to have, though they are no solution.
         cases: Those of `solve_each`.
+        posed: The user's own problem, of which `problem` is the lowering.
     """
 
     problem: Problem
@@ -55,6 +56,7 @@ class Job(NamedTuple):
     shortlist: Shortlist | None = None
     hint: Sequence[int] = ()
     cases: Iterator[Cases] = iter(())
+    posed: Problem | None = None
 
     @property
     def own_kernel(self) -> str | None:

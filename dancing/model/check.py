@@ -24,6 +24,10 @@ def check(problem: Problem, solution: Solution | Iterable[int]) -> list[str]:
     missing = Counter(problem.included) - chosen
     faults = [f"option {k} must be chosen" + " more often" * (k in chosen) for k in missing]
     faults += [f"option {k} is ruled out" for k in problem.excluded if k in chosen]
+    if problem._orbits:
+        pairs = enumerate(problem._orbits[1].tolist())
+        unlike = [(least, k) for k, least in pairs if chosen[k] != chosen[least]]
+        faults += [f"options {a} and {b} are in one orbit, but not chosen alike" for a, b in unlike]
 
     uses: defaultdict[Any, list[Any]] = defaultdict(list)
     covers: Counter[Any] = Counter()

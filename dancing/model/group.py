@@ -60,8 +60,18 @@ class Group:
 
     def preserving(self, options: Sequence[int] | Ints) -> Group:
         """The subgroup that maps this set of options to itself."""
-        chosen = np.sort(np.asarray(options, dtype=np.int32))
-        return self.subgroup((np.sort(self.options[:, chosen], axis=1) == chosen).all(axis=1))
+        return self.subgroup((self._images(options) == np.sort(options)).all(axis=1))
+
+    def automorphisms(self, options: Sequence[int]) -> int:
+        """How many elements fix a solution, whose options are in order."""
+        return int((self._images(options) == options).all(axis=1).sum())
+
+    def least_image(self, options: Sequence[int]) -> list[int]:
+        images: list[list[int]] = self._images(options).tolist()
+        return min(images)
+
+    def _images(self, options: Sequence[int] | Ints) -> Ints:
+        return np.sort(self.options.take(np.asarray(options, np.int32), axis=1), axis=1)
 
     def fingerprint(self) -> str:
         """A short hash of what the group does to options, whatever the order of its rows."""

@@ -76,7 +76,17 @@ class Lowering:
 
 
 def lower(problem: Problem) -> Lowering:
-    return _without_repeats(Lowering(problem))
+    return _without_repeats(on_orbits(problem))
+
+
+def on_orbits(problem: Problem) -> Lowering:
+    """The first step, for a problem that is `fixed_by` some symmetries."""
+    if problem._orbits is None:
+        return Lowering(problem)
+    from dancing.model.quotient import quotient
+
+    smaller, meanings = quotient(problem, *problem._orbits)
+    return Lowering(smaller, meanings, np.ones(len(meanings), np.int64))
 
 
 def _without_repeats(lowering: Lowering) -> Lowering:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, starmap
@@ -18,9 +18,10 @@ from dancing.model import limits
 from dancing.model.arguments import listed
 from dancing.model.costs import MOST_UNITS, Cost, Unit
 from dancing.model.errors import InputError
-from dancing.model.matrix import Matrix
+from dancing.model.matrix import Ints, Longs, Matrix
 
 if TYPE_CHECKING:
+    from dancing.model.found import FoundGroup
     from dancing.model.group import Group
 
 
@@ -63,6 +64,7 @@ class Problem:
     _symmetries: Group | None = field(default=None, kw_only=True)  # read through `_group`
     _all_symmetries: bool = field(default=False, kw_only=True)
     _unlisted: str | None = field(default=None, kw_only=True)  # why `distinct` is refused
+    _orbits: tuple[Longs, Longs] | None = field(default=None, kw_only=True)  # of items and options
 
     def __post_init__(self) -> None:
         if self.has_multiples:
@@ -197,19 +199,18 @@ class Problem:
         """A new problem that also has these symmetries, and all that they generate.
 
         Each maps items to items, and may leave out those that it fixes. It must take every option
-        to an option with the same colours and cost. A restricted problem has only the symmetries
-        that preserve both the set of its included options and that of its excluded ones.
+        to an option with the same colours, weights, repeat and cost. A restricted problem has only
+        the symmetries that preserve both its included options and its excluded ones.
 
         >>> Problem.from_options(["ab", "a", "b"]).with_symmetries({"a": "b"})
         Traceback (most recent call last):
         dancing.model.errors.InputError: symmetry 0: items 'a' and 'b' both go to 'b'
         """
-        from dancing.model.symmetry import declare
+        from dancing.model.group import Group
+        from dancing.model.symmetry import generated
 
-        refuse_weights(self, "with_symmetries")
-        names = (*self.primary, *self.secondary)
-        joined = declare(self._matrix, names, self._describe, self._symmetries, permutations)
-        return replace(self, _symmetries=joined)
+        known = self._symmetries or Group.trivial(self._matrix)
+        return replace(self, _symmetries=generated(known, self._images(permutations)))
 
     def with_all_symmetries(self) -> Problem:
         """A new problem that has every symmetry that `with_symmetries` would accept.
@@ -227,10 +228,30 @@ class Problem:
         require_igraph()
         return replace(self, _all_symmetries=True)
 
+    def fixed_by(self, *permutations: Mapping[Any, Hashable]) -> Problem:
+        """A new problem whose solutions are those that these symmetries leave unchanged.
+
+        They are given as for `with_symmetries`, and may generate a group of any size. Options keep
+        their numbers, but are searched an orbit at a time (the method of Kramer and Mesner).
+
+        >>> from dancing import solutions
+        >>> path = Problem.from_options(["a", "b", "c", "ab", "bc"])
+        >>> list(solutions(path.fixed_by({"a": "c", "c": "a"})))
+        [Solution(options=(0, 1, 2))]
+        """
+        from dancing.model.symmetry import orbits_of
+
+        mappings = [*self._images(permutations), *filter(None, [self._orbits])]
+        if not mappings:
+            return self
+        items, options = (orbits_of(np.array(rows)) for rows in zip(*mappings, strict=True))
+        return replace(self, _orbits=(items, options))
+
     def __repr__(self) -> str:
+        orbits = f" in {len(np.unique(self._orbits[1])):,} orbits" if self._orbits else ""
         return (
             f"<Problem: {len(self.primary):,} primary items, "
-            f"{len(self.secondary):,} secondary items, {self.option_count:,} options>"
+            f"{len(self.secondary):,} secondary items, {self.option_count:,} options{orbits}>"
         )
 
     def _group(self) -> Group | None:
@@ -239,6 +260,23 @@ class Problem:
             return None
         group = self._symmetries.preserving(self.included).preserving(self.excluded)
         return group if len(group) > 1 else None
+
+    @cached_property
+    def _symmetry_group(self) -> FoundGroup | Group | None:
+        """That under which `distinct` takes classes."""
+        if self._unlisted:
+            raise InputError(self._unlisted)
+        if not self._all_symmetries:
+            return self._group()
+        from dancing.model.found import FoundGroup
+
+        return FoundGroup(self._matrix, self.included, self.excluded)
+
+    def _images(self, permutations: Iterable[Any]) -> Iterator[tuple[Ints, Ints]]:
+        from dancing.model.symmetry import checked_images
+
+        names = (*self.primary, *self.secondary)
+        return checked_images(self._matrix, names, self._describe, permutations)
 
     def _item_name(self, item: int) -> Any:
         first = len(self.primary)

@@ -1,5 +1,6 @@
 """One solution of a problem."""
 
+import reprlib
 from collections.abc import Iterator
 from itertools import chain, repeat
 from struct import iter_unpack
@@ -10,6 +11,10 @@ import numpy as np
 from dancing.model.costs import Cost
 from dancing.model.matrix import Ints
 from dancing.model.problem import Problem
+
+_MOST_SHOWN = 12  # options, in a `repr`
+_BRIEF = reprlib.Repr()
+_BRIEF.maxlevel, _BRIEF.maxtuple, _BRIEF.maxstring, _BRIEF.maxother = 3, _MOST_SHOWN, 60, 60
 
 
 class Solution:
@@ -44,6 +49,12 @@ class Solution:
         costs = self._problem._matrix.costs
         return 0 if costs is None else self._problem._unit.total(int(costs[[*self.options]].sum()))
 
+    @property
+    def automorphisms(self) -> int:
+        """How many of the problem's symmetries, the identity included, leave it unchanged."""
+        group = self._problem._symmetry_group
+        return 1 if group is None else group.automorphisms(self.options)
+
     def __eq__(self, other: object) -> bool:
         return self.options == other.options if isinstance(other, Solution) else NotImplemented
 
@@ -51,7 +62,8 @@ class Solution:
         return hash(self.options)
 
     def __repr__(self) -> str:
-        return f"Solution(options={self.options})"
+        labels = "" if self._problem._labels is None else f", labels={_BRIEF.repr(self.labels)}"
+        return f"Solution(options={_BRIEF.repr(self.options)}{labels})"
 
 
 def tidy(batch: Ints) -> list[Ints]:

@@ -1,6 +1,6 @@
-"""The symmetries that a problem declares: checking them, and listing all that they generate."""
+"""The symmetries that a problem declares: checking them, and what they generate."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from importlib.util import find_spec
 from typing import Any
 
@@ -26,32 +26,61 @@ def require_igraph() -> None:
         raise Error("finding symmetries needs igraph: install the extra, dancing[symmetry]")
 
 
-def declare(
+def checked_images(
     matrix: Matrix,
     names: Sequence[Hashable],
     describe: Callable[[int], str],
-    known: Group | None,
     permutations: Iterable[Mapping[Any, Hashable]],
-) -> Group:
-    """Check the permutations, and join them to those `known`. Messages `describe` an option."""
+) -> Iterator[tuple[Ints, Ints]]:
+    """What each permutation does to items and to options. Messages `describe` an option."""
     numbers = {name: k for k, name in enumerate(names)}
-    most = min(GROUP_ORDER, GROUP_CELLS // max(matrix.item_count + matrix.option_count, 1))
-    group = known or Group.trivial(matrix)
     for place, permutation in enumerate(permutations):
         try:
             images = _item_images(matrix, names, numbers, permutation)
-            if (group.items == images).all(axis=1).any():
-                continue
-            larger = group.joined(images, _option_images(matrix, names, describe, images), most)
-            if larger is None:
-                raise InputError(
-                    f"the group grows past the limit of {most:,} symmetries; "
-                    "with_all_symmetries() finds the whole group, and has no such limit"
-                )
-            group = larger
+            yield images, _option_images(matrix, names, describe, images)
         except InputError as error:
             raise InputError(f"symmetry {place}: {error}") from None
+
+
+def generated(group: Group, generators: Iterable[tuple[Ints, Ints]]) -> Group:
+    """The group with these images of items and options joined to it."""
+    for place, (items, options) in enumerate(generators):
+        most = min(GROUP_ORDER, GROUP_CELLS // max(len(items) + len(options), 1))
+        if (larger := group.joined(items, options, most)) is None:
+            raise InputError(
+                f"symmetry {place}: the group grows past the limit of {most:,} symmetries; "
+                "with_all_symmetries() finds the whole group, and has no such limit"
+            )
+        group = larger
     return group
+
+
+def orbits_of(mappings: Ints | Longs) -> Longs:
+    """By member: the least one to which some chain of the mappings, a row each, joins it."""
+    least = np.arange(mappings.shape[1])
+    while ((others := least[mappings]) != least).any():
+        np.minimum.at(least, np.maximum(least, others).ravel(), np.minimum(least, others).ravel())
+        while ((lesser := least[least]) < least).any():
+            least = lesser
+    return least
+
+
+def shades_of(matrix: Matrix) -> Longs:
+    """By entry: its colour, or its weight less 1. None has both."""
+    return matrix.colors.astype(np.int64) + matrix.weights - 1
+
+
+def traits_of(matrix: Matrix) -> list[Ints | Longs]:
+    """By option, all that a symmetry must keep besides its entries."""
+    return [trait for trait in (matrix.costs, matrix.repeats) if trait is not None]
+
+
+def copy_numbers(shapes: Words | Longs) -> Longs:
+    """For each: how many before it are equal to it."""
+    order = np.argsort(shapes, kind="stable")
+    copies = np.empty(len(shapes), dtype=np.int64)
+    copies[order] = np.arange(len(shapes)) - np.searchsorted(shapes[order], shapes[order])
+    return copies
 
 
 def _item_images(
@@ -97,19 +126,18 @@ def _option_images(
     offered = copies(before[targets])
     stray = int(np.argmax(offered < copies(after[sources])))
     image = [names[item_images[item]] for item, _ in matrix.entries(stray)]
-    traits = ["colours"] * matrix.has_colors + ["cost"] * (matrix.costs is not None)
+    traits = ["colours"] * matrix.has_colors + ["weights"] * matrix.has_weights
+    traits += ["repeat"] * (matrix.repeats is not None) + ["cost"] * (matrix.costs is not None)
     alike = f" with the same {' and '.join(traits)}" if traits else ""
     lack = "there are too few such options" if offered[stray] else "there is no such option"
     raise InputError(f"option {describe(stray)} goes to {image}, but {lack}{alike}")
 
 
 def _hashes(matrix: Matrix, items: Ints) -> Words:
-    """By option: a hash of its cost and of the set of its items and their colours."""
-    hashes = hashed(
-        matrix.owners, items.astype(np.int64) << 32 | matrix.colors, matrix.option_count
-    )
-    if matrix.costs is not None:
-        hashes += scrambled(scrambled(matrix.costs.astype(np.uint64)))
+    """By option: a hash of its traits, and of the set of its items and their shades."""
+    hashes = hashed(matrix.owners, shades_of(matrix) << 32 | items, matrix.option_count)
+    for trait in traits_of(matrix):
+        hashes = scrambled(hashes) + trait.astype(np.uint64)
     return hashes
 
 
@@ -131,12 +159,11 @@ def scrambled(words: Words) -> Words:
 
 def _confirmed(matrix: Matrix, moved: Ints, images: Ints) -> bool:
     """Whether each option, with the `moved` items in place of its own, equals its image."""
-    if matrix.costs is not None and (matrix.costs != matrix.costs[images]).any():
+    if any((trait != trait[images]).any() for trait in traits_of(matrix)):
         return False
     before = matrix.owners.astype(np.int64) * matrix.item_count + matrix.items
     after = images[matrix.owners].astype(np.int64) * matrix.item_count + moved
-    if not np.array_equal(np.sort(before), np.sort(after)):
-        return False
-    return not matrix.has_colors or np.array_equal(
-        matrix.colors[np.argsort(before)], matrix.colors[np.argsort(after)]
-    )
+    if not (shades := shades_of(matrix)).any():
+        return np.array_equal(np.sort(before), np.sort(after))
+    one, other = np.argsort(before), np.argsort(after)
+    return np.array_equal(before[one], after[other]) and np.array_equal(shades[one], shades[other])

@@ -178,6 +178,7 @@ def job_for(question: Question, settings: Settings) -> Job:
         exhaustive=settings.exhaustive,
         limit=settings.limit,
         seconds=settings.seconds,
+        posed=question.problem,
     )
     job = question.job(job)
     affordable = job.memory // (_WORKER_BYTES * len(problem._matrix.items) + 1)

@@ -18,7 +18,7 @@ from dancing.methods.priced.shortlist import Shortlist
 from dancing.model import limits
 from dancing.model.check import check
 from dancing.model.costs import Cost
-from dancing.model.errors import InputError
+from dancing.model.group import Group
 from dancing.model.incomplete import Incomplete
 from dancing.model.lowering import lower
 from dancing.model.matrix import Ints
@@ -96,12 +96,11 @@ def _up_to_symmetry(
     verb: str, problem: Problem, distinct: bool, *choices: tables.Table
 ) -> tuple[str, tables.Table]:
     """The name of a question; and its table for no symmetries, for those declared, or for all."""
-    if distinct and problem._unlisted:
-        raise InputError(problem._unlisted)
-    if distinct and problem._all_symmetries:
-        return f"{verb} up to all symmetries", choices[2]
-    if distinct and (group := problem._group()):
-        return f"{verb} up to the symmetries {group.fingerprint()}", choices[1]
+    if distinct and (group := problem._symmetry_group):
+        if not isinstance(group, Group):
+            return f"{verb} up to all symmetries", choices[2]
+        name = f"{verb} up to the symmetries {group.fingerprint()}"
+        return name, choices[2 if problem._orbits else 1]
     return verb, choices[0]
 
 

@@ -138,7 +138,11 @@ _SYMMETRY = _MERGING._replace(
     name="symmetry",
     make=_method("symmetric.count.Symmetric"),
     set_up=lambda job: _seconds(job, tuning.BLISS_SET_UP),
-    weighs=False,
+)
+_NARROW_SYMMETRY = _SYMMETRY._replace(
+    name="narrow symmetry",
+    make=_method("symmetric.count.NarrowlySymmetric"),
+    set_up=lambda job: tuning.LONG_SEARCH + _SYMMETRY.set_up(job),
 )
 _PARTS = Entrant(
     "parts",
@@ -170,6 +174,7 @@ COUNT = [
     _MERGING,
     _PARTS,
     _SYMMETRY,
+    _NARROW_SYMMETRY,
     _RESTARTS._replace(role=ANSWERS),
     _CADICAL,
     _HIGHS,
@@ -205,18 +210,15 @@ LIST = [
     _REFUTATION,
     _SYMMETRIC_REFUTATION,
 ]
-COUNT_CLASSES = [Entrant("burnside", _method("declared.Burnside", COUNT), ANSWERS)]
-LIST_CLASSES = [
-    _TREE._replace(make=_method("declared.LeastOfEachClass"), weighs=False),
-    _WEIGHTS,
-    _REFUTATION,
-]
+COUNT_CLASSES = [Entrant("burnside", _method("declared.Burnside", COUNT), ANSWERS, weighs=True)]
+LIST_CLASSES = [_TREE._replace(make=_method("declared.LeastOfEachClass")), _WEIGHTS, _REFUTATION]
+_CLASSES = _TREE._replace(name="classes")
 COUNT_ALL_CLASSES = [
-    Entrant("classes", _method("symmetric.classes.Classes", COUNT_CLASSES, COUNT), ANSWERS),
+    _CLASSES._replace(make=_method("symmetric.classes.Classes", COUNT_CLASSES, COUNT)),
     _WEIGHTS,
 ]
 LIST_ALL_CLASSES = [
-    Entrant("classes", _method("symmetric.classes.Classes", LIST_CLASSES, LIST), ANSWERS),
+    _CLASSES._replace(make=_method("symmetric.classes.Classes", LIST_CLASSES, LIST)),
     _WEIGHTS,
 ]
 CHEAPEST = [

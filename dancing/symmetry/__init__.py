@@ -1,1 +1,1 @@
-"""What symmetries save: orbits, quotients and canonical forms."""
+"""What symmetries save: orbits and canonical forms."""

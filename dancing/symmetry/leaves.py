@@ -14,6 +14,7 @@ from dancing.model.matrix import Longs
 from dancing.model.symmetry import Words
 from dancing.runtime.arrays import Longs2D
 from dancing.runtime.jit import entry, helper
+from dancing.runtime.lanes import flat
 
 
 class _Colouring(NamedTuple):
@@ -24,26 +25,31 @@ class _Colouring(NamedTuple):
     sizes: Longs  # by place: its vertices
 
 
-def leaves(edges: Longs, kinds: Longs) -> Iterator[tuple[int, int]]:
-    """A hash of 128 bits of the labelled graph, for one leaf below each child of the root."""
-    places = 2 << len(kinds).bit_length()
+def leaves(edges: Longs, kinds: Longs, options: int) -> Iterator[tuple[int, int]]:
+    """A hash of 128 bits of the labelled graph, for one leaf below each child of the root.
+
+    The first vertices are so many `options`, which have no edges among themselves.
+    """
+    places = 4 << len(kinds).bit_length()
     colors, mixed, cells = np.empty((3, len(kinds)), np.uint64)
     table = np.empty(places, np.uint64), np.empty(places, np.int64)
     colouring = _Colouring(colors, mixed, cells.view(np.int64), *table)
     child, children = 0, 1
     while child < children:
-        children, low, high = _descend(edges, kinds, child, colouring)
+        children, low, high = _descend(edges, kinds, options, child, colouring)
         yield low, high
         child += 1
 
 
 @entry
-def _descend(edges: Longs2D, kinds: Longs, child: int, at: _Colouring) -> tuple[int, int, int]:
+def _descend(
+    edges: Longs2D, kinds: Longs, options: int, child: int, at: _Colouring
+) -> tuple[int, int, int]:
     """How many children the root has, and the hash of the first leaf below that one."""
-    colors, children = at.colors, 0
+    colors, mixed, children = at.colors, at.mixed, 0
     for vertex in range(len(kinds)):
         colors[vertex] = _mix(np.uint64(kinds[vertex]))
-    while _refine(edges, at) < len(kinds):
+    while _refine(edges, options, at) < len(kinds):
         cell = _smallest_cell(at)
         children = children or at.sizes[cell]
         vertex = 0
@@ -54,38 +60,44 @@ def _descend(edges: Longs2D, kinds: Longs, child: int, at: _Colouring) -> tuple[
 
     low = high = np.uint64(0)
     for vertex in range(len(kinds)):
-        low += _mix(colors[vertex] + _mix(np.uint64(kinds[vertex])))
-        high += _mix(_mix(colors[vertex]) - np.uint64(kinds[vertex]))
+        mixed[vertex] = _mix(colors[vertex] + _mix(np.uint64(kinds[vertex])))
+        low, high = low + mixed[vertex], high + _stir(mixed[vertex])
     for edge in range(len(edges)):
-        one, other = colors[edges[edge, 0]], colors[edges[edge, 1]]
-        low += _mix(one + _mix(other))
-        high += _mix(_mix(one) - other)
+        word = _mix(colors[np.uint64(edges[edge, 0])] + mixed[np.uint64(edges[edge, 1])])
+        low, high = low + word, high + _stir(word)
     return children, int(low), int(high)
 
 
 @helper
-def _refine(edges: Longs2D, at: _Colouring) -> int:
-    """Add neighbours' colours to each one's until no cell splits. Returns the number of cells."""
-    colors, mixed = at.colors, at.mixed
-    before, cells = -1, 0
-    while before < cells < len(colors):
+def _refine(edges: Longs2D, options: int, at: _Colouring) -> int:
+    """Add neighbours' colours to each one's until no cell splits. Returns the number of cells.
+
+    Options follow from the other vertices, which as a rule are far fewer: only those are watched.
+    """
+    ends, colors, mixed = flat(edges, 0), flat(at.colors, 0), flat(at.mixed, 0)
+    before, cells = -1, _find_cells(at, options)
+    while before < 0 or before < cells < len(at.colors) - options:
         for end in range(2):  # there and back, so that news travels two edges in a round
-            for vertex in range(len(colors)):
-                mixed[vertex] = _mix(colors[vertex])
+            for vertex in range(len(at.colors)):
+                mixed[vertex] = _stir(colors[vertex])
             for edge in range(len(edges)):
-                colors[np.uint64(edges[edge, 1 - end])] += mixed[np.uint64(edges[edge, end])]
-        before, cells = cells, _find_cells(at)
-    return cells
+                colors[ends[2 * edge + 1 - end]] += mixed[ends[2 * edge + end]]
+        before, cells = cells, _find_cells(at, options)
+    return _find_cells(at, 0)
 
 
 @helper
-def _find_cells(at: _Colouring) -> int:
-    keys, sizes, cells = at.keys, at.sizes, 0
-    sizes[:] = 0
-    for vertex, color in enumerate(at.colors):
-        place = np.int64(color) & (len(keys) - 1)
-        while sizes[place] and keys[place] != color:
-            place = (place + 1) & (len(keys) - 1)
+def _find_cells(at: _Colouring, first: int) -> int:
+    """Those of the vertices from `first` on."""
+    keys, sizes, cells, places = flat(at.keys, 0), flat(at.sizes, 0), 0, 1
+    while places < 4 * (len(at.colors) - first):
+        places *= 2
+    at.sizes[:places] = 0
+    for vertex in range(first, len(at.colors)):
+        color = at.colors[vertex]
+        place = np.int64(color >> np.uint64(32)) & (places - 1)
+        while (sizes[place] != 0) & (keys[place] != color):
+            place = (place + 1) & (places - 1)
         cells += sizes[place] == 0
         keys[place], at.cells[vertex] = color, place
         sizes[place] += 1
@@ -109,3 +121,9 @@ def _mix(word: np.uint64) -> np.uint64:
     word = (word ^ word >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     word = (word ^ word >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return word ^ word >> np.uint64(31)
+
+
+@helper
+def _stir(word: np.uint64) -> np.uint64:
+    """Quicker than `_mix`, and enough to tell neighbours apart."""
+    return (word ^ word >> np.uint64(32)) * np.uint64(0xBF58476D1CE4E5B9)

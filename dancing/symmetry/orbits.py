@@ -117,16 +117,19 @@ def _split_on(matrix: Matrix, group: Group, task: Task, options: Ints, room: Lon
 
 def _compatible_sets(matrix: Matrix, orbit: list[int], room: Longs) -> list[tuple[int, ...]] | None:
     """The nonempty sets of these options that overfill no item, those of each size in order."""
-    uncolored = {
-        option: [item for item, color in matrix.entries(option) if not color] for option in orbit
-    }
+    loads = {option: _loads(matrix, option) for option in orbit}
     sets: list[tuple[int, ...]] = [()]
     for taken in sets:
         # Colours are left to the kernel, to which a path with a clash is an empty subtree.
-        uses = Counter(item for option in taken for item in uncolored[option])
-        full = {item for item, times in uses.items() if times >= room[item]}
-        later = orbit[orbit.index(taken[-1]) + 1 :] if taken else orbit
-        sets += [(*taken, option) for option in later if full.isdisjoint(uncolored[option])]
+        uses = sum((loads[option] for option in taken), Counter[int]())
+        for option in orbit[orbit.index(taken[-1]) + 1 :] if taken else orbit:
+            if all(uses[item] + load <= room[item] for item, load in loads[option].items()):
+                sets.append((*taken, option))
         if len(sets) > _MOST_SETS:
             return None
     return sets[1:]
+
+
+def _loads(matrix: Matrix, option: int) -> Counter[int]:
+    pairs = zip(matrix.entries(option), matrix.weights_of(option), strict=True)
+    return Counter({item: weight for (item, color), weight in pairs if not color})

@@ -69,4 +69,5 @@ class _Rows(BoardForm):
         return weave(batch, self._text, "\n\n")
 
     def as_json(self, batch: Batch) -> str:
-        return weave(batch, '{"options": [', self.numbers, '], "grid": [', self._grid, "]}\n")
+        more = self._automorphisms(batch), ', "grid": [', self._grid
+        return weave(batch, '{"options": [', self.numbers, "]", *more, "]}\n")

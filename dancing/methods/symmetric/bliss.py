@@ -1,20 +1,20 @@
 """The processes that run BLISS. They can be frozen or killed in the middle of a call."""
 
+import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Any, NamedTuple
 
-from dancing.kernels.task import root_path
-from dancing.model.problem import Problem
+from dancing.model.symmetry import has_igraph
 from dancing.parallel.dispatcher import Dispatcher, Parcel
 from dancing.parallel.worker import allow_freezing
 from dancing.parallel.workers import Workers
-from dancing.planning.choice import suits_plain
 from dancing.runtime import clock
 from dancing.symmetry.canoniser import Canoniser
 
 _BUNDLE_SECONDS = 0.02
 
-Function = Callable[[Canoniser, Any], Any]
+Function = Callable[[Any, Any], Any]  # of a canoniser
 
 
 class Calls(NamedTuple):
@@ -26,10 +26,20 @@ class Calls(NamedTuple):
     results: Sequence[Any] = ()  # by argument, once it is done
 
 
-class _Freezable(Canoniser):
+class _Service(NamedTuple):
+    canoniser: Canoniser
+
     def start_up(self) -> None:
         allow_freezing()
-        super().start_up()
+        for drawing in "matplotlib", "plotly", "cairo", "cairocffi":
+            # igraph would import them, which can take a second. This process is our own.
+            sys.modules.setdefault(drawing, None)  # type: ignore[arg-type]
+        if has_igraph():
+            import_module("igraph")
+
+    def serve(self, request: tuple[Function, list[Any]], hurried: Callable[[], bool]) -> list[Any]:
+        function, arguments = request
+        return [function(self.canoniser, argument) for argument in arguments]
 
 
 class Bliss:
@@ -41,10 +51,9 @@ class Bliss:
         waited: Those since the last result.
     """
 
-    def __init__(self, problem: Problem, workers: Workers, classes: bool) -> None:
-        matrix, self._workers, self._size = problem._matrix, workers, 1
-        self._canoniser = _Freezable(matrix, root_path(problem), classes, suits_plain(matrix))
-        self._dispatcher: Dispatcher[Calls] = Dispatcher(self._canoniser, Workers(1))
+    def __init__(self, canoniser: Canoniser, workers: Workers) -> None:
+        self._service, self._workers, self._size = _Service(canoniser), workers, 1
+        self._dispatcher: Dispatcher[Calls] = Dispatcher(self._service, Workers(1))
         self.bundle = 1
         self.seconds = self.waited = 0.0
 
@@ -66,7 +75,7 @@ class Bliss:
                 return self._exchange(lambda: None, seconds)
             self.close()
             self._size = self._workers.count
-            self._dispatcher = Dispatcher(self._canoniser, Workers(self._size))
+            self._dispatcher = Dispatcher(self._service, Workers(self._size))
         return self._exchange(supply, seconds)
 
     def freeze(self) -> None:

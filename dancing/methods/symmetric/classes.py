@@ -15,9 +15,11 @@ from dancing.methods.symmetric.bliss import Bliss, Calls
 from dancing.methods.symmetric.frontier import Frontier
 from dancing.methods.tree import TreeSearch
 from dancing.model.group import Group
+from dancing.model.lowering import lower
 from dancing.model.solution import tidy
+from dancing.planning.choice import suits_plain
 from dancing.runtime import clock
-from dancing.symmetry.canoniser import Canoniser
+from dancing.symmetry.classifier import Classifier
 
 _FEW_PENDING = 500  # solutions
 _NODES_FOR_EACH_WANTED = 10
@@ -27,12 +29,14 @@ class Classes(Method):
     """Finds the group, and then leaves the work to other methods.
 
     A group that is small enough to list goes to the job's table, as if it were declared; and a
-    problem with no symmetry to the `plain_table`.
+    problem with no symmetry to the `plain_table`. Neither can be done for a quotient, on which
+    the group does not act.
     """
 
     def __init__(self, job: Job, plain_table: Sequence[Entrant]) -> None:
         self._job, self._plain_table = job, plain_table
-        self._bliss = Bliss(job.problem, job.workers, classes=True)
+        self._posed = job.posed or job.problem
+        self._bliss = Bliss(Classifier(self._posed, suits_plain(job.problem._matrix)), job.workers)
         self._inner: Method | None = None
         self._saved: Any = None
         self._count = 0
@@ -44,7 +48,7 @@ class Classes(Method):
             return report
         # A resumed search goes on as it began, wherever the line between the two ways now lies.
         listed = self._saved and not {"frontier", "pending"} & {*self._saved}
-        for group, version in self._bliss.ask(Canoniser.survey, listed, turn.seconds):
+        for group, version in self._bliss.ask(Classifier.survey, listed, turn.seconds):
             return self._begin(group, version)
         return Report(count=self._count)
 
@@ -65,11 +69,13 @@ class Classes(Method):
 
     def _begin(self, group: Group | None, version: str) -> Report:
         job = self._job
-        if group is None:
-            inner: Method = _ByForms(job, self._bliss, version)
+        if self._posed._orbits:
+            inner: Method = _ByForms(job._replace(exhaustive=True), self._bliss, version)
+        elif group is None:
+            inner = _ByForms(job, self._bliss, version)
         else:
             self._bliss.close()
-            problem = replace(job.problem, _symmetries=group, _all_symmetries=False)
+            problem = lower(replace(self._posed, _symmetries=group, _all_symmetries=False)).problem
             table = job.table if len(group) > 1 else self._plain_table
             inner = Portfolio(job._replace(problem=problem, table=table))
         with stored.trusting_nothing():
@@ -162,7 +168,7 @@ class _ByForms(Method):
     def _sift(self, seconds: float) -> list[list[int]]:
         """Have some forms made, and return the solutions whose forms are new."""
         calls = self._bliss.work(self._next_calls, seconds)
-        if not calls or calls.function is not Canoniser.form:  # the frontier left it running
+        if not calls or calls.function is not Classifier.form:  # the frontier left it running
             return []
         new = []
         for solution, form in zip(calls.arguments, calls.results, strict=True):
@@ -176,7 +182,7 @@ class _ByForms(Method):
         stale = bool(self._stale or self._out(stale=True))
         queue = self._stale if stale else self._pending
         solutions = [queue.popleft() for _ in range(min(self._bliss.bundle, len(queue)))]
-        return Calls(Canoniser.form, solutions, stale) if solutions else None
+        return Calls(Classifier.form, solutions, stale) if solutions else None
 
     def _out(self, stale: bool) -> list[list[int]]:
         return [

@@ -1,5 +1,6 @@
 """Counting with the symmetries that BLISS finds."""
 
+import sys
 from typing import Any
 
 from dancing.kernels.remainder import remainder_of
@@ -11,9 +12,9 @@ from dancing.methods.symmetric.frontier import Frontier
 from dancing.methods.tree import TreeSearch
 from dancing.model.errors import Error
 from dancing.model.symmetry import has_igraph
+from dancing.planning.choice import suits_plain
 from dancing.runtime import clock
-from dancing.symmetry.canoniser import Canoniser
-from dancing.symmetry.graphs import graph_of
+from dancing.symmetry.canoniser import Canoniser, graph_of
 
 _LEAST_PATIENCE = 2.5  # seconds for one call of BLISS, and ten times as long as all before it
 _LITTLE_GAIN = 0.9  # tasks, as a share of those that they stand for
@@ -28,9 +29,12 @@ class Symmetric(Method):
     4. A tree search counts the weighted tasks that are left, which needs igraph no more.
     """
 
+    _narrow = False  # the canoniser's rule for branching
+
     def __init__(self, job: Job) -> None:
         self._job, self._root = job._replace(seed=None), root_path(job.problem)
-        matrix = job.problem._matrix
+        matrix = job.problem.without_costs()._matrix
+        self._canoniser = Canoniser(matrix, self._root, suits_plain(matrix), self._narrow)
         self._refinement = Preparation(
             matrix, lambda: graph_of(matrix, remainder_of(matrix, self._root)).may_be_symmetric()
         )
@@ -89,11 +93,11 @@ class Symmetric(Method):
                 return None
             if not self._refinement.result:
                 return self._tasks()
-        bliss = self._bliss = self._bliss or Bliss(problem, self._job.workers, classes=False)
+        bliss = self._bliss = self._bliss or Bliss(self._canoniser, self._job.workers)
         while True:
             seconds = deadline - clock.now()
             if frontier is None:
-                declared = len(problem._group() or [None])
+                declared = sys.maxsize if self._narrow else len(problem._group() or [None])
                 for tasks in bliss.ask(Canoniser.pruned, declared, seconds):
                     self._frontier = Frontier(problem) if tasks is None else None
                     return None if tasks is None else tasks or self._tasks()
@@ -105,6 +109,12 @@ class Symmetric(Method):
 
     def _tasks(self) -> list[Task]:
         return [Task(self._root)] if self._frontier is None else self._frontier.tasks()
+
+
+class NarrowlySymmetric(Symmetric):
+    """The other rule for a large group. Either can leave a tree that is many times smaller."""
+
+    _narrow = True
 
 
 def _is_stuck(bliss: Bliss) -> bool:

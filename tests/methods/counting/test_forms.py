@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import dancing
-from dancing.kernels.task import root_path
-from dancing.symmetry import canoniser
+from dancing.symmetry import classifier
 from dancing.symmetry.leaves import leaves
 from tests.methods.counting.designs import least_image, shuffled, undeclared
 from tests.support import brute_force
@@ -28,7 +27,7 @@ def test_graphs_that_share_a_leaf_are_isomorphic_and_most_that_are_isomorphic_sh
             ((*sorted((to[a], to[b]) for a, b in edges),), (*sorted(zip(to, kinds, strict=True)),))
             for to in permutations(range(4))
         )
-        found = [*leaves(np.array(edges, np.int64), np.array(kinds, np.int64))]
+        found = [*leaves(np.array(edges, np.int64), np.array(kinds, np.int64), 0)]
         strangers += least in classes.values() and classes.keys().isdisjoint(found)
         assert all(classes.setdefault(leaf, least) == least for leaf in found)
     assert strangers < 5
@@ -38,7 +37,7 @@ def test_graphs_that_share_a_leaf_are_isomorphic_and_most_that_are_isomorphic_sh
 @pytest.mark.parametrize("seed", range(8))
 def test_solutions_share_a_form_only_within_a_class(seed, compiled, monkeypatch):
     """A few options break some of the symmetry of the many, which then stay out of the graphs."""
-    monkeypatch.setattr(canoniser.loading, "ready", lambda _: compiled)
+    monkeypatch.setattr(classifier.loading, "ready", lambda _: compiled)
     rng = random.Random(seed)
     options = [[k] for k in range(6)] + [*combinations(range(6), rng.choice([2, 3]))]
     options += rng.sample([*combinations(range(6), 4)], rng.randint(0, 2))
@@ -47,7 +46,7 @@ def test_solutions_share_a_form_only_within_a_class(seed, compiled, monkeypatch)
 
 
 def check_forms(problem):
-    form = canoniser.Canoniser(problem._matrix, root_path(problem), True, False).form
+    form = classifier.Classifier(problem.with_all_symmetries(), False).form
     least = least_image(problem)
     pairs = {(form(list(solution)), least(solution)) for solution in brute_force(problem)}
     assert len(pairs) == len(dict(pairs)) == len({image for _, image in pairs})

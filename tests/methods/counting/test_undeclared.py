@@ -14,10 +14,11 @@ from dancing import tuning
 from dancing.kernels.remainder import remainder_of
 from dancing.kernels.task import as_path
 from dancing.methods.symmetric import frontier
+from dancing.model.graph import Graph
 from dancing.puzzles.queens import Queens
 from dancing.search import checkpoint
 from dancing.symmetry import canoniser
-from dancing.symmetry.graphs import Graph, graph_of
+from dancing.symmetry.canoniser import graph_of
 from tests.cli.running import run, start
 from tests.methods.counting.designs import factorisations, latin, pigeons, steiner
 from tests.search.samples import leaving_out
@@ -90,7 +91,7 @@ def test_the_refusal_of_a_large_group_points_to_the_call():
 
 def test_a_small_group_prunes_as_a_declared_one_does():
     problem = bare_queens(8)
-    tasks = canoniser.Canoniser(problem._matrix, as_path([]), False, False).pruned(declared=1)
+    tasks = canoniser.Canoniser(problem._matrix, as_path([]), False).pruned(declared=1)
     assert max(task.weight for task in tasks) == 8
     counts = [
         dancing.count(problem.restrict(path[path >= 0], ~path[path < 0])) * weight
