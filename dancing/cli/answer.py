@@ -12,6 +12,7 @@ from dancing.cli.options import Options
 from dancing.cli.outcome import Reason
 from dancing.cli.printer import Printer
 from dancing.cli.report import matrix_size
+from dancing.cli.sheet import Sheet
 from dancing.runtime.files import head
 
 
@@ -42,6 +43,18 @@ def answer(
     if options.estimate:
         questions.estimate(options, problem)
         return
+
+    def why_none() -> str | None:
+        return reason() or dancing.explain(problem)
+
+    if options.by_cost or options.by_option:
+        from dancing.cli import breakdown
+
+        outcome = breakdown.answer(options, form, sheet := Sheet(options))
+        sheet.save(outcome.status)
+        outcome.announce(options, problem, not options.json, False, why_none)
+        return
+
     selecting = questions.selects(options, problem)
     printer = Printer(options, form, posed or selecting)
     output = printer.output
@@ -54,9 +67,7 @@ def answer(
     if output and old and os.path.samestat(old, output.path.stat()):
         streams.note(f"dancing: {output} is left as it was")
     printer.sheet.save(outcome.status)
-    outcome.announce(
-        options, problem, printer.printing, posed, lambda: reason() or dancing.explain(problem)
-    )
+    outcome.announce(options, problem, printer.printing, posed, why_none)
 
 
 def _print_matrix(options: Options, problem: Problem) -> None:

@@ -45,7 +45,7 @@ def answer_why(options: Options, problem: Problem) -> None:
         streams.write(f"{text}\n")
     elif outcome.status:
         streams.note(text.partition("\n")[0])
-    conclude(options, outcome.stats, problem, **({"conflict": items} if options.json else {}))
+    conclude(options, outcome.stats, problem, {"conflict": items})
     outcome.leave()
 
 

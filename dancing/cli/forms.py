@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,8 @@ from dancing.puzzles.kit import Picture, Pictured
 
 # A board is whatever `str` turns into plain text. It may have a `grid`, and may be `Pictured`.
 Decode = Callable[[Solution], Any]
+# What is placed; the board; and by cell, in how many solutions it lies there.
+Places = tuple[str, Picture, Mapping[tuple[int, ...], int]]
 
 _NAMING_FORMATS = "scp", "rail", "mps", "lp"  # whose answers go by the file's names for its columns
 
@@ -48,6 +50,15 @@ class Form:
         return self.as_text(batch)
 
     def boards(self, batch: Batch) -> Iterator[Any]:
+        return iter(())
+
+    def label(self, option: int) -> str:
+        """An option in a table."""
+        label = self.problem.option(option).label
+        return spell_option(self.problem, option) if label == option else spell_names([label])
+
+    def places(self, counts: list[int]) -> Iterator[Places]:
+        """For each heat map, given the solutions that hold each option."""
         return iter(())
 
     def _line(self, option: int) -> str:

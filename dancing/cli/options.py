@@ -15,7 +15,7 @@ from dancing.puzzles.kit import shown, whole_number
 from dancing.runtime import clock
 
 KERNELS = "plain", "links", "bitset", "sweep", "cadical", "highs"
-OF_COSTS = "best", "gap"  # the fields of Options that only a problem with costs can use
+OF_COSTS = "best", "gap", "by_cost"  # the fields of Options that only a problem with costs can use
 PAPERS = "a4", "letter"
 MOST_WORKERS = 1024
 NO_TIME = 1e-9  # left of a --timeout that has run out
@@ -34,6 +34,8 @@ _CLASHES = {
     "count": "sample best gap",
     "sample": "best gap distinct limit",
     "best": "limit",
+    "by_cost": "by_option best gap sample estimate distinct limit solutions output",
+    "by_option": "best gap sample estimate distinct limit solutions output",
     "exhaustive": "distinct memory sample",
     "scheduler": "jobs",
     "checkpoint": "svg pdf",  # a resumed search would draw only its own part
@@ -49,7 +51,7 @@ def option(group: str, usage: str, help: str, default: str | None = None) -> Any
     """Declare an option from its usage, such as `-j --jobs N`. A lone switch is off by default."""
     words = usage.split()
     flags = [word for word in words if word.startswith("-")]
-    _FLAGS[flags[-1].removeprefix("--")] = flags[0]
+    _FLAGS[flags[-1].removeprefix("--").replace("-", "_")] = flags[0]
     metavar = None if words[-1] in flags else words[-1]
     unset = default if metavar or "/" in usage else False
     return typer.Option(unset, *flags, metavar=metavar, help=help, rich_help_panel=group)
@@ -65,6 +67,8 @@ class Options:
     file: str | None = option(_PROBLEM, "-f --file FILE", "The same as FILE; - is standard input.")
 
     count: bool = option(_COMPUTE, "--count", "Count the solutions, ignoring any costs.")
+    by_cost: bool = option(_COMPUTE, "--by-cost", "Count those of each cost.")
+    by_option: bool = option(_COMPUTE, "--by-option", "Count those that hold each option.")
     distinct: bool = option(_COMPUTE, "--distinct", "Take symmetric solutions as one.")
     best: int | None = option(_COMPUTE, "--best K", "Find the K cheapest.")
     gap: float | None = option(

@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from dancing import Error, Hopeless, Incomplete, Problem, Stats
+from dancing import Error, Hopeless, Incomplete, Observer, Problem, Stats
 from dancing.cli import streams
 from dancing.cli.options import Options
 from dancing.cli.report import Status, conclude, counted
@@ -28,12 +28,15 @@ class Outcome:
     Attributes:
         headline: The line that sums it up, where that is not the number of solutions.
         more: Further fields for the summary and the statistics.
+        json_only: Those for the summary alone.
     """
 
     stats: Stats = field(default_factory=Stats)
     status: Status = Status.DONE
     headline: str | None = None
     more: dict[str, Any] = field(default_factory=dict)
+    json_only: dict[str, Any] = field(default_factory=dict)
+    observer: Observer = field(default_factory=Observer)
 
     @property
     def stop(self) -> str:
@@ -70,7 +73,7 @@ class Outcome:
             streams.note(f"No solution: {why}" if why else "No solution")
         if options.checkpoint and not stats.complete:
             streams.note(f"The same command resumes from {options.checkpoint}")
-        conclude(options, stats, problem, **self.more)
+        conclude(options, stats, problem, self.json_only, **self.more)
         self.leave()
 
     def note_stop(self, puzzles: int) -> None:

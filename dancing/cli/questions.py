@@ -78,11 +78,11 @@ def _cheapest(options: Options, printer: Printer, outcome: Outcome) -> None:
     with keywords_for(options, outcome, so_far) as keywords:
         try:
             best = dancing.cheapest(problem, options.best or 1, gap=gap, **keywords)
-            stop = keywords["progress"].incomplete("") if gap and best else None
+            stop = outcome.observer.incomplete("") if gap and best else None
         except dancing.Incomplete as error:
             outcome.status, stop = Status.TIMED_OUT, error
         except KeyboardInterrupt:
-            outcome.status, stop = Status.INTERRUPTED, keywords["progress"].incomplete("")
+            outcome.status, stop = Status.INTERRUPTED, outcome.observer.incomplete("")
     best = list(stop.best) if stop else best
     outcome.more["cost"] = best[0].cost if best else None
     costs, floor = [spell_cost(solution.cost) for solution in best], ""
@@ -160,7 +160,7 @@ def keywords_for(
     names = "workers", "depth", "kernel", "timeout", "checkpoint"
     keywords = {name: value for name in names if (value := getattr(options, name)) is not None}
     with cluster(options) as executor, progress.display(so_far) as show:
-        observer = Observer(show)
+        observer = outcome.observer = Observer(show)
         try:
             yield keywords | {"executor": executor, "progress": observer}
         finally:

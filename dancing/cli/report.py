@@ -39,7 +39,13 @@ def matrix_size(problem: Problem) -> str:
     )
 
 
-def conclude(options: Options, stats: Stats, problem: Problem | None = None, **more: Any) -> None:
+def conclude(
+    options: Options,
+    stats: Stats,
+    problem: Problem | None = None,
+    json_only: dict[str, Any] | None = None,
+    **more: Any,
+) -> None:
     """Print the summary if --json asks for it, and the statistics if -z does; `more` joins both."""
     totals = {"subsearches": stats.subsearches, "messages": stats.messages}
     parallel = stats.subsearches or options.scheduler or options.workers not in (None, "adaptive")
@@ -47,7 +53,7 @@ def conclude(options: Options, stats: Stats, problem: Problem | None = None, **m
     if options.json:
         names = ("solutions", "complete", "nodes", "kernel")
         summary = {name: getattr(stats, name) for name in names}
-        summary |= {"seconds": round(stats.seconds, 6)} | more
+        summary |= {"seconds": round(stats.seconds, 6)} | more | (json_only or {})
         summary["methods"] = [asdict(x) | {"seconds": round(x.seconds, 6)} for x in stats.methods]
         fields = (f'"{name}": {_as_json(value)}' for name, value in summary.items())
         streams.write(f"{{{', '.join(fields)}}}\n")
@@ -69,6 +75,8 @@ def conclude(options: Options, stats: Stats, problem: Problem | None = None, **m
 
 def _as_json(value: Any) -> str:
     """A decimal keeps every digit, and a name that JSON has no form for becomes text."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_as_json, value))}]"
     return f"{value:f}" if isinstance(value, Decimal) else json.dumps(value, default=str)
 
 

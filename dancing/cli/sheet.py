@@ -25,11 +25,14 @@ class Sheet:
         self._left_out = False
 
     def add(self, boards: Iterable[Any]) -> None:
-        for board in boards if self._options.drawing else ():
+        if self._options.drawing:
+            self.take(board.picture() for board in boards)
+
+    def take(self, pictures: Iterable[Picture]) -> None:
+        for picture in pictures:
             if self._cells >= _MOST_CELLS:
                 self._left_out = True
                 return
-            picture = board.picture()
             viewless = picture.grid == "cube" and self._cells >= _MOST_CUBES
             self._pictures.append(picture._replace(grid="square") if viewless else picture)
             self._cells += 1 + sum(len(row) for layer in picture.layers for row in layer)
@@ -41,7 +44,8 @@ class Sheet:
                 streams.note(f"dancing: {file} was not written, since there is nothing to draw")
             elif may_replace(file, whole=status != Status.INTERRUPTED):
                 pdf, paper = file == options.pdf, options.paper
-                captions = [f"Solution {k + 1}" for k in range(len(pictures)) if pdf or paper]
+                numbered = (pdf or paper) and not options.by_option
+                captions = [f"Solution {k + 1}" for k in range(len(pictures)) if numbered]
                 save(file, draw(pictures, pdf=pdf, paper=paper, captions=captions, solved=True))
                 if self._left_out:
                     streams.note(f"dancing: {file} has room for only the first {len(pictures)}")

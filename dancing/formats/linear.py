@@ -138,7 +138,7 @@ class _Program:
         secondary[items[~anchored[owners]]] = False
         loose = np.flatnonzero(np.bincount(owners, minlength=len(anchored)) == 0)
         most = self._repeats[loose]
-        own = [f"{self._columns.names[k]}<={n}" for k, n in zip(loose, most, strict=True)]
+        own = [f"{self._columns.names[k]}<={n}" for k, n in zip(loose.tolist(), most, strict=True)]
         names = np.array([*self._rows.names, *own], object)
         bounds = np.concatenate([self._bounds, np.stack([0 * most, most], axis=1)])
         secondary = np.pad(secondary, (0, len(own)))

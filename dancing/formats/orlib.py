@@ -78,7 +78,7 @@ def _covering(matrix: Matrix, options: Options) -> Problem:
 
 class _Layout(NamedTuple):
     owner: str  # what has a list
-    count: int  # how many of those there are
+    owners: int  # how many of those there are
     member: str  # what a list holds
     largest: int  # how many of those there are
     start: int  # the place of the first list among the numbers
@@ -97,7 +97,7 @@ def _sound_lists(text: Text, layout: _Layout) -> tuple[Options, bool]:
         fresh[unusual] += len(words) + np.arange(len(unusual))
         words += tokens[unusual].strings()
         numbers = np.concatenate([numbers, fresh])
-        heads = _heads(numbers, lead, layout.largest)[: layout.count - lists.option_count + 1]
+        heads = _heads(numbers, lead, layout.largest)[: layout.owners - lists.option_count + 1]
         costs, lengths = numbers[heads[:-1]], np.diff(heads) - lead
         for k in np.flatnonzero(costs >= HUGE).tolist():
             costs[k] = lists.price(lists.option_count + k, [words[costs[k] - HUGE]])
@@ -111,7 +111,7 @@ def _sound_lists(text: Text, layout: _Layout) -> tuple[Options, bool]:
         numbers = numbers[heads[sound] :]
         if faulty.any() or len(numbers) > layout.largest + lead:  # more than part of a list is left
             break
-    return lists, lists.option_count == layout.count and not len(numbers)
+    return lists, lists.option_count == layout.owners and not len(numbers)
 
 
 def _heads(numbers: Longs, lead: int, longest: int) -> Longs:

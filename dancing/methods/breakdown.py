@@ -1,7 +1,7 @@
 """A count is a sum of values, one for each solution. Whole numbers are one kind; here are two more.
 
-A *breakdown* is a whole number that also knows how many of its solutions have each *key*. It adds and
-multiplies as a count does, so the methods that only count need not know which they hold.
+A *breakdown* is a whole number that also knows how many of its solutions have each *key*. It adds
+and multiplies as a count does, so the methods that only count need not know which they hold.
 """
 
 from __future__ import annotations
@@ -67,7 +67,7 @@ class Breakdown(int):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (int(self), self.keys, self.counts)
 
-    def _scaled(self, factor: int) -> NDArray[Any]:
+    def _scaled(self, factor: int) -> Any:
         return _wide_enough(self.counts, (int(self) + 1) * (factor + 1)) * int(factor)
 
 

@@ -135,7 +135,6 @@ class Entrant(NamedTuple):
         head_start: The seconds that it has, once it starts, before its share counts.
         waits: Whether it starts only when all that answer above it have given up.
         apart: Whether it works in a process of its own, and so can use a spare core.
-        weighs: Whether it takes a problem with weights.
     """
 
     name: str
@@ -147,4 +146,3 @@ class Entrant(NamedTuple):
     head_start: Callable[[Job], float] = lambda job: 0
     waits: bool = False
     apart: bool = False
-    weighs: bool = False

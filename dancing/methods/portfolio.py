@@ -45,9 +45,8 @@ class Portfolio(Method):
         shared = any(entrant.role is Role.FINDS for entrant in job.table)
         self._ledger = Ledger(job.problem.option_count) if shared else None
         self._job = job = job._replace(ledger=self._ledger)
-        able = [each for each in job.table if each.weighs or not job.problem._matrix.has_weights]
-        entrants = [entrant for entrant in able if entrant.applies(job)]
-        if forced := [entrant for entrant in able if entrant.name == job.kernel]:
+        entrants = [entrant for entrant in job.table if entrant.applies(job)]
+        if forced := [entrant for entrant in job.table if entrant.name == job.kernel]:
             # The tree takes over if a resumed listing is beyond the ledger.
             entrants = [*forced, job.table[0]._replace(waits=True)]
         self._all = [_Contender(entrant, job) for entrant in entrants]

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from dancing.model.group import Group
-from dancing.model.matrix import Flags, Longs, Matrix
+from dancing.model.matrix import Flags, Ints, Longs, Matrix
 from dancing.model.symmetry import Words, copy_numbers, hashed, orbits_of, scrambled, shades_of
 
 _MOST_ROUNDS = 30  # of colour refinement
@@ -145,7 +145,7 @@ def edges_of(matrix: Matrix, entries: Longs, options: Flags, items: Flags) -> tu
     return np.concatenate([np.column_stack([owners, ends]), stems]), entries[at[firsts]]
 
 
-def ranks(numbers: Longs) -> Longs:
+def ranks(numbers: Ints | Longs) -> Longs:
     return np.unique(numbers, return_inverse=True)[1]
 
 

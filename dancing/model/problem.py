@@ -362,8 +362,3 @@ def with_warning(problem: Problem) -> Problem:
 def require_problem(problem: object) -> None:
     if not isinstance(problem, Problem):
         raise InputError(f"expected a dancing.Problem, not {type(problem).__name__}")
-
-
-def refuse_weights(problem: Problem, what: str) -> None:
-    if problem.has_multiples:
-        raise InputError(f"{what} takes no weights or repeats")

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Self
 
 from dancing import tuning
-from dancing.methods.method import Job, Role, Turn
+from dancing.methods.method import Job, Turn
 from dancing.methods.portfolio import Portfolio
 from dancing.methods.timesheet import Timesheet
 from dancing.model.errors import InputError
@@ -161,13 +161,9 @@ def job_for(question: Question, settings: Settings) -> Job:
             f"{kernel} can only solve, count, {cheapest}and list without regard to symmetry: "
             f"choose {', '.join([*KERNELS, *solvers])}"
         )
-    if problem._matrix.has_weights:
-        able = [each for each in question.table if each.weighs]
-        if not any(each.role is Role.ANSWERS for each in able):
-            raise InputError(f"no method of {question.name!r} takes weights or repeats")
-        kernels = [*WEIGHING_KERNELS, *(each.name for each in able if each.name in solvers)]
-        if kernel not in (None, *kernels):
-            raise InputError(f"{kernel} takes no weights or repeats: choose {', '.join(kernels)}")
+    if problem._matrix.has_weights and kernel not in (None, *WEIGHING_KERNELS, *solvers):
+        able = ", ".join([*WEIGHING_KERNELS, *solvers])
+        raise InputError(f"{kernel} takes no weights or repeats: choose {able}")
     job = Job(
         problem,
         settings.new_workers(),

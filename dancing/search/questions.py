@@ -18,6 +18,7 @@ from dancing.methods.priced.shortlist import Shortlist
 from dancing.model import limits
 from dancing.model.check import check
 from dancing.model.costs import Cost
+from dancing.model.errors import InputError
 from dancing.model.group import Group
 from dancing.model.incomplete import Incomplete
 from dancing.model.lowering import lower
@@ -157,6 +158,9 @@ class Cheapest(Question):
     """The `k` cheapest covers, or some that are within a `gap` of them."""
 
     table = tables.CHEAPEST
+    shortlist: Shortlist
+    _hint: list[int]
+    _bound: float
 
     def __init__(self, problem: Problem, k: int, gap: float = 0, hint: Hint = None) -> None:
         super().__init__(problem)

@@ -69,7 +69,7 @@ def _has_weak_prices(job: Job) -> bool:
 def _has_penalties(job: Job) -> bool:
     """Where most options are free, the relaxation can often dodge every cost."""
     matrix = job.problem._matrix
-    return 2 * np.count_nonzero(matrix.costs_or_zeros) <= matrix.option_count
+    return 2 * int(np.count_nonzero(matrix.costs_or_zeros)) <= matrix.option_count
 
 
 def _suits_cores(job: Job) -> bool:
@@ -94,11 +94,10 @@ def _in_a_child(name: str, method: str, role: Role) -> Entrant:
         applies=_free,
         set_up=lambda job: _seconds(job, tuning.CHILD_SET_UP),
         apart=True,
-        weighs=True,
     )
 
 
-_TREE = Entrant("tree", TreeSearch, ANSWERS, weighs=True)
+_TREE = Entrant("tree", TreeSearch, ANSWERS)
 _RESTARTS = Entrant(
     "restarts",
     _method("restarts.Restarts"),
@@ -107,7 +106,6 @@ _RESTARTS = Entrant(
     share=lambda job: tuning.SECOND_STRING,
     set_up=_restarts_set_up,
     head_start=lambda job: job.wants_few * _seconds(job, tuning.RESTARTS_HEAD_START),
-    weighs=True,
 )
 _CADICAL = _in_a_child("cadical", "outside.method.Cadical", FINDS)._replace(
     share=lambda job: _share_if(_suits_clauses(job))
@@ -132,7 +130,6 @@ _MERGING = Entrant(
     applies=lambda job: _free(job) and not _brief(job),
     share=lambda job: tuning.FAVOURITE,
     set_up=lambda job: _seconds(job, tuning.MERGING_SET_UP),
-    weighs=True,
 )
 _SYMMETRY = _MERGING._replace(
     name="symmetry",
@@ -151,7 +148,6 @@ _PARTS = Entrant(
     applies=_free,
     share=lambda job: tuning.FAVOURITE,
     set_up=lambda job: _seconds(job, tuning.PARTS_SET_UP),
-    weighs=True,
 )
 
 
@@ -186,6 +182,7 @@ COUNT_BY = [
     COUNT[0],
     _MERGING,
     _PARTS._replace(make=_method("parts.BreakdownParts")),
+    _SYMMETRY,
     Entrant(
         "first",
         lambda job: Portfolio(job._replace(table=COUNT, measure=Measure(), limit=1)),
@@ -193,7 +190,6 @@ COUNT_BY = [
         applies=_free,
         share=lambda job: tuning.SECOND_STRING,
         set_up=lambda job: _seconds(job, tuning.RESTARTS_SET_UP),
-        weighs=True,
     ),
 ]
 LIST = [
@@ -210,7 +206,7 @@ LIST = [
     _REFUTATION,
     _SYMMETRIC_REFUTATION,
 ]
-COUNT_CLASSES = [Entrant("burnside", _method("declared.Burnside", COUNT), ANSWERS, weighs=True)]
+COUNT_CLASSES = [Entrant("burnside", _method("declared.Burnside", COUNT), ANSWERS)]
 LIST_CLASSES = [_TREE._replace(make=_method("declared.LeastOfEachClass")), _WEIGHTS, _REFUTATION]
 _CLASSES = _TREE._replace(name="classes")
 COUNT_ALL_CLASSES = [
@@ -231,7 +227,6 @@ CHEAPEST = [
         ANSWERS,
         applies=lambda job: bool(job.hint),
         head_start=lambda job: _seconds(job, tuning.HINT_HEAD_START),
-        weighs=True,
     ),
     Entrant(
         "first",
@@ -239,18 +234,17 @@ CHEAPEST = [
         REFUTES,
         applies=_free,
         set_up=lambda job: _seconds(job, tuning.RESTARTS_SET_UP),
-        weighs=True,
     ),
 ]
 # No clock decides between these, so that a seed can fix the sample.
 SAMPLE = [
-    Entrant("parts", _method("parts.SamplingParts"), ANSWERS, weighs=True),
-    Entrant("unranking", _method("sample.unranking.Unranking"), ANSWERS, waits=True, weighs=True),
-    Entrant("bucketing", _method("sample.bucketing.Bucketing"), ANSWERS, waits=True, weighs=True),
+    Entrant("parts", _method("parts.SamplingParts"), ANSWERS),
+    Entrant("unranking", _method("sample.unranking.Unranking"), ANSWERS, waits=True),
+    Entrant("bucketing", _method("sample.bucketing.Bucketing"), ANSWERS, waits=True),
     _WEIGHTS,
 ]
-ESTIMATE = [Entrant("estimate", _method("estimation.Estimation"), ANSWERS, weighs=True)]
-EACH = [Entrant("cases", _method("cases.EachCase", LIST), ANSWERS, weighs=True)]
+ESTIMATE = [Entrant("estimate", _method("estimation.Estimation"), ANSWERS)]
+EACH = [Entrant("cases", _method("cases.EachCase", LIST), ANSWERS)]
 EACH_LOWERED = [EACH[0]._replace(make=_method("case_by_case.CaseByCase", LIST))]
 
 

@@ -117,8 +117,8 @@ class Canoniser:
         leaders, firsts, sizes = np.unique(orbits[options], return_index=True, return_counts=True)
         children = []
         for place, (option, size) in enumerate(zip(options[firsts], sizes.tolist(), strict=True)):
-            passed = np.flatnonzero(np.isin(orbits, leaders[:place])) if room[item] > 1 else []
-            children.append((np.append(path, as_path([*(~k for k in passed), option])), size))
+            passed = np.flatnonzero(np.isin(orbits, leaders[:place]) & (room[item] > 1))
+            children.append((np.append(path, as_path(np.append(~passed, option))), size))
         return children
 
     def _pivot(self, eligible: Flags, sizes: Longs, items: Ints, orbits: Longs) -> int:

@@ -25,7 +25,7 @@ from dancing.parallel.workers import Workers
 from dancing.planning import parts
 from dancing.planning.plan import KERNELS, WEIGHING_KERNELS
 from dancing.runtime import clock
-from dancing.search import questions, tables
+from dancing.search import breakdowns, questions, tables
 from dancing.search.cases import as_pairs, read_cases
 from tests.methods.counting.boards import symmetric_problem
 from tests.methods.counting.designs import least_image, undeclared
@@ -124,7 +124,7 @@ def kernels_for(problem):
 def answers(ask, rng, **keywords):
     """By each method that does not bow out; by the first also on a forced kernel."""
     question = ask()
-    table = [row for row in question.table if row.weighs or not question.problem.has_multiples]
+    table = question.table
     ways = [(table[0].name, rng.choice(kernels_for(question.problem)))]
     ways += [(row.name, None) for row in table]
     with erratically(rng):
@@ -146,6 +146,20 @@ def check_count(problem, expected, rng):
         assert question.solutions == len(expected)
 
 
+def check_by_cost(problem, expected, rng):
+    costs = sorted(Counter(dancing.Solution(problem, cover).cost for cover in expected).items())
+    memory = rng.choice((None, 1 << 14))
+    for question in answers(lambda: breakdowns.CountByCost(problem, memory), rng):
+        assert [*question.counts().items()] == costs
+
+
+def check_by_option(problem, expected, rng):
+    holders = [sum(k in cover for cover in expected) for k in range(problem.option_count)]
+    memory = rng.choice((None, 1 << 14))
+    for question in answers(lambda: breakdowns.CountByOption(problem, memory), rng):
+        assert question.counts() == holders
+
+
 def check_listing(problem, expected, rng):
     for question in answers(lambda: questions.Listing(problem), rng):
         assert rows(question) == expected
@@ -158,7 +172,6 @@ def check_small_limits(problem, expected, rng):
         while not done:
             question, wanted = ask(problem), rng.randint(1, 3)
             kernel = rng.choice((None, None, "plain", "cadical", "highs"))
-            kernel = None if problem.has_multiples and not tables._HIGHS.weighs else kernel
             job = job_of(question, limit=wanted, kernel=kernel)
             starts = [(row, rng.choice((-1e-3, 0, 1))) for row in job.table]
             table = [row._replace(set_up=lambda _, start=start: start) for row, start in starts]
@@ -261,13 +274,14 @@ def problem_for(check, rng, weighted=False):
 @given(st.integers(0, 2**32))
 def test_the_contract(check, weighted, seed):
     rng = random.Random(seed)
-    weighted &= all(table[0].weighs for table in TABLES.get(check, ()))
     problem = problem_for(check, rng, weighted)
     check(problem, brute_force(problem), rng)
 
 
 TABLES = {
     check_count: [tables.COUNT],
+    check_by_cost: [tables.COUNT_BY],
+    check_by_option: [tables.COUNT_BY],
     check_listing: [tables.LIST],
     check_classes: [tables.COUNT_CLASSES, tables.LIST_CLASSES],
     check_all_symmetries: [tables.COUNT_ALL_CLASSES, tables.LIST_ALL_CLASSES],

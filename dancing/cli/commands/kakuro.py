@@ -24,7 +24,7 @@ from dancing.puzzles.kit import cell_name
     ("dancing kakuro board.txt", "solve a board"),
     ("dancing kakuro --create board.csv", "type a board in"),
     ("dancing kakuro --generate 4 --pdf new.pdf", "make a page of boards"),
-    without=[*OF_COSTS, "distinct"],
+    without=[*OF_COSTS, "by_option", "distinct"],
 )
 def kakuro(
     options: SetterOptions,

@@ -25,7 +25,7 @@ _WITH_BRUTE = "file count limit timeout solutions statistics json svg pdf paper"
     ("dancing logic houses.gr", "every solution, or the clues that clash"),
     ("dancing logic --count < houses.gr", "only how many there are"),
     ("dancing logic --generate 1 --pdf grid.pdf", "make one, and draw it"),
-    without=[*OF_COSTS, "distinct"],
+    without=[*OF_COSTS, "by_option", "distinct"],
 )
 def logic(
     options: SetterOptions,

@@ -1,5 +1,6 @@
 """`dancing queens`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,14 +8,14 @@ from pathlib import Path
 from dancing import InputError
 from dancing.cli.answer import answer
 from dancing.cli.command import command
-from dancing.cli.forms import BoardForm
+from dancing.cli.forms import BoardForm, Places
 from dancing.cli.listings import every
 from dancing.cli.options import OF_COSTS, Options, own
 from dancing.cli.piped import with_position
 from dancing.cli.report import counted
 from dancing.cli.spelling import Batch, Phrases, weave
-from dancing.puzzles.kit import stream_text, whole_number
-from dancing.puzzles.queens import Queens, read
+from dancing.puzzles.kit import cell_name, stream_text, whole_number
+from dancing.puzzles.queens import Board, Queens, read
 
 _USUAL_SIZE = 8
 _ROW = r"(\. )*+Q( \.)*+"
@@ -58,12 +59,23 @@ class _Rows(BoardForm):
 
     def __init__(self, puzzle: Queens) -> None:
         super().__init__(puzzle.problem, puzzle.decode, partial(every, _ROW))
+        self._n = puzzle.n
 
         def row(option: int, blank: str, queen: str) -> list[str]:
             return [queen if k == option % puzzle.n else blank for k in range(puzzle.n)]
 
         self._text = Phrases(self.problem, lambda k: " ".join(row(k, ".", "Q")), "\n")
         self._grid = Phrases(self.problem, lambda k: f"[{', '.join(row(k, '0', '1'))}]", ", ")
+
+    def label(self, option: int) -> str:
+        return cell_name(divmod(option, self._n))
+
+    def places(self, counts: list[int]) -> Iterator[Places]:
+        yield (
+            "A queen",
+            Board((0,) * self._n).picture(),
+            {divmod(k, self._n): count for k, count in enumerate(counts)},
+        )
 
     def as_text(self, batch: Batch) -> str:
         return weave(batch, self._text, "\n\n")

@@ -20,7 +20,7 @@ from dancing.puzzles.sudoku import Sudoku, read_each
     ("dancing sudoku puzzle.txt", "solve one puzzle"),
     ("dancing sudoku list.txt --grade", "how hard each is for a person"),
     ("dancing sudoku --generate 6 --pdf sheet.pdf", "make a page of puzzles"),
-    without=[*OF_COSTS, "distinct"],
+    without=[*OF_COSTS, "by_option", "distinct"],
 )
 def sudoku(
     options: SetterOptions,

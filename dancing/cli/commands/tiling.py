@@ -3,6 +3,8 @@
 import math
 import os
 import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -12,8 +14,10 @@ from dancing import InputError, Problem, Solution
 from dancing.cli import piped, streams
 from dancing.cli.answer import answer
 from dancing.cli.command import command
-from dancing.cli.forms import BoardForm
+from dancing.cli.forms import BoardForm, Places
 from dancing.cli.options import OF_COSTS, Options, own
+from dancing.cli.spelling import spell_names
+from dancing.puzzles.kit import cell_name
 from dancing.puzzles.tiling import Assembly, Tiling, box, read, read_pentominoes
 
 _PENTOMINO_AREA = 60
@@ -137,9 +141,29 @@ def _answer(options: Options, puzzle: Tiling) -> None:
         problem = puzzle.problem
     else:
         problem = Problem.from_options([], primary=["impossible"])
-    empty = cache(lambda: str(puzzle.decode(Solution(problem, ()))))
-    form = BoardForm(problem, puzzle.decode, lambda lines: _is_layout(puzzle, empty(), lines))
-    answer(options, form, reason=lambda: _reason(puzzle))
+    answer(options, _Layouts(problem, puzzle), reason=lambda: _reason(puzzle))
+
+
+class _Layouts(BoardForm):
+    def __init__(self, problem: Problem, puzzle: Tiling) -> None:
+        empty = cache(lambda: str(self._layout()))
+        super().__init__(problem, puzzle.decode, lambda lines: _is_layout(puzzle, empty(), lines))
+
+    def label(self, option: int) -> str:
+        for name, cells in self._layout(option).placements:
+            return spell_names([name, *map(cell_name, cells)])
+        return super().label(option)
+
+    def places(self, counts: list[int]) -> Iterator[Places]:
+        by_piece = defaultdict[str, Counter[tuple[int, ...]]](Counter)
+        for option, count in enumerate(counts):
+            for name, cells in self._layout(option).placements:
+                by_piece[name].update(dict.fromkeys(cells, count))
+        blank = self._layout().picture()
+        return ((f"Piece {name}", blank, cells) for name, cells in by_piece.items())
+
+    def _layout(self, *options: int) -> Any:
+        return self.decode(Solution(self.problem, options))
 
 
 def _is_layout(puzzle: Tiling, empty: str, lines: list[str]) -> bool:

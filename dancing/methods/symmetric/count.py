@@ -1,16 +1,22 @@
 """Counting with the symmetries that BLISS finds."""
 
 import sys
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from dancing.kernels.remainder import remainder_of
 from dancing.kernels.task import Task, root_path
+from dancing.methods.breakdown import ByCost, ByOption
+from dancing.methods.declared import WeightedTree
 from dancing.methods.method import Job, Method, Report, Turn
 from dancing.methods.preparation import Preparation
 from dancing.methods.symmetric.bliss import Bliss
 from dancing.methods.symmetric.frontier import Frontier
-from dancing.methods.tree import TreeSearch
 from dancing.model.errors import Error
+from dancing.model.graph import ranks
+from dancing.model.matrix import Longs, Matrix
 from dancing.model.symmetry import has_igraph
 from dancing.planning.choice import suits_plain
 from dancing.runtime import clock
@@ -33,14 +39,14 @@ class Symmetric(Method):
 
     def __init__(self, job: Job) -> None:
         self._job, self._root = job._replace(seed=None), root_path(job.problem)
-        matrix = job.problem.without_costs()._matrix
-        self._canoniser = Canoniser(matrix, self._root, suits_plain(matrix), self._narrow)
+        self._leaders: Longs | None = None  # for a count by option: as `WeightedTree` takes them
+        matrix = self._keep(job.measure.keys if job.measure.kind is ByCost else None)
         self._refinement = Preparation(
             matrix, lambda: graph_of(matrix, remainder_of(matrix, self._root)).may_be_symmetric()
         )
         self._bliss: Bliss | None = None
         self._frontier: Frontier | None = None
-        self._tree: TreeSearch | None = None
+        self._tree: WeightedTree | None = None
 
     def advance(self, turn: Turn) -> Report:
         if self._tree:
@@ -61,7 +67,7 @@ class Symmetric(Method):
         self.close()
         self._frontier = None
         if len(tasks) <= _LITTLE_GAIN * sum(task.weight for task in tasks):
-            self._tree = TreeSearch(self._job, tasks)
+            self._tree = WeightedTree(self._job, tasks, self._leaders)
         return Report(nodes=nodes, gave_up=not self._tree, simplified=bool(self._tree))
 
     def seconds_left(self) -> float | None:
@@ -75,7 +81,7 @@ class Symmetric(Method):
 
     def restore(self, state: Any) -> Report:
         if "tree" in state:
-            self._tree = TreeSearch(self._job)
+            self._tree = WeightedTree(self._job)
             return self._tree.restore(state["tree"])
         self._frontier = Frontier(self._job.problem)
         self._frontier.restore(state["frontier"])
@@ -84,6 +90,12 @@ class Symmetric(Method):
     def close(self) -> None:
         for each in filter(None, [self._bliss, self._tree]):
             each.close()
+
+    def _keep(self, costs: Longs | None) -> Matrix:
+        """Use only the symmetries that keep these."""
+        matrix = replace(self._job.problem._matrix, costs=costs)
+        self._canoniser = Canoniser(matrix, self._root, suits_plain(matrix), self._narrow)
+        return matrix
 
     def _look(self, deadline: float) -> list[Task] | None:
         """Weighted tasks for the whole count, once it is time to search them."""
@@ -94,6 +106,13 @@ class Symmetric(Method):
             if not self._refinement.result:
                 return self._tasks()
         bliss = self._bliss = self._bliss or Bliss(self._canoniser, self._job.workers)
+        if self._job.measure.kind is ByOption and self._leaders is None:
+            for orbits in bliss.ask(Canoniser.orbits, self._root, deadline - clock.now()):
+                self._leaders = ranks(np.where(orbits < 0, ~np.arange(len(orbits)), orbits))
+                self._keep(self._leaders)  # so that alike nodes have the same sum in each orbit
+                bliss.close()
+                self._bliss = None
+            return None
         while True:
             seconds = deadline - clock.now()
             if frontier is None:

@@ -36,7 +36,7 @@ def cyclic(points, **keywords):
 
 
 def random_symmetric(rng):
-    """At most five items, with all that a symmetry must keep, in a few orbits that may be marred."""
+    """At most five items, with all that a symmetry must keep, in orbits that may be marred."""
     primary, secondary = [*range(rng.randint(2, 3))], [*range(3, 3 + rng.randint(0, 2))]
     primary += [9] * (len(secondary) < 2)
     moves = [
