@@ -96,7 +96,8 @@ def recross(tables: Tables, start: int, stop: int, made: int) -> tuple[int, int]
 @helper
 def _add_product(digits: Words, one: Words, other: Words) -> None:
     for i in range(2 * len(one)):
-        if factor := _digit(one, i):
+        factor = _digit(one, i)
+        if factor:
             for j in range(2 * len(other)):
                 product = factor * _digit(other, j)
                 digits[i + j] += product & _LOW
