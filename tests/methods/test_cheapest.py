@@ -246,12 +246,15 @@ def test_a_kernel_gets_few_nodes_at_a_time_where_each_is_dear():
     builder.primary(*range(200))
     for worker, job in product(range(100), range(100, 200)):
         builder.option([worker, job], cost=rng.randrange(10**6))
+    builder.primary(*"abc")  # the relaxation takes half of each pair, so it leaves a gap
+    for items, cost in ("ab", 0), ("bc", 0), ("ac", 0), ("a", 10**7):
+        builder.option(list(items), cost=cost)
     matrix = builder.build()._matrix
     inner = Mock(wraps=Plan("links").build(matrix))
     kernel = fresh.FreshPrices(inner, matrix, 1)
     kernel.start(as_path([]))
     while not inner.advance.called:
-        kernel.advance(1, listing=True)
+        assert not kernel.advance(1, listing=True).finished
     assert inner.advance.call_args.args[0] < 5000
 
 
