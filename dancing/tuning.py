@@ -32,6 +32,13 @@ RESTARTS_HEAD_START = 0.005, 1.2e-6  # as long as planning takes, so easy proble
 HINT_HEAD_START = 0.5, 3e-5  # about what the relaxation takes, since a hint makes it tight
 WEIGHTS_HEAD_START = 0.15  # seconds: a proof comes soon, as a rule, or not at all
 
+# Planning a tree search.
+PLANNING = 0.03  # of the time that the search is expected to take
+NEW_KERNEL = 0.1  # the same, for a second kernel at the start: it can be several times as fast
+FIRST_PLANNING = 0.1  # seconds before it begins, as one solution of a vast tree may be enough
+EAGER_PLANNING = 3.0  # seconds of search, each of which earns another of planning
+LATE_PLANNING = 0.1  # seconds of planning for each of search, besides
+
 # When to change course.
 LONG_SEARCH = 1.0  # seconds, from which adaptive workers are worth their start
 HARD_CASE = 0.1  # seconds for which one case of `solve_each` may hold up the rest without help

@@ -88,17 +88,19 @@ def _with(option, own_mark, uses, bounds):
 
 
 def least_cost(problem):
-    """By SciPy's integer programming, for a problem without colours."""
+    """By SciPy's integer programming, for a problem without colours or repeats."""
     from scipy.optimize import milp
 
     options = [problem.option(k) for k in range(problem.option_count)]
     bounds = problem.bounds | dict.fromkeys(problem.secondary, (0, 1))
-    table = [[float(item in option.items) for option in options] for item in bounds]
+    table = [[(x in each.items) * each.weights.get(x, 1) for each in options] for x in bounds]
     least = [least for least, _ in bounds.values()]
-    most = [len(options) if most is None else most for _, most in bounds.values()]
+    most = [float("inf") if most is None else most for _, most in bounds.values()]
     costs, exact = [float(option.cost) for option in options], {"mip_rel_gap": 0}
+    numbers = range(len(options))
+    times = [k in problem.included for k in numbers], [k not in problem.excluded for k in numbers]
     found = milp(
-        costs, constraints=(table, least, most), integrality=1, bounds=(0, 1), options=exact
+        costs, constraints=(table, least, most), integrality=1, bounds=times, options=exact
     )
     return dancing.Solution(problem, tuple((found.x > 0.5).nonzero()[0])).cost
 

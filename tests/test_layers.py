@@ -12,6 +12,7 @@ import dancing
 from dancing.cli import options
 from dancing.cli.app import COMMANDS
 from dancing.formats.detect import FORMATS
+from dancing.kernels.kernel import WEIGHING
 from dancing.methods.outside import method as outside
 from dancing.model import limits
 from dancing.planning import plan
@@ -66,6 +67,7 @@ def strings_given_to(module, *functions):
 BY_NAME = {
     "dancing": [],  # `_HOMES` repeats its imports under TYPE_CHECKING
     "dancing.cli.app": [f"dancing.cli.commands.{name}" for name in COMMANDS.values()],
+    "dancing.kernels.cells": [WEIGHING],
     "dancing.methods.outside.method": [
         f"dancing.methods.outside.{kind.module}"
         for kind in vars(outside).values()

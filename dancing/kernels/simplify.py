@@ -44,6 +44,7 @@ class Trial(NamedTuple):
 
 def simplify(matrix: Matrix, path: Ints, seconds: float) -> Selection:
     """A selection with the same solutions below `path`, as small as about `seconds` can make it."""
+    assert not matrix.has_weights
     deadline = effort() + seconds
     live, _, _, lower, upper = remainder_of(matrix, path)
     options = np.flatnonzero(live)

@@ -46,7 +46,7 @@ def trace(problem: Problem) -> Iterator[Event]:
     """
     require_problem(problem)
     lowering = lower(problem)
-    rules, path = Rules(lowering.problem._matrix), root_path(lowering.problem)
+    rules, path = Rules(lowering.problem._matrix, problem._first), root_path(lowering.problem)
     included = lowering.options(lowering.problem.included)
     chosen: list[int] = []
 

@@ -12,7 +12,7 @@ _MUCH_WORK = 1e7  # pairs of entries that share an option, at ten or more to an 
 
 
 class Preparation(Generic[_T]):
-    """A call that cannot pause, and so gets a thread if the matrix is large.
+    """A call that cannot pause, and so gets a thread if the matrix is large, or it is `long`.
 
     One that is abandoned runs out by itself, so it must touch nothing that is shared.
 
@@ -22,10 +22,10 @@ class Preparation(Generic[_T]):
 
     result: _T
 
-    def __init__(self, matrix: Matrix, call: Callable[[], _T]) -> None:
+    def __init__(self, matrix: Matrix, call: Callable[[], _T], long: bool = False) -> None:
         self._call = call
         entries = len(matrix.items)
-        large = entries * max(entries / (matrix.option_count + 1), 10) > _MUCH_WORK
+        large = long or entries * max(entries / (matrix.option_count + 1), 10) > _MUCH_WORK
         self._thread = threading.Thread(target=self._prepare, daemon=True) if large else None
         self._begun = False
         self._failure: Exception | None = None

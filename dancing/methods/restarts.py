@@ -32,7 +32,8 @@ class Restarts(Method):
     def __init__(self, job: Job) -> None:
         self._problem, self._listing = job.problem, job.listing
         self._seeking = job.listing or job.wants_few  # or else there is a single run
-        self._plan = Plan("links", note="restarts, with failure weights", seed=job.seed)
+        plan = Plan("links", note="restarts, with failure weights", seed=job.seed)
+        self._plan = choice.putting_first(plan, choice.asked_first(job.problem))
         self._preparation = Preparation(job.problem._matrix, self._first_kernel)
         self._budget = Budget()
         self._patience = _FIRST_PATIENCE + 2.0 * job.problem._matrix.longest_solution
@@ -62,10 +63,11 @@ class Restarts(Method):
     def _build(self, matrix: Matrix) -> Kernel:
         from dancing.kernels import cells, tallies
 
+        order, first = self._plan.order, self._plan.first
         sizes = np.bincount(matrix.items)
         if sizes @ sizes <= _FEW_PAIRS and tallies.suits(matrix):
-            return tallies.TalliesKernel(matrix, None)
-        return cells.CellsKernel(matrix, None, seeking=self._seeking)
+            return tallies.TalliesKernel(matrix, order, first)
+        return cells.CellsKernel(matrix, order, first, self._seeking)
 
     def _restart(self, kernel: Kernel) -> None:
         kernel.start(root_path(self._problem))

@@ -1,7 +1,8 @@
 """Depth-first search on a kernel, in this process or on workers.
 
 Tasks mean the same to every kernel. So a search can open on `plain`, which needs no loading, go on
-there while kernels are being compiled, and move to the planned kernel just where it stands.
+there while kernels are being compiled, and move to the planned kernel just where it stands; and
+again whenever the planner, which has its turns between slices, finds a better plan.
 
 One poor choice near the root can keep a search busy for years, with solutions all around it. So
 where a few may do, a subtree that has long been barren is *postponed*: it goes to the back of the
@@ -11,10 +12,11 @@ queue, and the search goes on from the shallowest untried branch. Nothing is sea
 import math
 import random
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from dancing import tuning
+from dancing.kernels.footprint import TooLarge
 from dancing.kernels.kernel import Kernel
 from dancing.kernels.task import Task, root_path
 from dancing.methods import stored
@@ -28,10 +30,13 @@ from dancing.parallel.runner import Runner, Wrapper
 from dancing.planning import choice
 from dancing.planning.estimates import NodesLeft
 from dancing.planning.plan import Plan
+from dancing.planning.planner import Planner
 from dancing.runtime import clock, loading
 
 _FIRST_PATIENCE = 1000  # nodes for each option on the path: a few descents with whole waves
 _GROWTH = 1.2  # so that even the longest search postpones little, and the queue stays short
+_PLANNING_STINT = 0.02  # seconds for which workers may be kept waiting
+_BARELY_BEGUN = 0.1  # of the time that a plan was to take
 
 
 class TreeSearch(Method):
@@ -43,6 +48,7 @@ class TreeSearch(Method):
     """
 
     _opening_entries = 4000  # past which `plain` cannot even set up within the opening
+    _replans = True
 
     def __init__(
         self, job: Job, roots: Sequence[Task] | None = None, wrapper: Wrapper | None = None
@@ -51,17 +57,20 @@ class TreeSearch(Method):
         self._matrix = matrix = job.problem._matrix
         self._forced = job.own_kernel
         self._backlog = Backlog([Task(root_path(job.problem))] if roots is None else roots)
+        self._first_tasks = self._backlog.tasks()  # of this run
         self._patience: float = _FIRST_PATIENCE
         self._coordinator: Coordinator | None = None
         self._planned = False  # whether the coordinator has the planned kernel, or a stopgap
         self._has_stopgap = job.own_kernel is None and choice.suits_plain(matrix)
         opens = self._has_stopgap and not job.workers.awaited
         self._opening = self.opening_seconds(matrix) if opens else 0.0
-        self._planning = Preparation(matrix, lambda: self._runner_for(*self._choose()))
+        self._planning = Preparation(matrix, self._first_runner)
+        self._replanning: Preparation[None] | None = None
         self._turn = Turn(0)
         self._failure: Exception | None = None  # kept until the slice before it is handed over
         self._plan = Plan(self._forced or "plain")
         self._count = self._nodes = self._barren_nodes = 0
+        self._has_found = False  # in this run
         self.searched_seconds = 0.0
 
     @classmethod
@@ -74,6 +83,16 @@ class TreeSearch(Method):
         return running + self._backlog.tasks()
 
     def advance(self, turn: Turn) -> Report:
+        try:
+            return self._advance(turn)
+        except TooLarge as error:  # the slices that were out are searched again
+            if not self._planned:
+                raise
+            self._failure = None
+            self._planner.drop(self._leader, error)
+            return self._report()
+
+    def _advance(self, turn: Turn) -> Report:
         if self._failure:
             raise self._failure
         if self._is_done:
@@ -89,7 +108,9 @@ class TreeSearch(Method):
                 self._search_with(self._planning.result)  # at once, so as to have an estimate
             elif not self._has_stopgap:
                 return self._report()
-        coordinator = self._coordinator or self._search_with(self._runner_for(Plan("plain"), None))
+        elif self._planned and self._replans and not self._replan(turn.seconds):
+            return self._report()
+        coordinator = self._coordinator or self._search_with(self._stopgap())
         # The compiler's time is not the search's, however it is filled.
         with nullcontext() if self._planned or opening else clock.off_the_clock():
             return self._search(coordinator, turn)
@@ -100,8 +121,9 @@ class TreeSearch(Method):
             return None
         if wanted is not None and self._count < tuning.STEADY_FLOW:
             return None
-        if self._nodes_left.is_due() and not self._is_done:
-            self._nodes_left.refine(self._runner.lend(self._turn.cutoff), self.tasks())
+        if self._nodes_left.is_due() and not (self._is_done or self._replanning):
+            with suppress(TooLarge):  # the search will meet it too
+                self._nodes_left.refine(self._runner.lend(self._turn.cutoff), self.tasks())
         nodes = self._nodes_left.value
         if wanted is not None:  # the search stops there, however vast its tree
             nodes = min(nodes, min(wanted, 1e200) * (self._nodes / self._count))
@@ -116,6 +138,7 @@ class TreeSearch(Method):
         self._count, self._nodes = self._job.measure.read(state["count"]), state["nodes"]
         options = self._matrix.option_count
         self._backlog = Backlog([stored.read_task(task, options) for task in state["tasks"]])
+        self._first_tasks = self._backlog.tasks()
         return self._report()
 
     def close(self) -> None:
@@ -126,6 +149,10 @@ class TreeSearch(Method):
     def _is_done(self) -> bool:
         return not (self._backlog or self.tasks())
 
+    @property
+    def _few_may_do(self) -> bool:
+        return self._turn.wanted is not None or (self._job.listing and self._turn.cutoff is None)
+
     def _report(self) -> Report:
         return Report(count=self._count, done=self._is_done, plan=self._plan)
 
@@ -133,11 +160,44 @@ class TreeSearch(Method):
         """The compiled modules that `_choose` and the wrapper need."""
         return choice.modules(self._matrix, self._forced)
 
+    def _stopgap(self) -> Runner:
+        first = choice.asked_first(self._job.problem)
+        return self._runner_for(choice.putting_first(Plan("plain"), first), None)
+
+    def _first_runner(self) -> Runner:
+        return self._runner_for(*self._choose())
+
     def _choose(self) -> tuple[Plan, Kernel]:
         # A task is judged from above its first fork. Its deeper parts are unlike the whole.
-        paths = [task.path[: task.forks[0]] if task.forks else task.path for task in self.tasks()]
+        paths = [x.path[: x.forks[0]] if x.forks else x.path for x in self._first_tasks]
         beside_restarts = (self._turn.wanted or math.inf) <= MOST_FROM_THE_TREE
-        return choice.choose(self._matrix, paths, self._forced, beside_restarts)
+        self._planner = Planner(self._job.problem, paths, self._forced, beside_restarts)
+        self._leader = self._planner.leader
+        return self._leader.plan, self._leader.kernel
+
+    def _replan(self, seconds: float) -> bool:
+        """Give the planner the time that it has earned. Returns whether the search can go on."""
+        assert self._coordinator
+        planner, deadline = self._planner, clock.now() + min(seconds, _PLANNING_STINT)
+        progress = self.searched_seconds, self._coordinator.width, self._few_may_do
+        while self._replanning or (clock.now() < deadline and planner.is_due(*progress)):
+            self._runner.lend()
+            long = planner.next_step.seconds > tuning.LONGEST_TURN
+            self._replanning = self._replanning or Preparation(self._matrix, planner.step, long)
+            if not self._replanning.is_over(seconds):
+                return False
+            self._replanning = None
+        if planner.leader is not self._leader:
+            self._change_plan()
+        return True
+
+    def _change_plan(self) -> None:
+        self.close()
+        # The forks of a poor plan can cost a better one more than all that has been searched.
+        if not self._has_found and self.searched_seconds < _BARELY_BEGUN * self._leader.seconds:
+            self._backlog = Backlog(self._first_tasks)
+        self._leader = self._planner.leader
+        self._search_with(self._runner_for(self._leader.plan, self._leader.kernel))
 
     def _runner_for(self, plan: Plan, kernel: Kernel | None) -> Runner:
         if self._job.seed is not None:
@@ -156,9 +216,8 @@ class TreeSearch(Method):
         explored = self._backlog.explored
         coordinator.dispatch(turn.seconds, turn.wanted, turn.cutoff)
         reply = coordinator.collect(turn.seconds)
-        few_may_do = turn.wanted is not None or (self._job.listing and turn.cutoff is None)
         self._barren_nodes = 0 if reply.found else self._barren_nodes + reply.nodes
-        if reply.rest and few_may_do:
+        if reply.rest and self._few_may_do:
             self._postpone_if_barren(reply.rest)
         if coordinator.parallel and turn.cutoff is None:
             try:  # workers go on while the caller takes these solutions
@@ -168,6 +227,9 @@ class TreeSearch(Method):
         nodes = reply.nodes + self._backlog.explored - explored
         self._count, self._nodes = self._count + reply.found, self._nodes + nodes
         self.searched_seconds += reply.seconds / coordinator.width
+        self._has_found |= reply.found > 0
+        if self._planned:
+            self._leader.record(reply.seconds, reply.nodes)
         self._nodes_left.subtract(reply.nodes)
         return self._report()._replace(found=reply.batches, nodes=nodes)
 

@@ -117,6 +117,7 @@ def _without_repeats(lowering: Lowering) -> Lowering:
         _unit=problem._unit,
         included=tuple(np.flatnonzero(given).tolist()),
         excluded=problem.excluded,
+        _first=problem._first,
         _all_symmetries=problem._all_symmetries,
         _unlisted=problem._unlisted,
     )

@@ -61,6 +61,7 @@ class Problem:
     included: tuple[int, ...] = field(default=(), kw_only=True)
     excluded: tuple[int, ...] = field(default=(), kw_only=True)
     format: str | None = field(default=None, kw_only=True)
+    _first: tuple[int, ...] = field(default=(), kw_only=True)  # primary items to branch on first
     _symmetries: Group | None = field(default=None, kw_only=True)  # read through `_group`
     _all_symmetries: bool = field(default=False, kw_only=True)
     _unlisted: str | None = field(default=None, kw_only=True)  # why `distinct` is refused
@@ -194,6 +195,23 @@ class Problem:
             raise InputError(f"option {self._describe(min(both))} is both included and excluded")
         self._require_compatible(included)
         return replace(self, included=included, excluded=excluded)
+
+    def branch_first(self, items: Iterable[Hashable]) -> Problem:
+        """A new problem whose tree search branches on these primary items while any is open.
+
+        Forced moves still come first. It changes no answer, only the time that one takes.
+
+        >>> Problem.from_options(["ab", "a", "b"]).branch_first(["c"])
+        Traceback (most recent call last):
+        dancing.model.errors.InputError: cannot branch on 'c', which is not a primary item
+        """
+        numbers = {name: number for number, name in enumerate(self.primary)}
+        first = set()
+        for item in listed(items, "items", numbers):
+            if not isinstance(item, Hashable) or item not in numbers:
+                raise InputError(f"cannot branch on {item!r}, which is not a primary item")
+            first.add(numbers[item])
+        return replace(self, _first=tuple(sorted(first)))
 
     def with_symmetries(self, *permutations: Mapping[Any, Hashable]) -> Problem:
         """A new problem that also has these symmetries, and all that they generate.

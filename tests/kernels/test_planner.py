@@ -5,7 +5,7 @@ import pytest
 
 import dancing
 from dancing.kernels.task import as_path
-from dancing.planning import choice, ordering
+from dancing.planning import choice, ordering, planner
 from dancing.planning.candidate import Candidate
 from dancing.planning.plan import Plan
 from dancing.puzzles.queens import Queens
@@ -18,17 +18,20 @@ def matrix_of(lines):
     return problems.as_problem(lines)._matrix
 
 
+def planner_for(problem):
+    return planner.Planner(problem, [ROOT], None, beside_links=False)
+
+
 def test_colours_are_not_left_to_a_kernel_that_never_looks_ahead(monkeypatch):
-    monkeypatch.setattr(choice, "effort", lambda: 0.0)  # so there is time to rate every plan
-    monkeypatch.setattr(Candidate, "_time_a_node", lambda _: 1e-7)  # about what both take here
-    plan, _ = choice.choose(matrix_of(problems.word_rectangle(5, 5, 300, seed=3)), [ROOT])
-    assert plan.kernel == "bitset"
+    monkeypatch.setattr(Candidate, "_time_a_node", lambda *_: 1e-7)  # about what both take here
+    problem = problems.as_problem(problems.word_rectangle(5, 5, 300, seed=3))
+    assert planner_for(problem).leader.plan.kernel == "bitset"
 
 
 def test_a_large_sparse_problem_needs_only_links():
     chain = dancing.Problem.from_options([k, k + 1] for k in range(5001))
     assert choice.modules(chain._matrix) == ("dancing.kernels.links",)
-    assert choice.choose(chain._matrix, [ROOT])[0].kernel == "links"
+    assert planner_for(chain).leader.plan.kernel == "links"
 
 
 @pytest.mark.parametrize("kernel", ["bitset", "sweep"])
@@ -53,5 +56,5 @@ def test_shuffling_a_tiling_hardly_changes_the_tree_of_a_sweep():
 
 def test_a_tree_that_can_never_be_finished_goes_to_links():
     problem = Queens(100).problem
-    assert choice.choose(problem._matrix, [ROOT])[0].kernel == "links"
+    assert planner_for(problem).leader.plan.kernel == "links"
     assert dancing.check(problem, dancing.solve(problem)) == []

@@ -125,7 +125,7 @@ def answers(ask, rng, **keywords):
     """By each method that does not bow out; by the first also on a forced kernel."""
     question = ask()
     table = question.table
-    ways = [(table[0].name, rng.choice(kernels_for(question.problem)))]
+    ways = [(table[0].name, rng.choice(kernels_for(question.lowering.problem)))]
     ways += [(row.name, None) for row in table]
     with erratically(rng):
         tried = (
@@ -220,7 +220,8 @@ def check_all_symmetries(problem, expected, rng):
 
 def check_cheapest(problem, expected, rng):
     costs = sorted(dancing.Solution(problem, cover).cost for cover in expected)
-    for question in answers(lambda: questions.Cheapest(problem, 3), rng):
+    hint = [k for k in range(problem.option_count) if rng.random() < 0.3]
+    for question in answers(lambda: questions.Cheapest(problem, 3, hint=hint), rng):
         assert [solution.cost for solution in question.best] == costs[:3]
         assert len({solution.options for solution in question.best} & {*expected}) == len(costs[:3])
 
@@ -309,7 +310,7 @@ def idle_rows(check, problems=300):
             check(problem, brute_force(problem), rng)
             if not idle:
                 break
-    return {name for _, name in idle}
+    return {name for _, name in idle} - {"hint"}  # which only ever hands over covers
 
 
 @pytest.mark.parametrize("check", TABLES)

@@ -25,8 +25,8 @@ def seems_long(monkeypatch):
         (dancing.count, "methods.merge.steps.steps_of"),
         (partial(dancing.sample, n=1), "methods.merge.steps.steps_of"),
         (partial(dancing.sample, n=1), "methods.parts.divide"),
-        (partial(dancing.count, exhaustive=True), "planning.choice.choose"),
-        (partial(dancing.cheapest, kernel="links"), "planning.choice.choose"),
+        (partial(dancing.count, exhaustive=True), "methods.tree.Planner"),
+        (partial(dancing.cheapest, kernel="links"), "methods.tree.Planner"),
     ],
 )
 def test_the_caller_is_heard_during_a_set_up(verb, set_up, monkeypatch):

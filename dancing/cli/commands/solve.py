@@ -1,5 +1,7 @@
 """`dancing solve`."""
 
+from fnmatch import fnmatchcase
+
 import dancing
 from dancing.cli.answer import answer
 from dancing.cli.command import command
@@ -21,6 +23,9 @@ def solve(
     header: bool | None = own(
         "--header/--no-header", "Whether a matrix's first row names its items."
     ),
+    branch_first: str | None = own(
+        "--branch-first PATTERN", "Branch first on the items whose names match, as in '#*'."
+    ),
     why: bool = own("--why", "If there is no solution, name items that clash."),
 ) -> None:
     """Solve an exact cover problem from a FILE or a pipe.
@@ -30,6 +35,8 @@ def solve(
     not. Given costs it finds the cheapest solution; `--count` and `--sample` ignore them.
     """
     problem = dancing.read(options.source(), format=format, header=header)
+    if branch_first is not None:
+        problem = problem.branch_first(_matching(problem, branch_first))
     if options.distinct:
         if problem.costs is not None and not options.count:
             options.refuse("a search for the cheapest (--count ignores costs)", "distinct")
@@ -42,6 +49,14 @@ def solve(
         answer(options, Form(problem), reason=lambda: _perhaps_rail(problem))
     else:
         answer(options, Form(problem))
+
+
+def _matching(problem: dancing.Problem, pattern: str) -> list[object]:
+    """A name such as `x[1]` stands for itself too."""
+    names = [x for x in problem.primary if str(x) == pattern or fnmatchcase(str(x), pattern)]
+    if not names:
+        raise dancing.InputError(f"--branch-first: no primary item matches {pattern!r}")
+    return names
 
 
 def _perhaps_rail(problem: dancing.Problem) -> str:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any
 
 from dancing.kernels.kernel import Kernel
 from dancing.kernels.plain import Plain
@@ -29,6 +28,7 @@ class BranchAndBound(TreeSearch):
     """Hands over every cover that may get onto the shortlist; some more than once."""
 
     _opening_entries = 1000  # prices take time too
+    _replans = False
 
     def __init__(self, job: Job) -> None:
         assert job.shortlist is not None
@@ -39,18 +39,12 @@ class BranchAndBound(TreeSearch):
         super().__init__(job, wrapper=wrapper)
         # Probes of the unpruned tree say little here, and `links` is the quickest to start.
         self._forced = job.own_kernel or "links"
-        self._first_tasks = self.tasks()
 
     def advance(self, turn: Turn) -> Report:
         return Report(bound=self._bound(turn.seconds)) if turn.bounding else super().advance(turn)
 
     def seconds_left(self) -> None:
         """Probes know too little of the covers that will prune the tree."""
-
-    def restore(self, state: Any) -> Report:
-        report = super().restore(state)
-        self._first_tasks = self.tasks()
-        return report
 
     def _bound(self, seconds: float) -> float:
         """Prices are kept from call to call, so that short calls get there too."""

@@ -238,9 +238,8 @@ def test_without_symmetries_only_the_identity_fixes_a_solution():
 )
 def test_the_command_gives_each_class_its_order(line, order, total):
     dancing.write(Queens(8).problem, file := io.StringIO())
-    *classes, _ = run(
-        f"{line} --distinct -s --json", stdin=file.getvalue() * (line == "solve")
-    ).records
+    typed = file.getvalue() if line == "solve" else None
+    *classes, _ = run(f"{line} --distinct -s --json", stdin=typed).records
     assert sum(order // each["automorphisms"] for each in classes) == total
     assert "automorphisms" not in run("queens 4 -s --json").out
 
