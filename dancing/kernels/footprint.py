@@ -32,14 +32,6 @@ def _narrowest_of_each_kind(matrix: Matrix, widths: Longs) -> Longs:
     return narrowest
 
 
-def bitset_bytes(matrix: Matrix, depth: int) -> int:
-    """Roughly: a set of options for each option, each use of an item, and each node in hand."""
-    colored = min(np.count_nonzero(matrix.colors), matrix.item_count * matrix.colors.max(initial=0))
-    uses = matrix.item_count + int(colored)
-    sets = 3 * matrix.option_count + 2 * uses + 30 * matrix.primary_count + 1300 * depth
-    return sets * (matrix.option_count // 8 + 8)
-
-
 class TooLarge(InputError):
     """A kernel's tables would not fit."""
 

@@ -15,19 +15,19 @@ from numba import config, extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from dancing.runtime.lanes import LANES
+from dancing.runtime.lanes import PLANE_WORDS
 
 _WORD = ir.IntType(64)
-_VECTOR = ir.VectorType(_WORD, LANES)
+_VECTOR = ir.VectorType(_WORD, PLANE_WORDS)
 _SLOW_PEXT = ("bdver4", "znver1", "znver2")  # microcoded there, and slower than the loop
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _PlaneType(types.Type):  # type: ignore[misc]
     pass
 
 
-_lanes = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_plane = _PlaneType("Plane")
+register_model(_PlaneType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
 # Declares a function by one that takes its arguments' types, and gives the code to emit.
@@ -53,7 +53,7 @@ def _instruction(result: Any, *operands: Any) -> Callable[[Any], Callable[..., A
 
 
 def _call(builder: Any, name: str, *values: Any) -> Any:
-    kind = ir.FunctionType(values[0].type, [value.type for value in values])
+    kind = ir.FunctionType(_WORD, [value.type for value in values])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
@@ -104,12 +104,12 @@ def loops_as_written(builder: Any) -> None:
 def _flat_view(context: Any, builder: Any, kind: Any, array: Any, start: Any, as_type: Any) -> Any:
     builder.function.attributes.add("optsize")
     source = context.make_array(kind)(context, builder, array)
-    element = context.get_data_type(as_type.dtype)
-    data = builder.gep(builder.bitcast(source.data, element.as_pointer()), [start])
+    element, first = context.get_data_type(as_type.dtype), builder.gep(source.data, [start])
+    data = builder.bitcast(first, element.as_pointer())
     if not config.BOUNDSCHECK:
         return data
     size = _WORD(context.get_abi_sizeof(element))
-    length = builder.sub(builder.sdiv(builder.mul(source.nitems, source.itemsize), size), start)
+    length = builder.sdiv(builder.mul(builder.sub(source.nitems, start), source.itemsize), size)
     view = context.make_array(as_type)(context, builder)
     context.populate_array(
         view, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
@@ -136,78 +136,77 @@ def flat_bytes(typing: Any, array: Any, start: Any) -> Any:
     return _flat_signature(array, types.uint8)
 
 
-# Vectors
+@intrinsic
+def store_word(typing: Any, row: Any, start: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data, first, value = values
+        if config.BOUNDSCHECK:
+            array = context.make_array(row)(context, builder, data)
+            for index in (first, builder.add(first, _WORD(7))):
+                cgutils.do_boundscheck(context, builder, index, array.nitems)
+            data = array.data
+        address = builder.bitcast(builder.gep(data, [first]), _WORD.as_pointer())
+        builder.store(value, address, align=1)
 
-
-def _vector_address(context: Any, builder: Any, kind: Any, row: Any, start: Any) -> Any:
-    if config.BOUNDSCHECK:
-        array = context.make_array(kind)(context, builder, row)
-        for index in (start, builder.add(start, _WORD(LANES - 1))):
-            cgutils.do_boundscheck(context, builder, index, array.nitems)
-        row = array.data
-    return builder.bitcast(builder.gep(row, [start]), _VECTOR.as_pointer())
+    return types.none(row, types.int64, types.int64), generate
 
 
 @intrinsic
-def load(typing: Any, row: Any, start: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_vector_address(context, builder, row, *values), align=8)
-
-    return _lanes(row, types.int64), generate
+def flat_planes(typing: Any, array: Any, start: Any) -> Any:
+    return _flat_signature(array, _plane)
 
 
-@intrinsic
-def store(typing: Any, row: Any, start: Any, vector: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        builder.store(values[2], _vector_address(context, builder, row, *values[:2]), align=8)
-
-    return types.none(row, types.int64, _lanes), generate
+# Planes
 
 
 def _spread(builder: Any, word: Any) -> Any:
     first = builder.insert_element(_VECTOR(ir.Undefined), word, _WORD(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), PLANE_WORDS)(None))
 
 
-spread = _instruction(_lanes, types.int64)(_spread)
+plane_of = _instruction(_plane, types.int64)(_spread)
 
 
-@_instruction(_lanes, _lanes)
-def popcounts(builder: Any, vector: Any) -> Any:
-    return _call(builder, f"llvm.ctpop.v{LANES}i64", vector)
+@_instruction(types.UniTuple(_plane, 4), _plane, _plane, _plane, _plane)
+def transpose_lanes(builder: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    def pick(left: Any, right: Any, *lanes: int) -> Any:
+        return builder.shuffle_vector(left, right, ir.VectorType(ir.IntType(32), 4)([*lanes]))
+
+    evens, odds = ([pick(*two, k, k + 4, k + 2, k + 6) for two in ((a, b), (c, d))] for k in (0, 1))
+    rows = [pick(*two, k, k + 1, k + 4, k + 5) for k in (0, 2) for two in (evens, odds)]
+    return cgutils.pack_array(builder, rows)
 
 
-@_instruction(_lanes, _lanes, _lanes)
-def least(builder: Any, left: Any, right: Any) -> Any:
-    return _call(builder, f"llvm.umin.v{LANES}i64", left, right)
+@_instruction(types.int64, _plane)
+def population(builder: Any, plane: Any) -> Any:
+    return builder.trunc(builder.ctpop(builder.bitcast(plane, ir.IntType(64 * PLANE_WORDS))), _WORD)
 
 
-@_instruction(types.int64, _lanes)
-def union(builder: Any, vector: Any) -> Any:
-    name, kind = f"llvm.vector.reduce.or.v{LANES}i64", ir.FunctionType(_WORD, [_VECTOR])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [vector])
-
-
-@_instruction(types.int64, _lanes)
-def negatives(builder: Any, vector: Any) -> Any:
-    below = builder.icmp_signed("<", vector, _VECTOR(None))
-    return builder.zext(builder.bitcast(below, ir.IntType(LANES)), _WORD)
+@_instruction(types.int64, _plane)
+def union(builder: Any, plane: Any) -> Any:
+    return _call(builder, f"llvm.vector.reduce.or.v{PLANE_WORDS}i64", plane)
 
 
 def _lane_by_lane(function: Any, opcode: str) -> None:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         left, right = values
-        if signature.args[1] != _lanes:
+        if signature.args[1] != _plane:
             right = _spread(builder, context.cast(builder, right, signature.args[1], types.int64))
         return getattr(builder, opcode)(left, right)
 
-    type_callable(function)(lambda _: lambda left, right: _lanes if left == _lanes else None)
-    lower_builtin(function, _LanesType, _LanesType)(generate)
-    lower_builtin(function, _LanesType, types.Integer)(generate)
+    type_callable(function)(lambda _: lambda left, right: _if_plane(left))
+    lower_builtin(function, _PlaneType, _PlaneType)(generate)
+    lower_builtin(function, _PlaneType, types.Integer)(generate)
 
 
-for _name, _opcode in {
-    "and": "and_", "or": "or_", "add": "add", "sub": "sub", "lshift": "shl", "rshift": "ashr",
-}.items():  # fmt: skip
+def _if_plane(kind: Any) -> Any:
+    return _plane if kind == _plane else None
+
+
+_OPCODES = {"and": "and_", "or": "or_", "xor": "xor", "lshift": "shl", "rshift": "ashr"}
+for _name, _opcode in _OPCODES.items():
     _lane_by_lane(getattr(operator, f"__{_name}__"), _opcode)
     _lane_by_lane(getattr(operator, f"__i{_name}__"), _opcode)
+
+type_callable(operator.invert)(lambda _: _if_plane)
+lower_builtin(operator.invert, _PlaneType)(lambda _, builder, __, values: builder.not_(*values))

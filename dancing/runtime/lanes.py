@@ -5,9 +5,9 @@ These are declarations, which only compiled code can call. `instructions` has wh
 
 from typing import Any
 
-LANES = 32  # several registers wide, so that a loop's overhead is shared among them
+PLANE_WORDS = 4  # one register, so that a counter of several planes stays in registers
 
-Lanes = Any  # LANES integers; & | + - << >> act lane by lane, with a vector or an integer
+Plane = Any  # PLANE_WORDS lanes; ~ & | ^ << >> act lane by lane, with a plane or an integer
 Flat = Any  # see `flat`
 
 # Words
@@ -52,41 +52,38 @@ def flat(array: Any, start: int) -> Flat:
 
 
 def flat_bytes(array: Any, start: int) -> Flat:
-    """Like `flat`, for the bytes of an array."""
+    """Like `flat`, for the bytes of an array from its element `start` on."""
     raise NotImplementedError
 
 
-# Vectors
-
-
-def load(row: Flat, start: int) -> Lanes:
-    """The LANES words of a flat row from `start` on."""
+def store_word(row: Flat, start: int, word: int) -> None:
+    """Write a word to a row of bytes, from any byte on."""
     raise NotImplementedError
 
 
-def store(row: Flat, start: int, vector: Lanes) -> None:
+def flat_planes(array: Any, start: int) -> Flat:
+    """Like `flat`, for the planes of an array from word `start` on. They must be aligned."""
     raise NotImplementedError
 
 
-def spread(word: int) -> Lanes:
+# Planes
+
+
+def plane_of(word: int) -> Plane:
     """The same word in every lane."""
     raise NotImplementedError
 
 
-def popcounts(vector: Lanes) -> Lanes:
+def transpose_lanes(a: Plane, b: Plane, c: Plane, d: Plane) -> tuple[Plane, Plane, Plane, Plane]:
+    """The first lanes of the four, then their second lanes, and so on."""
     raise NotImplementedError
 
 
-def least(left: Lanes, right: Lanes) -> Lanes:
-    """The lesser of each pair of lanes, of which a negative one counts as huge."""
+def population(plane: Plane) -> int:
+    """How many bits are set."""
     raise NotImplementedError
 
 
-def union(vector: Lanes) -> int:
+def union(plane: Plane) -> int:
     """The bits that are set in any lane."""
-    raise NotImplementedError
-
-
-def negatives(vector: Lanes) -> int:
-    """The set of lanes that are below zero."""
     raise NotImplementedError

@@ -1,40 +1,17 @@
-"""Settling a wave: its nodes' live options, the item that each branches on, and their children."""
+"""Settling a wave: its nodes' sets, the item that each branches on, and their children."""
 
-from dancing.kernels.bitset.narrow import is_exact, learn_row, narrow
-from dancing.kernels.bitset.tables import COLUMNS, FIRST_ROW, WORDS, Clashes, Nodes, Tiers
+from dancing.kernels import waves as w
+from dancing.kernels.bitset.choose import COLUMN, GROWS, SOLVED, choose
+from dancing.kernels.bitset.narrow import narrow
+from dancing.kernels.bitset.rows import learn_column, learn_row
+from dancing.kernels.bitset.tables import WORDS, Clashes, Nodes, Scratch, Tiers, Wave, whole_vectors
 from dancing.kernels.integers import signed
-from dancing.kernels.waves import (
-    MOVE,
-    MOVE_BITS,
-    NUMBERING,
-    SIZE,
-    SLOTS,
-    Waves,
-    close_wave,
-    next_wave,
-)
+from dancing.kernels.planes import BLOCK
+from dancing.kernels.waves import MOVE, MOVE_BITS, SIZE, STATE, Waves, close_wave, next_wave
 from dancing.model.matrix import Ints, Longs
 from dancing.runtime.arrays import Ints2D
 from dancing.runtime.jit import entry, helper
-from dancing.runtime.lanes import (
-    LANES,
-    Flat,
-    Lanes,
-    flat,
-    least,
-    load,
-    loops_as_written,
-    lowest_bit,
-    negatives,
-    popcounts,
-    spread,
-    store,
-)
-
-# A choice is `score << COLUMN_BITS | column`, so that the least of them is the best.
-COLUMN_BITS = 24
-COLUMN = (1 << COLUMN_BITS) - 1
-_FEW_WORDS = 4  # up to this many, visiting them all is cheaper than a loop of uneven length
+from dancing.runtime.lanes import PLANE_WORDS, Flat, flat, flat_planes, loops_as_written, lowest_bit
 
 
 @entry
@@ -42,6 +19,7 @@ def search(
     clashes: Clashes,
     tiers: Tiers,
     nodes: Nodes,
+    scratch: Scratch,
     waves: Waves,
     batch: Ints2D,
     budget: int,
@@ -50,231 +28,182 @@ def search(
     loops_as_written()
     level = 0 if budget < 0 else next_wave(waves, batch, budget)
     while level >= 0:
-        size = waves.levels[level, SIZE]
-        if level:
-            _make_moves(tiers, nodes, waves, level)
-            if clashes.bounded:
-                _record_moves(tiers, nodes, waves, level)
-        if len(clashes.reduced_costs):
-            _drop_unaffordable(clashes, tiers, nodes, waves, level, allowance)
-        narrow(clashes, tiers, nodes, level, size)
-        waves.levels[level, NUMBERING] = nodes.tiers[level] * tiers.numbers.shape[1]
-        growers = solutions = 0
-        for first in range(0, size, LANES):
-            if clashes.bounded:
-                growing, solved = _choose_within_bounds(clashes, tiers, nodes, level, first)
-            else:
-                growing, solved = _choose(clashes, tiers, nodes, level, first)
-            present = (1 << min(size - first, LANES)) - 1
-            growers = _append(nodes.growing, growers, growing & present, first)
-            solutions = _append(waves.solved[level], solutions, solved & present, first)
-        close_wave(waves, level, _list_children(tiers, nodes, waves, level, growers), solutions)
-        _learn_wanted_rows(clashes, tiers, nodes.wanted, nodes.tiers[level])
+        nodes.tiers[level] = nodes.tiers[level - 1] if level else 0
+        nodes.strides[level] = _node_words(clashes, tiers, nodes.tiers[level])
+        wave = _wave_at(nodes, waves, level)
+        solved = False
+        for first in range(0, wave.size, BLOCK):
+            links = waves.links[level, first : min(first + BLOCK, wave.size)]
+            block = Wave(wave.sets[first * wave.stride :], len(links), wave.stride, wave.tier)
+            if level:
+                parents = _wave_at(nodes, waves, level - 1)
+                _make_moves(clashes, tiers, parents, block, links)
+                if clashes.bounded:
+                    _record_moves(tiers, parents, block, links, nodes.choices[level - 1])
+            if len(clashes.reduced_costs):
+                _drop_unaffordable(clashes, tiers, nodes, block, links, level, first, allowance)
+            solved |= choose(clashes, tiers, scratch, block, nodes.choices[level, first:])
+        choices = nodes.choices[level, : wave.size]
+        solutions = _list_slots(choices, SOLVED, waves.solved[level]) if solved else 0
+        growing = scratch.growing[: _list_slots(choices, GROWS, scratch.growing)]
+        tier = nodes.tiers[level] = narrow(clashes, tiers, scratch, wave, growing)
+        if tier != wave.tier:
+            for slot in growing:
+                choices[slot] = scratch.new_columns[choices[slot] & COLUMN]
+            wave = _wave_at(nodes, waves, level)
+        waves.levels[level, w.NUMBERING] = tier * tiers.numbers.shape[1]
+        waves.levels[level, w.WORDS] = _node_words(clashes, tiers, tier)
+        end = _list_children(tiers, wave, choices, growing)
+        state = waves.levels[level, STATE]
+        pending = state + wave.size * wave.stride
+        close_wave(waves, level, pending, state + end, solutions)
         level = -1 if budget < 0 else next_wave(waves, batch, budget)
     return level
 
 
 @helper
-def _make_moves(tiers: Tiers, nodes: Nodes, waves: Waves, level: int) -> None:
-    """A child has the live options of its parent that can go with its move."""
-    tier = nodes.tiers[level] = nodes.tiers[level - 1]
-    words, size = tiers.shapes[tier, WORDS], waves.levels[level, SIZE]
-    links, widths = flat(waves.links[level], 0), flat(tiers.widths[tier], 0)
-    uncovered, old_uncovered = flat(nodes.open[level], 0), flat(nodes.open[level - 1], 0)
-    rows = flat(tiers.rows, tiers.shapes[tier, FIRST_ROW])
-    live, old_live = flat(nodes.live[level], 0), flat(nodes.live[level - 1], 0)
-    for slot in range(size):
-        parent, move = links[slot] >> MOVE_BITS, links[slot] & MOVE
-        uncovered[slot] = old_uncovered[parent] - widths[move]
-        live[slot] = old_live[parent] & rows[move * words]
-        for word in range(1, words):
-            live[word * SLOTS + slot] = old_live[word * SLOTS + parent] & rows[move * words + word]
+def _node_words(clashes: Clashes, tiers: Tiers, tier: int) -> int:
+    return whole_vectors(tiers.shapes[tier, WORDS]) << clashes.bounded
 
 
 @helper
-def _record_moves(tiers: Tiers, nodes: Nodes, waves: Waves, level: int) -> None:
+def _wave_at(nodes: Nodes, waves: Waves, level: int) -> Wave:
+    size, sets = waves.levels[level, SIZE], waves.stack[waves.levels[level, STATE] :]
+    return Wave(sets, size, nodes.strides[level], nodes.tiers[level])
+
+
+@helper
+def _make_moves(clashes: Clashes, tiers: Tiers, parents: Wave, wave: Wave, links: Ints) -> None:
+    """A child has what its parent has, as far as that can go with its move."""
+    places = flat(tiers.row_places[wave.tier], 0)
+    slot = _make_known_moves(places, tiers.rows, parents, wave, links, 0, clashes.bounded)
+    while slot < wave.size:
+        learn_row(clashes, tiers, wave.tier, links[slot] & MOVE)
+        slot = _make_known_moves(places, tiers.rows, parents, wave, links, slot, clashes.bounded)
+
+
+@helper
+def _make_known_moves(
+    places: Flat, rows: Longs, parents: Wave, wave: Wave, links: Ints, first: int, bounded: bool
+) -> int:
+    start, words = first * wave.stride, wave.stride >> bounded
+    for slot in range(first, wave.size):
+        link = flat(links, 0)[slot]
+        row, parent = places[link & MOVE], (link >> MOVE_BITS) * parents.stride
+        if not row:
+            return slot
+        word = 0
+        while True:
+            flat_planes(wave.sets, start + word)[0] = (
+                flat_planes(parents.sets, parent + word)[0] & flat_planes(rows, row + word)[0]
+            )
+            word += PLANE_WORDS
+            if word == words:
+                break
+        start += wave.stride
+    return wave.size
+
+
+@helper
+def _record_moves(tiers: Tiers, parents: Wave, wave: Wave, links: Ints, choices: Longs) -> None:
     """Under bounds a child also remembers its move, and rules out those of its elder siblings."""
-    tier, links = nodes.tiers[level], flat(waves.links[level], 0)
-    chosen, old_chosen = flat(nodes.chosen[level], 0), flat(nodes.chosen[level - 1], 0)
-    live = flat(nodes.live[level], 0)
-    for slot in range(waves.levels[level, SIZE]):
-        parent, move = links[slot] >> MOVE_BITS, links[slot] & MOVE
-        siblings = flat(tiers.columns[tier, nodes.choices[level - 1, parent] & COLUMN], 0)
-        for word in range(tiers.shapes[tier, WORDS]):
-            bit = (word == move >> 6) << (move & 63)
-            elder = bit - (word <= move >> 6)
-            chosen[word * SLOTS + slot] = old_chosen[word * SLOTS + parent] | bit
-            live[word * SLOTS + slot] &= ~(siblings[word] & elder)
+    words, places = tiers.shapes[wave.tier, WORDS], flat(tiers.column_places[wave.tier], 0)
+    for slot in range(wave.size):
+        parent, move = flat(links, 0)[slot] >> MOVE_BITS, flat(links, 0)[slot] & MOVE
+        start = slot * wave.stride + (wave.stride >> 1)
+        chosen = flat_planes(wave.sets, start)
+        old_chosen = flat_planes(parents.sets, parent * parents.stride + (parents.stride >> 1))
+        for k in range(words + 3 >> 2):
+            chosen[k] = old_chosen[k]
+        last, bit = move >> 6, 1 << (move & 63)
+        flat(wave.sets, start)[last] |= bit
+        column = flat(choices, 0)[parent] & COLUMN
+        if not flat(tiers.flags[wave.tier], 0)[column]:
+            if not places[column]:
+                learn_column(tiers, wave.tier, column)
+            live, siblings = flat(wave.sets, slot * wave.stride), flat(tiers.rows, places[column])
+            for word in range(last):
+                live[word] &= ~siblings[word]
+            live[last] &= ~(siblings[last] & bit - 1)
 
 
 @helper
 def _drop_unaffordable(
-    clashes: Clashes, tiers: Tiers, nodes: Nodes, waves: Waves, level: int, allowance: int
+    clashes: Clashes,
+    tiers: Tiers,
+    nodes: Nodes,
+    wave: Wave,
+    links: Ints,
+    level: int,
+    first: int,
+    allowance: int,
 ) -> None:
-    tier = nodes.tiers[level]
-    reduced_costs, numbers = flat(clashes.reduced_costs, 0), flat(tiers.numbers[tier], 0)
-    for slot in range(waves.levels[level, SIZE]):
-        paid = 0
+    # The costs end with a 0, which a flag finds at -1.
+    reduced_costs, numbers = clashes.reduced_costs, flat(tiers.numbers[wave.tier], 0)
+    for slot in range(wave.size):
+        paid, sets = 0, flat(wave.sets, slot * wave.stride)
         if level:
-            link = waves.links[level, slot]
-            paid = nodes.paid[level - 1, link >> MOVE_BITS] + reduced_costs[numbers[link & MOVE]]
-        nodes.paid[level, slot] = paid
-        for word in range(tiers.shapes[tier, WORDS]):
-            unseen = live = nodes.live[level, word, slot]
+            parent, move = links[slot] >> MOVE_BITS, links[slot] & MOVE
+            paid = nodes.paid[level - 1, parent] + reduced_costs[numbers[move]]
+        nodes.paid[level, first + slot] = paid
+        left = max(allowance - paid, 0)
+        for word in range(tiers.shapes[wave.tier, WORDS]):
+            unseen = live = sets[word]
             while unseen:
                 bit = lowest_bit(unseen)
-                live ^= (paid + reduced_costs[numbers[64 * word + bit]] > allowance) << bit
+                live ^= (reduced_costs[numbers[64 * word + bit]] > left) << bit
                 unseen &= unseen - 1
-            nodes.live[level, word, slot] = live
+            sets[word] = live
 
 
 @helper
-def _count(tiers: Tiers, tier: int, sets: Flat, column: int, start: int) -> Lanes:
-    """`start` plus the number of options that each of LANES sets has in one column."""
-    values, places = flat(tiers.term_words[tier], 0), flat(tiers.term_places[tier], 0)
-    starts, total = flat(tiers.term_starts[tier], 0), spread(start)
-    for term in range(starts[column], starts[column + 1]):
-        total += popcounts(load(sets, places[term]) & values[term])
-    return total
-
-
-@helper
-def _score(clashes: Clashes, item: int, spare: Lanes) -> Lanes:
-    if flat(clashes.deferred, 0)[item]:
-        spare |= (spread(0) - spare) >> 63 & 1 << 32
-    return spare << COLUMN_BITS
-
-
-@helper
-def _choose(
-    clashes: Clashes, tiers: Tiers, nodes: Nodes, level: int, first: int
-) -> tuple[int, int]:
-    """For LANES nodes, choose the item with fewest options. Which nodes grow, and which are solved?
-
-    A covered item has none, and nor has the item that makes a node a dead end: so a node is alive
-    just when as many items have options as are uncovered.
-    """
-    tier, live = nodes.tiers[level], flat(nodes.live[level], first)
-    columns = tiers.shapes[tier, COLUMNS]
-    best, with_options = spread(-1), spread(columns)
-    for column in range(columns):
-        spare = _count(tiers, tier, live, column, -1)
-        best = least(best, _score(clashes, flat(tiers.items[tier], 0)[column], spare) | column)
-        with_options += spare >> 63
-    store(flat(nodes.choices[level], 0), first, best)
-    alive = ~negatives(with_options - load(flat(nodes.open[level], 0), first))
-    return alive & ~negatives(best), alive & negatives(best)
-
-
-@helper
-def _choose_within_bounds(
-    clashes: Clashes, tiers: Tiers, nodes: Nodes, level: int, first: int
-) -> tuple[int, int]:
-    """Like `_choose`, for the item in need that has the fewest options to spare.
-
-    Exact items are judged as they are there, and the others by the options chosen so far. Where
-    none is in need, the choice is the column of all options: the solution may grow by any.
-    """
-    tier = nodes.tiers[level]
-    live, chosen = flat(nodes.live[level], first), flat(nodes.chosen[level], first)
-    columns, starts = tiers.shapes[tier, COLUMNS], flat(tiers.term_starts[tier], 0)
-    values, places = flat(tiers.term_words[tier], 0), flat(tiers.term_places[tier], 0)
-    items = flat(tiers.items[tier], 0)
-    for column in range(columns):
-        if clashes.upper[items[column]] > 1:
-            has_room = _count(tiers, tier, chosen, column, -clashes.upper[items[column]]) >> 63
-            for term in range(starts[column], starts[column + 1]):
-                store(live, places[term], load(live, places[term]) & (has_room | ~values[term]))
-    best, shortfall = spread(-1 << COLUMN_BITS | columns), spread(0)
-    with_options = spread(0)
-    for column in range(columns):
-        if is_exact(clashes, items[column]):
-            spare = _count(tiers, tier, live, column, -1)
-            best = least(best, _score(clashes, items[column], spare) | column | spare >> 63)
-            with_options += (spare >> 63) + 1
-        elif clashes.lower[items[column]]:
-            surplus = _count(tiers, tier, chosen, column, -clashes.lower[items[column]])
-            spare = surplus + _count(tiers, tier, live, column, 0)
-            satisfied = spread(-1) - (surplus >> 63)
-            best = least(best, _score(clashes, items[column], spare) | column | satisfied)
-            shortfall |= spare
-    store(flat(nodes.choices[level], 0), first, best)
-    alive = ~negatives(shortfall | with_options - load(flat(nodes.open[level], 0), first))
-    return alive, alive & negatives(best)
-
-
-@helper
-def _append(slots: Ints, count: int, lanes: int, first: int) -> int:
-    """Add the slots of a set of lanes to a list, and return its new length."""
-    target = flat(slots, 0)
-    while lanes:
-        target[count] = first + lowest_bit(lanes)
-        count += 1
-        lanes &= lanes - 1
+def _list_slots(choices: Longs, bit: int, slots: Ints) -> int:
+    """List the slots whose choice has this bit, and return how many."""
+    count = 0
+    # Each entry is written whether or not it is wanted, and the list grows only if it is.
+    for slot in range(len(choices)):
+        flat(slots, 0)[count] = slot
+        count += flat(choices, 0)[slot] >> bit & 1
     return count
 
 
 @helper
-def _list_children(tiers: Tiers, nodes: Nodes, waves: Waves, level: int, growers: int) -> int:
-    tier, live = nodes.tiers[level], flat(nodes.live[level], 0)
-    choices, growing = flat(nodes.choices[level], 0), flat(nodes.growing, 0)
-    starts, wanted = flat(tiers.term_starts[tier], 0), flat(nodes.wanted, 0)
-    values, places = flat(tiers.term_words[tier], 0), flat(tiers.term_places[tier], 0)
-    sets, firsts = flat(waves.pending_moves[level], 0), flat(waves.pending_links[level], 0)
-    term_moves = flat(tiers.term_moves[tier], 0)
-    words, pending = tiers.shapes[tier, WORDS], 0
-    # Each entry is written whether or not it is wanted, and the list grows only if it is.
-    if words <= _FEW_WORDS:
-        columns, stride = flat(tiers.columns[tier], 0), tiers.columns.shape[2]
-        for k in range(growers):
-            slot = growing[k]
-            column = (choices[slot] & COLUMN) * stride
-            for word in range(words):
-                moves = live[word * SLOTS + slot] & columns[column + word]
-                sets[pending], firsts[pending] = moves, slot << MOVE_BITS | 64 * word
-                pending += moves != 0
-    else:
-        for k in range(growers):
-            slot = growing[k]
-            column = choices[slot] & COLUMN
-            for term in range(starts[column], starts[column + 1]):
-                moves = live[places[term] + slot] & values[term]
-                sets[pending], firsts[pending] = moves, slot << MOVE_BITS | term_moves[term]
-                pending += moves != 0
-    for word in range(words):
-        wanted[word] = 0
-    for k in range(pending):
-        wanted[(firsts[k] & MOVE) >> 6] |= sets[k]
-    return pending
-
-
-@helper
-def _learn_wanted_rows(clashes: Clashes, tiers: Tiers, wanted: Longs, tier: int) -> None:
-    for word in range(tiers.shapes[tier, WORDS]):
-        unknown = wanted[word] & ~tiers.known[tier, word]
-        while unknown:
-            learn_row(clashes, tiers, tier, 64 * word + lowest_bit(unknown))
-            unknown &= unknown - 1
+def _list_children(tiers: Tiers, wave: Wave, choices: Longs, growing: Ints) -> int:
+    """Write the pending children after the wave's sets, and return where they end."""
+    places, spans = flat(tiers.column_places[wave.tier], 0), flat(tiers.spans[wave.tier], 0)
+    pending, end = flat(wave.sets, 0), wave.size * wave.stride
+    for slot in growing:
+        column = flat(choices, 0)[slot] & COLUMN
+        if not places[column]:
+            learn_column(tiers, wave.tier, column)
+        live, holders = flat(wave.sets, slot * wave.stride), flat(tiers.rows, places[column])
+        word, link = spans[2 * column], slot << MOVE_BITS
+        while True:
+            moves = live[word] & holders[word]
+            pending[end], pending[end + 1] = moves, link + 64 * word
+            end += 2 * (moves != 0)
+            word += 1
+            if word == spans[2 * column + 1]:
+                break
+    return int(end)
 
 
 @entry
-def follow(clashes: Clashes, tiers: Tiers, nodes: Nodes, path: Ints) -> bool:
-    """Take a path, in moves of tier 0, from the root's slot; false if its steps contradict.
+def follow(clashes: Clashes, tiers: Tiers, live: Longs, chosen: Longs, path: Ints) -> bool:
+    """Take a path, in moves of tier 0, from a node with these sets; false if its steps contradict.
 
     Upper bounds above 1 are left to the caller.
     """
-    live = flat(nodes.live[0], 0)
     for step in path:
         if step < 0:
-            live[(~step >> 6) * SLOTS] &= ~(1 << (~step & 63))
+            live[~step >> 6] &= ~(1 << (~step & 63))
     for step in path:
         if step >= 0:
-            if not live[(step >> 6) * SLOTS] >> (step & 63) & 1:
+            if not live[step >> 6] >> (step & 63) & 1:
                 return False
-            learn_row(clashes, tiers, nodes.tiers[0], signed(step))
-            for word in range(tiers.shapes[0, WORDS]):
-                live[word * SLOTS] &= tiers.rows[step * tiers.shapes[0, WORDS] + word]
-            nodes.open[0, 0] -= tiers.widths[0, step]
-            if clashes.bounded:
-                nodes.chosen[0, step >> 6, 0] |= 1 << (step & 63)
+            learn_row(clashes, tiers, signed(0), signed(step))
+            row = flat(tiers.rows, tiers.row_places[0, step])
+            for word in range(len(live)):
+                live[word] &= row[word]
+            chosen[step >> 6] |= 1 << (step & 63)
     return True

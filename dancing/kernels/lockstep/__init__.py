@@ -1,4 +1,4 @@
-"""The `lockstep` kernel, which searches many cases at once, a case to each bit of a vector.
+"""The `lockstep` kernel, which searches many cases at once, a case to each bit of a plane.
 
 It cannot pause, and learns nothing from failures. So it leaves long searches OPEN, for `tallies`.
 """
@@ -10,16 +10,16 @@ import numpy as np
 from dancing.kernels.aligned import aligned
 from dancing.kernels.cases import Answers, Cases, blank_answers
 from dancing.kernels.lockstep import search
-from dancing.kernels.lockstep.search import SETS_END, Slots
-from dancing.kernels.lockstep.sweeps import SLOTS, Tables
+from dancing.kernels.lockstep.search import SLOTS, Slots
+from dancing.kernels.lockstep.sweeps import Tables
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
 from dancing.runtime import loading
-from dancing.runtime.lanes import LANES
+from dancing.runtime.lanes import PLANE_WORDS
 
 _MOST_OPTIONS, _MOST_ENTRIES, _MOST_ITEMS = 1 << 13, 1 << 15, 1 << 11
 _MOST_SIDES = 4  # options in the sides of overlaps, for each entry of the matrix
 _DEEPEST = 64  # forks
-_SLICE = 10_000_000  # rounds times the length of the lists that they sweep: about 0.3 s
+_SLICE = 30_000_000  # rounds times the length of the lists that they sweep: about 0.3 s
 
 
 def suits(matrix: Matrix) -> bool:
@@ -40,16 +40,16 @@ class Lockstep:
         root = np.bitwise_and.reduce([_as_words(allowed), *t.compatible[path[path >= 0]]])
         words = -(-matrix.option_count // 64)
         self._slots = Slots(
-            live=_vectors(64 * words),
-            chosen=_vectors(matrix.option_count),
-            pairs=_vectors(matrix.primary_count + 1),
-            sets=_vectors(SETS_END // LANES),
-            root=root,
-            node=np.empty_like(root),
+            live=_planes(64 * words),
+            chosen=_planes(matrix.option_count),
+            pairs=_planes(matrix.primary_count + 1),
+            nominees=_planes(64 * words),
+            sets=_planes(5).reshape(5, -1),
+            root=_aligned(root),
+            node=aligned(root.shape),
             stacks=np.empty((_DEEPEST, SLOTS, words), np.int64),
             depths=np.empty(SLOTS, np.int32),
             cases=np.empty(SLOTS, np.int32),
-            guesses=np.empty(SLOTS, np.int32),
             idle=np.empty(SLOTS, np.int32),
             shares=np.empty(0, np.int32),
             included=np.empty(0, np.int32),
@@ -87,7 +87,9 @@ def _tables(matrix: Matrix) -> Tables:
     sides = holds[overlaps.ravel()] & ~holds[overlaps[:, ::-1].ravel()]
     optional = np.where(overlaps.ravel() < primary_count, 0, -1)
     primaries = np.minimum(items, primary_count)
-    return Tables(*_lists(holds), primary_count, primaries, *_lists(sides), optional, compatible)
+    return Tables(
+        *_lists(holds), primary_count, primaries, *_lists(sides), optional, _aligned(compatible)
+    )
 
 
 def _rows(matrix: Matrix) -> Ints:
@@ -118,17 +120,21 @@ def _lists(members: Flags) -> tuple[Ints, Ints]:
     """Rows of flags by option, as lists that lie end to end and their starts."""
     row, option = np.divmod(np.flatnonzero(members), members.shape[1])
     starts = np.searchsorted(row, np.arange(len(members) + 1))
-    return (option * LANES).astype(np.int32), starts.astype(np.int32)
+    return option.astype(np.int32), starts.astype(np.int32)
 
 
 def _as_words(members: Flags) -> Longs:
-    """Rows of flags as sets, each a whole number of vectors long."""
+    """Rows of flags as sets, each a whole number of planes long."""
     packed = np.packbits(members, axis=-1, bitorder="little")
-    padding = [(0, 0)] * (members.ndim - 1) + [(0, -packed.shape[-1] % (8 * LANES))]
+    padding = [(0, 0)] * (members.ndim - 1) + [(0, -packed.shape[-1] % (8 * PLANE_WORDS))]
     return np.pad(packed, padding).view(np.int64)
 
 
-def _vectors(count: int) -> Longs:
-    vectors = aligned((count * LANES,))
-    vectors[:] = 0
-    return vectors
+def _aligned(words: Longs) -> Longs:
+    copy = aligned(words.shape)
+    copy[:] = words
+    return copy
+
+
+def _planes(count: int) -> Longs:
+    return aligned((count * PLANE_WORDS,))

@@ -3,45 +3,39 @@
 A node is the set of its live options. A *round* sweeps all slots together; then each slot that has
 come to a solution, a dead end or a standstill takes a step of its own. For those steps the plane of
 live options is transposed, so that a slot's node is a few words: word w is at `w * SLOTS + slot`.
-Slot `bit * LANES + lane` is that bit of that lane.
+Slot `bit * PLANE_WORDS + lane` is that bit of that lane.
 """
 
 from typing import NamedTuple
 
 from dancing.kernels.cases import OPEN, Answers, Cases
-from dancing.kernels.lockstep.sweeps import (
-    SLOTS,
-    Tables,
-    confine,
-    find_pairs,
-    force,
-    inverse,
-    transpose,
-)
+from dancing.kernels.lockstep.sweeps import Tables, confine, force, nominate
+from dancing.kernels.planes import BLOCK, transpose
 from dancing.model.matrix import Ints, Longs
-from dancing.runtime.arrays import Longs3D
+from dancing.runtime.arrays import Longs2D, Longs3D
 from dancing.runtime.jit import entry, helper
-from dancing.runtime.lanes import LANES, Lanes, flat, load, lowest_bit, negatives, spread, store
+from dancing.runtime.lanes import PLANE_WORDS, flat, flat_planes, lowest_bit, plane_of, population
 
-# Where each set of slots starts in `sets`. A RENEWED slot has left its last node's subtree.
-BUSY, RENEWED, SOLVED, ENDED, STALLED, PICKED, SETS_END = range(0, 7 * LANES, LANES)
+SLOTS = BLOCK
+# The planes of `sets`. A RENEWED slot has left its last node's subtree.
+BUSY, RENEWED, SOLVED, ENDED, STALLED = range(5)
 IDLE, UNDER_WAY = range(2)  # of `totals`: so many slots, and so many cases
 
-_SWEEPS = 3  # of forced moves in a round; overlaps are swept once, after the first
+_SWEEPS = 4  # of forced moves in a round; overlaps are swept once, half way
 _STRAGGLERS = 3  # so few cases are not worth a round
 
 
 class Slots(NamedTuple):
-    live: Longs  # a plane
-    chosen: Longs  # a plane: options known to be forced, whose rivals may still be live
-    pairs: Longs  # a vector for each primary item, and one of zeros
-    sets: Longs
+    live: Longs  # by option: a plane
+    chosen: Longs  # likewise: options known to be forced, whose rivals may still be live
+    pairs: Longs  # a plane for each primary item, and one of zeros
+    nominees: Longs  # by option, a plane: those that a fork might be on
+    sets: Longs2D
     root: Longs  # the node before any case's options
     node: Longs  # scratch
     stacks: Longs3D  # by depth and slot: the other side of a fork
     depths: Ints  # by slot
     cases: Ints  # by slot
-    guesses: Ints  # by slot: an option to fork on
     idle: Ints  # a stack of slots
     shares: Ints  # by case: how many slots work on it
     included: Ints  # scratch
@@ -51,7 +45,7 @@ class Slots(NamedTuple):
 @entry
 def answer(t: Tables, s: Slots, cases: Cases, limit: int, rounds: int, answers: Answers) -> int:
     """Fill in the answers to some leading cases, and return how many. Some may be left OPEN."""
-    store(flat(s.sets, 0), BUSY, spread(0))
+    flat_planes(s.sets, 0)[BUSY] = plane_of(0)
     for slot in range(SLOTS):
         s.idle[slot] = SLOTS - 1 - slot
     s.totals[IDLE], s.totals[UNDER_WAY] = SLOTS, 0
@@ -75,74 +69,44 @@ def answer(t: Tables, s: Slots, cases: Cases, limit: int, rounds: int, answers: 
 @helper
 def _sweep(t: Tables, s: Slots) -> None:
     """Draw conclusions in every slot, and find those that are SOLVED, ENDED or STALLED."""
-    live, chosen, sets = flat(s.live, 0), flat(s.chosen, 0), flat(s.sets, 0)
-    transpose(live, s.stacks.shape[2])
-    kept = inverse(load(sets, RENEWED))
-    for at in range(0, len(s.chosen), LANES):
-        store(chosen, at, load(chosen, at) & kept)
-    store(sets, RENEWED, spread(0))
+    live, chosen = flat_planes(s.live, 0), flat_planes(s.chosen, 0)
+    sets, nominees = flat_planes(s.sets, 0), flat_planes(s.nominees, 0)
+    _transpose(s.live)
+    kept, sets[RENEWED] = ~sets[RENEWED], plane_of(0)
+    for option in range(len(t.items)):
+        chosen[option] &= kept
 
-    dead = unsolved = changed = spread(0)
+    dead = unsolved = changed = plane_of(0)
     for sweep in range(_SWEEPS):
-        if sweep == 1:
+        if sweep == _SWEEPS // 2:
             confine(t, live)
         dead, unsolved, changed = force(t, live, chosen)
-    busy, ended = load(sets, BUSY), dead | inverse(unsolved)
-    store(sets, SOLVED, busy & inverse(dead | unsolved))
-    store(sets, ENDED, busy & ended)
-    _pick_guesses(t, s, busy & inverse(ended | changed))
-    transpose(live, s.stacks.shape[2])
+    sets[SOLVED] = sets[BUSY] & ~(dead | unsolved)
+    sets[ENDED] = sets[BUSY] & (dead | ~unsolved)
+    sets[STALLED] = sets[BUSY] & ~(sets[ENDED] | changed)
+    if population(sets[STALLED]):
+        nominate(t, live, chosen, flat_planes(s.pairs, 0), nominees)
+        _transpose(s.nominees)
+    _transpose(s.live)
 
 
 @helper
-def _pick_guesses(t: Tables, s: Slots, stalled: Lanes) -> None:
-    """In each of these slots: an option whose loss would force most others, counting up to 3."""
-    live, chosen, pairs = flat(s.live, 0), flat(s.chosen, 0), flat(s.pairs, 0)
-    items, width = flat(t.items, 0), t.items.shape[1]
-    find_pairs(t, live, pairs)
-    # The slots whose best option so far forces fewer than so many.
-    below_0 = below_1 = below_2 = below_3 = stalled
-    for option in range(len(t.items)):
-        once = twice = thrice = spread(0)
-        for k in range(option * width, (option + 1) * width):
-            paired = load(pairs, items[k] * LANES)
-            thrice |= twice & paired
-            twice |= once & paired
-            once |= paired
-        undecided = load(live, option * LANES) & inverse(load(chosen, option * LANES))
-        better = undecided & (below_0 | below_1 & once | below_2 & twice | below_3 & thrice)
-        below_0 &= inverse(better)
-        below_1 &= inverse(better & once)
-        below_2 &= inverse(better & twice)
-        below_3 &= inverse(better & thrice)
-        _guess(s, better, option)
-    store(flat(s.sets, 0), STALLED, stalled & inverse(below_0))
-
-
-@helper
-def _guess(s: Slots, slots: Lanes, option: int) -> None:
-    sets, guesses = flat(s.sets, 0), flat(s.guesses, 0)
-    store(sets, PICKED, slots)
-    lanes = negatives(slots | (spread(0) - slots))
-    while lanes:
-        lane = lowest_bit(lanes)
-        bits = sets[PICKED + lane]
-        guesses[lowest_bit(bits) * LANES + lane] = option
-        sets[PICKED + lane] = bits = bits & (bits - 1)
-        lanes ^= (bits == 0) << lane
+def _transpose(planes: Longs) -> None:
+    for start in range(0, len(planes), SLOTS):
+        transpose(flat_planes(planes, start), flat_planes(planes, start))
 
 
 @helper
 def _step(t: Tables, s: Slots, limit: int, sharing: bool, answers: Answers) -> None:
-    for lane in range(LANES):
-        bits = s.sets[ENDED + lane] | s.sets[STALLED + lane]
+    for lane in range(PLANE_WORDS):
+        bits = s.sets[ENDED, lane] | s.sets[STALLED, lane]
         while bits:
             bit = lowest_bit(bits)
             bits &= bits - 1
-            slot = bit * LANES + lane
+            slot = bit * PLANE_WORDS + lane
             case = s.cases[slot]
             answers.nodes[case] += 1
-            if s.sets[SOLVED + lane] >> bit & 1 and 0 <= answers.counts[case] < limit:
+            if s.sets[SOLVED, lane] >> bit & 1 and 0 <= answers.counts[case] < limit:
                 if not answers.counts[case]:
                     _report(s, slot, answers.firsts[case])
                 answers.counts[case] += 1
@@ -150,7 +114,7 @@ def _step(t: Tables, s: Slots, limit: int, sharing: bool, answers: Answers) -> N
                 answers.counts[case] = OPEN
             if not 0 <= answers.counts[case] < limit:
                 _release(s, slot)
-            elif s.sets[STALLED + lane] >> bit & 1:
+            elif s.sets[STALLED, lane] >> bit & 1:
                 _fork(t, s, slot, sharing)
             elif s.depths[slot]:
                 s.depths[slot] -= 1
@@ -165,12 +129,12 @@ def _begin(t: Tables, s: Slots, cases: Cases, case: int, answers: Answers) -> No
     for k in range(cases.starts[case], cases.starts[case + 1]):
         included[count] = options[k]
         count += options[k] >= 0
-    compatible, width = flat(t.compatible, 0), t.compatible.shape[1]
-    for word in range(0, width, LANES):
-        node = load(flat(s.root, 0), word)
+    compatible, width = flat_planes(t.compatible, 0), len(s.root) // PLANE_WORDS
+    for part in range(width):
+        node = flat_planes(s.root, 0)[part]
         for k in range(count):
-            node &= load(compatible, included[k] * width + word)
-        store(flat(s.node, 0), word, node)
+            node &= compatible[included[k] * width + part]
+        flat_planes(s.node, 0)[part] = node
     answers.counts[case] = answers.nodes[case] = s.shares[case] = 0
     s.totals[UNDER_WAY] += 1
     _employ(s, case, s.node)
@@ -179,7 +143,7 @@ def _begin(t: Tables, s: Slots, cases: Cases, case: int, answers: Answers) -> No
 @helper
 def _fork(t: Tables, s: Slots, slot: int, sharing: bool) -> None:
     """Include the slot's guess. The other side goes to an idle slot, or else on the stack."""
-    option, other = s.guesses[slot], s.stacks[s.depths[slot], slot]
+    option, other = _guess(t, s, slot), s.stacks[s.depths[slot], slot]
     live, saved, compatible = flat(s.live, slot), flat(other, 0), flat(t.compatible[option], 0)
     for word in range(len(other)):
         saved[word] = live[word * SLOTS]
@@ -189,6 +153,25 @@ def _fork(t: Tables, s: Slots, slot: int, sharing: bool) -> None:
         _employ(s, s.cases[slot], other)
     else:
         s.depths[slot] += 1
+
+
+@helper
+def _guess(t: Tables, s: Slots, slot: int) -> int:
+    """The nominee that clashes with most others. The loss of each of those forces a move."""
+    plane, nominees, words = flat(s.nominees, slot), flat(s.node, 0), s.stacks.shape[2]
+    for word in range(words):
+        nominees[word] = plane[word * SLOTS]
+    best = 1 << 62
+    for word in range(words):
+        bits = nominees[word]
+        while bits:
+            option = 64 * word + lowest_bit(bits)
+            bits &= bits - 1
+            compatible, spared = flat_planes(t.compatible, option * len(s.node)), 0
+            for part in range(len(s.node) // PLANE_WORDS):
+                spared += population(flat_planes(s.node, 0)[part] & compatible[part])
+            best = min(best, spared << 32 | option)
+    return best & 0xFFFFFFFF
 
 
 @helper
@@ -205,7 +188,7 @@ def _employ(s: Slots, case: int, node: Longs) -> None:
 def _release(s: Slots, slot: int) -> None:
     s.idle[s.totals[IDLE]] = slot
     s.totals[IDLE] += 1
-    s.sets[BUSY + slot % LANES] &= ~(1 << slot // LANES)
+    s.sets[BUSY, slot % PLANE_WORDS] &= ~(1 << slot // PLANE_WORDS)
     s.shares[s.cases[slot]] -= 1
     s.totals[UNDER_WAY] -= s.shares[s.cases[slot]] == 0
 
@@ -220,7 +203,7 @@ def _place(s: Slots, slot: int, node: Longs) -> None:
 
 @helper
 def _mark(s: Slots, which: int, slot: int) -> None:
-    s.sets[which + slot % LANES] |= 1 << slot // LANES
+    s.sets[which, slot % PLANE_WORDS] |= 1 << slot // PLANE_WORDS
 
 
 @helper

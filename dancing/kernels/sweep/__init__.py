@@ -7,12 +7,12 @@ costs only a few table lookups. It suits flat tilings and partitions, given a go
 import numpy as np
 
 from dancing.kernels import waves as w
-from dancing.kernels.footprint import deepest, require_room
+from dancing.kernels.footprint import deepest
 from dancing.kernels.sweep.tables import Moves, make_moves
 from dancing.kernels.wave_kernel import WaveKernel
-from dancing.kernels.waves import MOVE, MOVE_BITS, SIZE, Waves, close_wave, next_wave
+from dancing.kernels.waves import MOVE, MOVE_BITS, SIZE, STATE, Waves, close_wave, next_wave
 from dancing.model.matrix import Ints, Longs, Matrix
-from dancing.runtime.arrays import Ints2D, Longs3D
+from dancing.runtime.arrays import Ints2D
 from dancing.runtime.jit import entry, helper
 from dancing.runtime.lanes import Flat, flat, flat_bytes, loops_as_written, lowest_bit
 
@@ -26,17 +26,17 @@ class Sweep(WaveKernel):
         self._every_move = self._moves.allowed.copy()
         depth = deepest(matrix) + int((steps < 0).sum())
         words = int(np.diff(self._moves.first_words).max())
-        require_room("sweep", depth * w.SLOTS * (12 * words + 8 * len(self._root)))
-        self._states = np.empty((depth + 1, w.SLOTS, len(self._root)), dtype=np.int64)
-        super().__init__(w.allocate(depth, words, steps))
+        room = w.WIDEST * (len(self._root) + 2 * words) + 2
+        super().__init__(w.allocate(depth, room, steps))
 
     def _follow(self, path: Ints, reduced_costs: Longs | None) -> bool:
-        self._states[0, 0] = self._root
+        state = self._waves.stack[: len(self._root)]
+        state[:] = self._root
         self._moves.allowed[:] = self._every_move
-        return _follow(self._moves, self._states[0, 0], path)
+        return _follow(self._moves, state, path)
 
     def _search(self, batch: Ints, budget: int) -> int:
-        return _search(self._moves, self._states, self._waves, batch, budget)
+        return _search(self._moves, self._waves, batch, budget)
 
     def _root_is_exclusive(self) -> bool:
         return all(step >= 0 for _, step in self._children(0, slot=0))
@@ -66,23 +66,24 @@ def _follow(moves: Moves, state: Longs, path: Ints) -> bool:
 
 
 @entry
-def _search(moves: Moves, states: Longs3D, waves: Waves, batch: Ints2D, budget: int) -> int:
+def _search(moves: Moves, waves: Waves, batch: Ints2D, budget: int) -> int:
     loops_as_written()
     level = 0 if budget < 0 else next_wave(waves, batch, budget)
     while level >= 0:
         if level:
-            _make_moves(moves, states, waves, level)
-        _list_children(moves, states, waves, level)
+            _make_moves(moves, waves, level)
+        _list_children(moves, waves, level)
         level = -1 if budget < 0 else next_wave(waves, batch, budget)
     return level
 
 
 @helper
-def _make_moves(moves: Moves, states: Longs, waves: Waves, level: int) -> None:
-    words, links = states.shape[2], flat(waves.links[level], 0)
+def _make_moves(moves: Moves, waves: Waves, level: int) -> None:
+    words, links = moves.sets.shape[1], flat(waves.links[level], 0)
     size = waves.levels[level, SIZE]
     for word in range(words):
-        state, old_state = flat(states[level], word), flat(states[level - 1], word)
+        state = flat(waves.stack, waves.levels[level, STATE] + word)
+        old_state = flat(waves.stack, waves.levels[level - 1, STATE] + word)
         sets = flat(moves.sets, word)
         for slot in range(size):
             parent, move = links[slot] >> MOVE_BITS, links[slot] & MOVE
@@ -94,10 +95,12 @@ def _make_moves(moves: Moves, states: Longs, waves: Waves, level: int) -> None:
 
 
 @helper
-def _list_children(moves: Moves, states: Longs, waves: Waves, level: int) -> None:
-    words, lookups = states.shape[2], moves.watched.shape[1]
-    state, first_words = flat(states[level], 0), flat(moves.first_words, 0)
-    sets, firsts = flat(waves.pending_moves[level], 0), flat(waves.pending_links[level], 0)
+def _list_children(moves: Moves, waves: Waves, level: int) -> None:
+    words, lookups = moves.sets.shape[1], moves.watched.shape[1]
+    states = waves.stack[waves.levels[level, STATE] :]
+    state, first_words = flat(states, 0), flat(moves.first_words, 0)
+    start = waves.levels[level, STATE] + waves.levels[level, SIZE] * words
+    pairs = flat(waves.stack, start)
     solved, end = flat(waves.solved[level], 0), len(moves.first_words) - 2
     count = solutions = 0
     # Each list is written whether or not the entry is wanted, and grows only if it is.
@@ -108,27 +111,28 @@ def _list_children(moves: Moves, states: Longs, waves: Waves, level: int) -> Non
                 lead += lowest_bit(~state[slot * words + (lead >> 6)])
         solved[solutions] = slot
         solutions += lead == end
-        firsts[count] = slot << MOVE_BITS | 64 * first_words[lead]
-        count += lead != end
+        pairs[count + 1] = slot << MOVE_BITS | 64 * first_words[lead]
+        count += 2 * (lead != end)
         for word in range(first_words[lead] + 1, first_words[lead + 1]):
-            firsts[count] = slot << MOVE_BITS | 64 * word
-            count += 1
+            pairs[count + 1] = slot << MOVE_BITS | 64 * word
+            count += 2
 
-    state_bytes, allowed = flat_bytes(states[level], 0), flat(moves.allowed, 0)
+    state_bytes, allowed = flat_bytes(states, 0), flat(moves.allowed, 0)
     watched, tables = flat(moves.watched, 0), flat(moves.tables, 0)
     pending = 0
-    for k in range(count):
-        link = firsts[k]
+    for k in range(0, count, 2):
+        link = pairs[k + 1]
         place, word = (link >> MOVE_BITS) * 8 * words, (link & MOVE) >> 6
         first = word * lookups
         fitting = allowed[word] & _look_up_two(tables, watched, first, state_bytes, place)
         for further in range(first + 2, first + lookups, 2):
             fitting &= _look_up_two(tables, watched, further, state_bytes, place)
-        sets[pending], firsts[pending] = fitting, link
-        pending += fitting != 0
+        pairs[pending], pairs[pending + 1] = fitting, link
+        pending += 2 * (fitting != 0)
     if len(moves.floors):
-        solutions = _keep_those_covered_enough(moves, states[level], waves.solved[level], solutions)
-    close_wave(waves, level, pending, solutions)
+        solutions = _keep_those_covered_enough(moves, states, waves.solved[level], solutions)
+    waves.levels[level, w.WORDS] = words
+    close_wave(waves, level, start, start + pending, solutions)
 
 
 @helper
@@ -143,7 +147,7 @@ def _keep_those_covered_enough(moves: Moves, states: Longs, solved: Ints, count:
     for k in range(count):
         slot, enough = solved[k], True
         for floor in moves.floors:
-            enough &= states[slot, floor[0]] & floor[1] >= floor[2]
+            enough &= states[slot * moves.sets.shape[1] + floor[0]] & floor[1] >= floor[2]
         solved[kept] = slot
         kept += enough
     return kept
