@@ -198,9 +198,9 @@ class Planner:
         """A race for each plan of `links` that may be the best."""
         for racer in [each for each in self._field if isinstance(each, Racer)]:
             yardstick, best = self._best("bitset"), self._field[0]
-            if not yardstick or racer.raced_share(yardstick) > _RACED_ENOUGH:
+            if not yardstick or racer.raced > _RACED_ENOUGH:
                 continue
-            hope = racer.seconds / _CLOSE if racer.has_raced else racer.probed_seconds
+            hope = racer.seconds / _CLOSE if racer.raced else racer.probed_seconds
             if hope <= best.seconds:
                 yield Step(HEAT * min(racer.seconds, yardstick.seconds))
                 with self._if_it_fits(yardstick):

@@ -30,26 +30,19 @@ _CHILDREN_TRIED, _VALUING_PROBES = 3, 12
 class Racer(Candidate):
     def __init__(self, plan: Plan, matrix: Matrix, paths: Sequence[Ints]) -> None:
         super().__init__(plan, matrix, paths)
-        self._yardstick: Candidate | None = None
-        self._taken = self._worth = 0.0  # its seconds in all races, and the yardstick's
+        self.raced = 0.0  # the share of the tree that its races were worth
+        self._taken = 0.0  # its seconds for that share
         self._rng = random.Random(0)
 
     @property
     def seconds(self) -> float:
-        if self._yardstick and self.has_raced:
-            return max(self._yardstick.seconds * self._taken / self._worth, self.ran)
+        if self.raced:
+            return max(self._taken / self.raced, self.ran)
         return min(_UNPROVEN * self.probed_seconds, _ENDLESS)
 
     @property
     def doubt(self) -> float:
         return 0.0  # more probes would not settle it
-
-    @property
-    def has_raced(self) -> bool:
-        return self._worth > 0
-
-    def raced_share(self, yardstick: Candidate) -> float:
-        return self._worth / (yardstick.seconds or 1) if yardstick is self._yardstick else 0.0
 
     def race(self, yardstick: Candidate) -> Iterator[None]:
         """Search one of the yardstick's subtrees, with pauses."""
@@ -78,9 +71,10 @@ class Racer(Candidate):
             yield
         else:
             taken *= 2  # it may have needed any time at all
-        if yardstick is not self._yardstick:
-            self._yardstick, self._taken, self._worth = yardstick, 0.0, 0.0
-        self._taken, self._worth = self._taken + taken, self._worth + worth
+        if not self.raced:  # as if it had lost one, so that one piece of luck proves nothing
+            self.raced, self._taken = HEAT, _OUTRUN * HEAT * yardstick.seconds
+        self.raced += worth / (yardstick.seconds or math.inf)
+        self._taken += taken
 
     def _probe_for(self, seconds: float) -> None:
         if self.rounds.bit_count() == 1:  # it has learned since, and so has another tree

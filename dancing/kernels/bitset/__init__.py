@@ -29,9 +29,8 @@ class Bitset(WaveKernel):
         open_tier(self._tiers, 0)
         if first:
             self._clashes.later[order[first:]] = 1
-            self._clashes = self._clashes._replace(
-                handicap=self._tiers.shapes.item(0, tables.DIGITS)
-            )
+            digits = self._tiers.shapes.item(0, tables.DIGITS)
+            self._clashes = self._clashes._replace(handicap=digits)
         self._nodes = tables.make_nodes(depth)
         self._scratch = tables.make_scratch(words, len(order))
         self._root = np.zeros((2, tables.whole_vectors(words)), dtype=np.int64)  # live, and chosen
