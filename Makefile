@@ -44,9 +44,13 @@ fuzz: $(VENV)/.dev  ## fuzz every reader at length
 faults: $(VENV)/.dev  ## kill and resume 200 searches
 	FAULT_ROUNDS=200 $(BIN)/pytest -q -n auto tests/search/test_faults.py
 
-soak: $(VENV)/.dev $(VENV)/.bench  ## random problems of both sizes, tilings, and then 1,000 kills
+soak: $(VENV)/.dev $(VENV)/.bench  ## random problems of every kind, and then 1,000 kills
 	$(BIN)/python -m tests.soak $(ARGS)
 	$(BIN)/python -m tests.soak --size large $(ARGS)
+	$(BIN)/python -m tests.soak --weights --problems 100000
+	$(BIN)/python -m tests.soak --weights --size large --problems 5000
+	$(BIN)/python -m tests.soak --size symmetric
+	$(BIN)/python -m tests.soak_plans
 	$(BIN)/python -m tests.soak_tilings
 	FAULT_ROUNDS=250 $(BIN)/pytest -q -n auto tests/search/test_faults.py
 
@@ -54,8 +58,8 @@ bench: $(VENV)/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, A
 	$(BIN)/python -m tests.bench.speed $(ARGS)
 
 bench-all: bench  ## and every other measurement in docs/performance.md
-	for topic in commands counting symmetry hard agreement cheapest rosters sudoku grades setting \
-			puzzles polyforms large limits parallel scheduler; do \
+	for topic in knuth commands counting breakdowns symmetry hard agreement cheapest rosters \
+			sudoku grades setting puzzles polyforms large limits parallel scheduler; do \
 		$(BIN)/python -m tests.bench.$$topic || exit 1; \
 	done
 

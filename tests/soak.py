@@ -5,7 +5,7 @@ verb. The rest go through the contract, whose splits, stops and resumptions cost
 A failure is shrunk, and printed with the seed that repeats it.
 
 `--size large` runs `tests/soak_large.py` instead, which needs OR-Tools. With `--weights`, problems
-of either size have weights and repeats.
+of either size have weights and repeats. `--size symmetric` tries `fixed_by` and groups' orders.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from dancing.planning.plan import SOLVERS
 from dancing.runtime.loading import compile_all
 from tests import soak_large
 from tests.methods import test_contract as contract
+from tests.methods.counting import test_fixed
 from tests.search.samples import listed
 from tests.support import brute_force, without_children
 from tests.test_conflicts import assert_least
@@ -58,6 +59,29 @@ def cheapest(problem, expected, rng):
     assert len({each.options for each in found} & {*expected}) == len(found)
 
 
+def nearly_cheapest(problem, expected, rng):
+    """From a hint that may be a solution, or any options at all."""
+    stray = [k for k in range(problem.option_count) if rng.random() < 0.3]
+    gap, hint = rng.choice((0, 0.1, 0.5)), rng.choice([stray, *expected[:1]])
+    seen = []
+    found = dancing.cheapest(problem, gap=gap, hint=hint, progress=seen.append)
+    assert bool(found) == bool(expected)
+    for best in found:
+        least = min(dancing.Solution(problem, cover).cost for cover in expected)
+        assert best.options in expected and seen[-1].bound <= least
+        assert float(best.cost - least) <= gap * float(abs(best.cost)) + 1e-9
+
+
+def by_cost(problem, expected, rng):
+    costs = sorted(Counter(dancing.Solution(problem, cover).cost for cover in expected).items())
+    assert [*dancing.count_by_cost(problem, kernel=_kernel(problem, rng)).items()] == costs
+
+
+def by_option(problem, expected, rng):
+    holders = [sum(k in cover for cover in expected) for k in range(problem.option_count)]
+    assert dancing.count_by_option(problem, kernel=_kernel(problem, rng)) == holders
+
+
 def conflict(problem, expected, rng):
     assert_least(problem, dancing.conflict(problem))
 
@@ -74,6 +98,7 @@ def checker(problem, expected, rng):
 
 
 _VERBS = {count: 6, solutions: 6, solve: 4, cheapest: 3, conflict: 1, checker: 1}  # how often
+_VERBS |= {nearly_cheapest: 1, by_cost: 1, by_option: 1}
 
 
 def fails(check, problem, seed):
@@ -135,12 +160,28 @@ def soak(first, problems, weighted=False):
     return None
 
 
-_SIZES = {"small": (soak, 1_000_000), "large": (soak_large.soak, 20_000)}
+def soak_fixed(first, problems, weighted=False):
+    """These problems always have their share of weights."""
+    with without_children(), patch.multiple(contract, MOST_METHODS=1):
+        for seed in range(first, first + problems):
+            try:
+                test_fixed.check(seed)
+            except Exception:
+                return f"seed {seed}:\n{traceback.format_exc()}"
+    print(f"{problems:,} problems, none wrong")
+    return None
+
+
+_SIZES = {
+    "small": (soak, 1_000_000),
+    "large": (soak_large.soak, 20_000),
+    "symmetric": (soak_fixed, 20_000),
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", choices=_SIZES, default="small")
-    parser.add_argument("--problems", type=int, help="a million small ones, or 20,000 large")
+    parser.add_argument("--problems", type=int, help="a million small ones, or else 20,000")
     parser.add_argument("--weights", action="store_true")
     parser.add_argument("--seed", type=int, default=random.randrange(2**48))
     arguments = parser.parse_args()

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 import dancing
+from dancing.model.matrix import UNBOUNDED
 from tests.bench.problems import PROBLEMS, as_problem, priced, queens
 
 RUNS = 3
@@ -55,7 +56,8 @@ def highs(problem, seconds=TIME_LIMIT):
     model, spare = highspy.HighsLp(), len(problem.secondary)
     model.num_row_, model.num_col_ = matrix.item_count, matrix.option_count
     model.row_lower_ = np.concatenate([matrix.lower, np.zeros(spare)])
-    model.row_upper_ = np.concatenate([matrix.upper, np.ones(spare)])
+    upper = np.where(matrix.upper == UNBOUNDED, np.inf, matrix.upper)
+    model.row_upper_ = np.concatenate([upper, np.ones(spare)])
     model.col_lower_, model.col_upper_ = np.zeros(model.num_col_), matrix.usable.astype(float)
     model.col_cost_ = matrix.costs_or_zeros.astype(float)
     model.integrality_ = [highspy.HighsVarType.kInteger] * model.num_col_

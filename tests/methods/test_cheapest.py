@@ -27,6 +27,7 @@ from dancing.model import limits
 from dancing.parallel.backlog import Backlog
 from dancing.planning.plan import KERNELS, WEIGHING_KERNELS, Plan
 from dancing.search.questions import Cheapest
+from tests import soak
 from tests.bench import hard_problems
 from tests.search.samples import job_of
 from tests.support import (
@@ -256,6 +257,12 @@ def test_a_kernel_gets_few_nodes_at_a_time_where_each_is_dear():
     while not inner.advance.called:
         assert not kernel.advance(1, listing=True).finished
     assert inner.advance.call_args.args[0] < 5000
+
+
+@given(seeds)
+def test_a_gap_and_a_hint(seed):
+    problem = priced_problem(rng := random.Random(seed))
+    soak.nearly_cheapest(problem, brute_force(problem), rng)
 
 
 @given(seeds, st.integers(1, 3))

@@ -92,3 +92,14 @@ def classes(problem, mappings, solutions):
     fixed = problem.included, problem.excluded
     moves = [move for move in moves if all(image(move, numbers) == numbers for numbers in fixed)]
     return {frozenset(image(move, solution) for move in moves) for solution in solutions}
+
+
+def matchings(side):
+    """Sets of a grid's edges that share no point, at a cost of 1 for each edge."""
+    builder, points = dancing.Builder(), [(r, c) for r in range(side) for c in range(side)]
+    builder.primary(*points, times=(0, 1))
+    for r, c in points:
+        for other in (r, c + 1), (r + 1, c):
+            if max(other) < side:
+                builder.option([(r, c), other], cost=1)
+    return builder.build()

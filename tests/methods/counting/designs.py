@@ -37,6 +37,11 @@ def factorisations(points):
     return shuffled(matchings(list(range(points))))
 
 
+def partitions(size):
+    members = [("m", k) for k in range(size)]
+    return shuffled(part for k in range(size) for part in combinations(members, k + 1))
+
+
 def pigeons(holes):
     """One more than there are holes."""
     options = product(range(holes + 1), range(-holes, 0))
