@@ -63,9 +63,12 @@ def test_commands(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#\s]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    links = re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8"))
+    for name, anchor in links:
+        text = (page.parent / name if name else page).read_bytes().decode(errors="replace")
+        headings = re.findall("^#+ (.*)", text.lower(), re.MULTILINE)
+        assert anchor in {"", *(re.sub(r"[^\w -]", "", x).replace(" ", "-") for x in headings)}
 
 
 @pytest.mark.parametrize("program", sorted(path.name for path in ROOT.glob("examples/*.py")))

@@ -1,4 +1,4 @@
-"""The checkpoint file, as docs/long-runs.md lays it out: a header line, and then JSON."""
+"""The checkpoint file, as docs/formats.md lays it out: a header line, and then JSON."""
 
 import hashlib
 import json
