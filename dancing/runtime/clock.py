@@ -1,4 +1,4 @@
-"""Every look at the time goes through `now`, which tests replace with a clock of their own."""
+"""The clock by which searches are scheduled and timed. Tests replace `now` with their own."""
 
 import threading
 import time
