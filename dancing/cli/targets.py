@@ -28,7 +28,7 @@ _KINDS = {
 }
 # Other programs open a file of such a name as what it says.
 _FORMATS = ".svg .svgz .pdf .ps .eps .png .jpg .jpeg .gif .bmp .tif .tiff .webp .doc .docx .xls"
-_FORMATS += " .xlsx .ods .odt .npy .zip .gz .bz2 .xz .zst"
+_FORMATS += " .xlsx .ods .odt .lp .mps .npy .zip .gz .bz2 .xz .zst"
 _OPENING_BYTES = 4096
 
 

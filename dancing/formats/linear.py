@@ -22,9 +22,11 @@ _OPENINGS = {
     "mps": r"(\s*\*.*\n)*+\s*(NAME\b.*\n\s*(\*.*\n\s*)*+)?(ROWS|OBJSENSE\b.*|OBJNAME\b.*)\s*\n",
     "lp": r"(?i)(\s*\\.*\n)*+\s*(min|max)(imi[sz]e|imum)?[\s:]",
 }
-# HiGHS passes over PuLP's comment, and takes the whole word on the keyword's line for "min".
-_MAXIMIZING = r"(?im)^(\*SENSE:|OBJSENSE +)MAX"
-_NO_VALUE = r"(?m)^[ \t]+\S+([ \t]+\S+[ \t]+\S+)?[ \t]+\S+[ \t]*$"  # which HiGHS takes for 0
+# Lines that lack a value, which HiGHS takes for 0.
+_NO_VALUE = {
+    "COLUMNS": r"(?m)^[ \t]+\S+([ \t]+\S+[ \t]+\S+)?[ \t]+\S+[ \t]*$",
+    "RHS": r"(?m)^[ \t].*(?<!\S)(?![-+]?(\.?\d|(?i:inf)))\S+[ \t]*$",
+}
 _HELP = r"= help: (.*)"
 _HARMLESS = r"are summed|with spaces|spaces in names"  # after any other warning, data is lost
 
@@ -36,18 +38,32 @@ def linear_format(text: Text) -> str | None:
 
 def read_mps(text: Text) -> Problem:
     model, warned = _parsed(text, "mps")
-    columns = re.search(r"(?ms)^COLUMNS.*?^[A-Z]", text.string)
-    if (
-        columns
-        and not warned
-        and (bare := re.compile(_NO_VALUE).search(text.string, *columns.span()))
-    ):
-        raise text.error(_line_at(text, bare.start()), "expected a value after each row's name")
-    return _Program(text, model).problem(bool(re.search(_MAXIMIZING, text.string)))
+    for section in re.finditer(r"(?ms)^(COLUMNS|RHS|RANGES)\b.*?(?=^[A-Z])", text.string):
+        lacking = re.compile(_NO_VALUE.get(section[1], _NO_VALUE["RHS"]))
+        if not warned and (bare := lacking.search(text.string, *section.span())):
+            line = _line_at(text, bare.start())
+            raise text.error(line, "expected a value after each row's name")
+    named = re.search(r"(?im)^[ \t]*OBJNAME\s+(\S+)", text.string)
+    if named and [named[1]] != re.findall(r"(?m)^[ \t]+N[ \t]+(\S+)", text.string)[:1]:
+        fault = f"the objective {shown(named[1])} must be the first row of type N"
+        raise text.error(_line_at(text, named.start()), fault)
+    return _Program(text, model).problem(_maximizes(text))
+
+
+def _maximizes(text: Text) -> bool:
+    """HiGHS passes over PuLP's comment, and takes any word that it does not know for "min"."""
+    senses = set()
+    for said in re.finditer(r"(?im)^(?:\*SENSE:|[ \t]*OBJSENSE\s)\s*(\S*)", text.string):
+        senses.add(said[1][:3].upper())
+        if not re.fullmatch("(?i)(min|max)(imi[sz]e|imum)?", said[1]) or len(senses) > 1:
+            fault = f"expected one sense, MIN or MAX, but found {shown(said[1])}"
+            raise text.error(_line_at(text, said.start(1)), fault)
+    return "MAX" in senses
 
 
 def read_lp(text: Text) -> Problem:
-    return _Program(text, _parsed(text, "lp")[0]).problem()
+    model, _ = _parsed(text, "lp")
+    return _Program(text, model).problem(model.lp_.sense_.name == "kMaximize")
 
 
 def _parsed(text: Text, format: str) -> tuple[Any, bool]:
@@ -124,7 +140,7 @@ class _Program:
         self._weights = self._checked_weights(values)
         self._bounds = self._checked_bounds(self._rows_with(values < 0))
 
-    def problem(self, maximizing: bool = False) -> Problem:
+    def problem(self, maximizing: bool) -> Problem:
         lower, upper = self._bounds.T
         # A row that no whole sum satisfies is an item that no option covers.
         impossible = lower > upper
@@ -140,13 +156,14 @@ class _Program:
         most = self._repeats[loose]
         own = [f"{self._columns.names[k]}<={n}" for k, n in zip(loose.tolist(), most, strict=True)]
         names = np.array([*self._rows.names, *own], object)
+        names[np.flatnonzero(impossible)] += " (which no whole sum satisfies)"
         bounds = np.concatenate([self._bounds, np.stack([0 * most, most], axis=1)])
         secondary = np.pad(secondary, (0, len(own)))
 
         owners = np.append(owners, loose)
         items = np.append(items, len(lower) + np.arange(len(own)))
         order = owners.argsort(kind="stable")
-        costs, unit = self._objective(maximizing or self._lp.sense_.name == "kMaximize")
+        costs, unit = self._objective(maximizing)
         matrix = Matrix.of(
             len(names),
             np.searchsorted(owners[order], np.arange(len(anchored) + 1)),

@@ -146,6 +146,9 @@ def test_a_program_keeps_its_solutions_and_its_objective(seed):
         "*SENSE:Maximize\n" + MPS,
         MPS.replace("ROWS", "OBJSENSE MAXIMIZE\nROWS"),
         MPS.replace("ROWS", "OBJSENSE\n    MAX\nROWS"),
+        MPS.replace("ROWS", "OBJSENSE\tMAXIMIZE\nROWS"),
+        MPS.replace("ROWS", " OBJSENSE MAXIMIZE\nROWS"),
+        MPS.replace("ROWS", "OBJSENSE\n MAX\nOBJNAME\n value\nROWS"),
     ],
 )
 def test_every_way_to_maximize_in_mps(text):
@@ -161,6 +164,10 @@ def test_the_answer_is_in_the_files_names_and_objective(tmp_path):
     solution, summary = run("solve --json", file).records
     assert (solution["labels"], solution["cost"]) == ([*["tea"] * 3, "salt"], 16.5)
     assert summary["cost"] == 16.5
+
+
+def test_a_row_that_cannot_hold_is_named_so():
+    assert "load (which no whole sum" in dancing.explain(read(LP.replace("<= 4", "= 1.5")))
 
 
 def test_keywords_may_be_the_items_of_dlx():
@@ -185,6 +192,10 @@ def test_keywords_may_be_the_items_of_dlx():
         (MPS, "2 load 2", "2 lode 2", '"lode" in COLUMNS section is not defined'),
         (MPS, "load 2", "load", "line 8: expected a value"),
         (MPS, "load 2", "load 2,5", r"coefficient \(2,5\)"),
+        (MPS, "rhs load 4", "rhs value 4 load", "line 11: expected a value"),
+        (MPS, "ROWS", "OBJSENSE\n MXA\nROWS", "line 3: expected one sense"),
+        ("*SENSE:Maximize\n" + MPS, "ROWS", "OBJSENSE\n MIN\nROWS", "line 4: expected one sense"),
+        (MPS, "ROWS\n N value", "OBJNAME\n other\nROWS\n N value\n N other", "first row of type N"),
         (MPS, "ENDATA", "", "BOUNDS section"),
     ],
 )
