@@ -62,7 +62,8 @@ def first_kernels(matrix: Matrix, forced: str | None) -> list[str]:
 
 def look_seconds(matrix: Matrix) -> float:
     """Roughly what it takes to build a kernel with dense tables, and to probe it once."""
-    return 1e-9 * (matrix.option_count**2 + 256 * deepest(matrix) * matrix.item_count)
+    a_node = matrix.item_count + matrix.option_count / 8
+    return 1e-9 * (matrix.option_count**2 + 256 * deepest(matrix) * a_node)
 
 
 def asked_first(problem: Problem) -> Flags:

@@ -33,7 +33,8 @@ _OVERTIME = 0.25  # of the time that a plan has run: the least that it is taken 
 _FIRST_ROUNDS, _PROVING_ROUNDS, _LEARNING_ROUNDS = 2, 3, 10
 _FIRST_LOOK, _LEARNING = 0.004, 0.1  # seconds for those rounds of `links`
 _RACED_ENOUGH = 0.05  # of the tree
-_KEPT_PAIRS = 3e8  # of options, in the tables of the kernels that are kept, but for the best
+_KEPT = 0.15  # seconds to fill the tables and stacks of the kernels that are kept, but for the best
+_HOPELESS = 1e30  # seconds, from which no plan could bring a tree within reach
 _LOADING = 0.01  # seconds for a compiled module
 _SIMPLIFYING = 2e-7  # seconds an entry, as a rule
 _SMALLER = 0.97  # of the entries: a simpler matrix that is worth a new round of plans
@@ -67,6 +68,7 @@ class Planner:
         if beside_links and kernels == ["links", "bitset"]:
             kernels, self._kernels = ["bitset"], ["bitset", "sweep"]
         self._field: list[Candidate] = []  # the best first
+        self._kept = 1 + int(_KEPT / (choice.look_seconds(self._matrix) or 1))
         self._tried: set[object] = set()
         self._steps, self.next_step = self._schedule(kernels), Step()
 
@@ -84,6 +86,8 @@ class Planner:
 
         If the search `may_stop` at any solution, the size of its tree says little of its time.
         """
+        if self.leader.probed_seconds > _HOPELESS and self.leader.plan.kernel == "links":
+            return False
         seconds, modules, share = self.next_step
         whole = max(0 if may_stop else self.leader.seconds / width, 2 * searched)
         most = tuning.FIRST_PLANNING + min(searched, tuning.EAGER_PLANNING)
@@ -100,7 +104,7 @@ class Planner:
         left = max(leader.seconds - leader.ran, _OVERTIME * leader.ran)
         if best.seconds * (1 + 2 * best.doubt) * _WORTH_A_CHANGE < left:
             self.leader = best
-        for each in self._field[1 + int(_KEPT_PAIRS / (self._matrix.option_count**2 + 1)) :]:
+        for each in self._field[self._kept :]:
             if each is not self.leader:
                 each.release()
         self._spent += effort() - began
