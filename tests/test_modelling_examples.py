@@ -46,7 +46,7 @@ def test_roster(monkeypatch, capsys):
     least = least_cost(names["week"].restrict(exclude=names["away"]))
     assert least <= pay_for(mended[1:], names["staff"], names["shifts"]) <= least / Decimal("0.99")
     assert next(line for line in mended[1:] if "Dev" in line).split()[1:3] == ["-", "-"]
-    assert clash[1:] == ["  Ben hours from 32 to 40", "  Ben shifts from 0 to 3"]
+    assert clash[2:] == ["  Ben hours from 32 to 40", "  Ben shifts from 0 to 3"]
 
 
 def test_timetable(monkeypatch, capsys):

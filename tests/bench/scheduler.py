@@ -100,7 +100,7 @@ def timed(line, patience, prelude="", root=ROOT):
 
 
 def against(rows, options):
-    ratios = []
+    ratios = []  # of whole commands, and of their searches alone
     for name, line in rows:
         runs = {ROOT: [], options.checkout: []}
         while len(runs[ROOT]) < options.runs and sum(x[0] for x in runs[ROOT]) < options.runs:
@@ -109,10 +109,12 @@ def against(rows, options):
         answers = {x.get("cost", x["solutions"]) for each in runs.values() for _, x in each if x}
         assert len(answers) <= 1, (name, answers)
         ours, theirs = (median(seconds for seconds, _ in each) for each in runs.values())
-        ratios.append(ours / theirs)
+        searches = [median(x.get("seconds", t) for t, x in each) for each in runs.values()]
+        ratios.append((ours / theirs, searches[0] / searches[1]))
         by = [each[-1][1].get("kernel", "nobody") for each in runs.values()]
-        print(f"{name:55} {ours:6.2f} {theirs:6.2f} {ours / theirs:5.2f}", *by, flush=True)
-    print(f"Geometric mean of ours over theirs: {geometric_mean(ratios):.3f}\n")
+        print(f"{name:55} {ours:6.2f} {theirs:6.2f}", *(f"{x:5.2f}" for x in ratios[-1]), *by)
+    whole, search = map(geometric_mean, zip(*ratios, strict=True))
+    print(f"Geometric mean of ours over theirs: {whole:.3f}; of searches alone: {search:.3f}\n")
 
 
 def starving(rows, options):
