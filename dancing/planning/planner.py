@@ -67,6 +67,7 @@ class Planner:
         kernels = choice.first_kernels(self._matrix, forced)
         if beside_links and kernels == ["links", "bitset"]:
             kernels, self._kernels = ["bitset"], ["bitset", "sweep"]
+        self._credit = tuning.FIRST_PLANNING if kernels[1:] else 0.0  # or the search goes first
         self._field: list[Candidate] = []  # the best first
         self._kept = 1 + int(_KEPT / (choice.look_seconds(self._matrix) or 1))
         self._tried: set[object] = set()
@@ -90,7 +91,7 @@ class Planner:
             return False
         seconds, modules, share = self.next_step
         whole = max(0 if may_stop else self.leader.seconds / width, 2 * searched)
-        most = tuning.FIRST_PLANNING + min(searched, tuning.EAGER_PLANNING)
+        most = self._credit + min(searched, tuning.EAGER_PLANNING)
         most += tuning.LATE_PLANNING * searched
         return max(self._spent, seconds) < min(share * whole, most) and loading.ready(*modules)
 

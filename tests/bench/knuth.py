@@ -14,7 +14,7 @@ from tests.bench import peers, problems
 from tests.bench.speed import FORCED, lines_of, ours
 from tests.support import FIELD
 
-PROGRAMS = ("ssxcc", "ssxcc-wtd", "dlx2")
+PROGRAMS = ("ssxcc", "ssxcc-wtd")
 UNDER_BOUNDS = ("ssmcc", "ssmcc-wtd", "dlx3-sharp")
 
 
