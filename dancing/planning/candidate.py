@@ -24,6 +24,8 @@ class Candidate:
         ran: The seconds for which the real search has used it, of all workers together.
     """
 
+    _overtime = 0.25  # of the time that it has run: the least that it is taken to need still
+
     def __init__(self, plan: Plan, matrix: Matrix, paths: Sequence[Ints]) -> None:
         self.plan, self.paths, self._matrix = plan, paths, matrix
         self.rounds, self.ran = 0, 0.0
@@ -59,6 +61,15 @@ class Candidate:
         if len(self._nodes.estimates) < 3 or self._nodes.value == math.inf:
             return 1.0
         return self._nodes.error() / (self._nodes.value or 1)
+
+    @property
+    def most_seconds(self) -> float:
+        """What it can be trusted not to pass."""
+        return self.seconds * (1 + 2 * self.doubt)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self.seconds - self.ran, self._overtime * self.ran)
 
     def record(self, seconds: float, nodes: int) -> None:
         """A slice of the real search."""

@@ -29,7 +29,6 @@ _CLOSE = 2.5  # a plan within this factor of the best may turn out better
 _IN_REACH = 30  # and within this, another order of items may make it so
 _SURE = 0.02  # a doubt that is not worth more probes
 _WORTH_A_CHANGE = 1.1  # times as fast, since workers must start again
-_OVERTIME = 0.25  # of the time that a plan has run: the least that it is taken to need still
 _FIRST_ROUNDS, _PROVING_ROUNDS, _LEARNING_ROUNDS = 2, 3, 10
 _FIRST_LOOK, _LEARNING = 0.004, 0.1  # seconds for those rounds of `links`
 _RACED_ENOUGH = 0.05  # of the tree
@@ -100,11 +99,10 @@ class Planner:
         began = effort()
         self.next_step = next(self._steps, Step(math.inf))
         self._field.sort(key=lambda each: (each.seconds, each.plan.kernel == "sweep"))
-        best, leader = self._field[0], self.leader
+        surest = min(self._field, key=lambda each: each.most_seconds)
         # What one plan leaves of a tree may cost another as much as the whole.
-        left = max(leader.seconds - leader.ran, _OVERTIME * leader.ran)
-        if best.seconds * (1 + 2 * best.doubt) * _WORTH_A_CHANGE < left:
-            self.leader = best
+        if surest.most_seconds * _WORTH_A_CHANGE < self.leader.seconds_left:
+            self.leader = surest
         for each in self._field[self._kept :]:
             if each is not self.leader:
                 each.release()

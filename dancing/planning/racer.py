@@ -28,6 +28,8 @@ _CHILDREN_TRIED, _VALUING_PROBES = 3, 12
 
 
 class Racer(Candidate):
+    _overtime = 1.0
+
     def __init__(self, plan: Plan, matrix: Matrix, paths: Sequence[Ints]) -> None:
         super().__init__(plan, matrix, paths)
         self.raced = 0.0  # the share of the tree that its races were worth
@@ -43,6 +45,11 @@ class Racer(Candidate):
     @property
     def doubt(self) -> float:
         return 0.0  # more probes would not settle it
+
+    @property
+    def most_seconds(self) -> float:
+        """To take the lead it must have raced, and won by a margin."""
+        return self.seconds * _OUTRUN if self.raced else _ENDLESS
 
     def race(self, yardstick: Candidate) -> Iterator[None]:
         """Search one of the yardstick's subtrees, with pauses."""

@@ -39,7 +39,7 @@ def is_package(command):
 
 
 def run(command, file, patience):
-    """(seconds, solutions), or None if the search outlasts `patience` seconds."""
+    """(seconds, solutions), or None if the search fails or outlasts `patience` seconds."""
     with file.open() as source:
         began = time.perf_counter()
         process = subprocess.Popen(
@@ -56,7 +56,8 @@ def run(command, file, patience):
         seconds = time.perf_counter() - began
     counts = re.findall(r"(\d+) solution", said)
     if not counts:
-        sys.exit(f"{command[0]} did not say how many solutions it found:\n{said}")
+        print(f"{command[0]} gave no count: {said.strip().splitlines()[-1]}", file=sys.stderr)
+        return None
     return float(said.split()[-1]) if is_package(command) else seconds, int(counts[-1])
 
 
