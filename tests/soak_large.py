@@ -12,14 +12,13 @@ import random
 import traceback
 import warnings
 from collections import Counter, defaultdict
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from typing import NamedTuple
 
 import dancing
 from dancing.kernels.footprint import TooLarge
 from dancing.planning.plan import WEIGHING_KERNELS
-from tests.support import without_children
 
 _SECONDS = {None: 2, "highs": 2, "cadical": 2, "peer": 5}
 _KERNEL_SECONDS = 0.1  # alone, a kernel is done at once or takes far too long
@@ -163,6 +162,11 @@ def obeys(model, solution):
     return all(len(colors) == 1 or (colors[0] and len({*colors}) == 1) for colors in uses.values())
 
 
+def _seconds(model, who):
+    """With weights, what is not soon answered is seldom answered at all."""
+    return _SECONDS[who] / (4 if model.weights else 1) if who in _SECONDS else _KERNEL_SECONDS
+
+
 def cp_sat(model, wanted):
     """The cheapest few. Options that clash over a secondary item are kept apart in pairs."""
     from ortools.sat.python import cp_model
@@ -190,7 +194,10 @@ def cp_sat(model, wanted):
         program.add_linear_constraint(uses, least, cp_model.INT_MAX if most is None else most)
     if any(model.costs):
         program.minimize(cp_model.LinearExpr.weighted_sum(copies, model.costs))
-    solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, _SECONDS["peer"]
+    solver.parameters.num_workers, solver.parameters.max_time_in_seconds = (
+        1,
+        _seconds(model, "peer"),
+    )
     solver.parameters.linearization_level = 2
     solver.parameters.cp_model_presolve = False
     solutions = []
@@ -266,7 +273,7 @@ def trial(seed, peer, tally, weighted=False):
     for kernel in rng.sample(
         [None, *kernels, rng.choice(WEIGHING_KERNELS if weighted else _KERNELS)], 2
     ):
-        seconds = _SECONDS.get(kernel, _KERNEL_SECONDS)
+        seconds = _seconds(model, kernel)
         with suppress(*[TooLarge] * bool(kernel)):  # a forced kernel may refuse
             answers[kernel or "default"] = ask(problem, wanted, kernel=kernel, timeout=seconds)
     for name, answer in answers.items():
@@ -276,15 +283,30 @@ def trial(seed, peer, tally, weighted=False):
     return disagreement(model, answers)
 
 
+def _serve(pipe):
+    with suppress(EOFError):
+        while True:
+            pipe.send(cp_sat(*pipe.recv()))
+
+
 def soak(first, problems, weighted=False):
-    """The first failure, in words; or None."""
-    tally = Counter()
+    """The first failure, in words; or None.
+
+    Solvers get real children, since HiGHS can hang on large weights and must then be killed. Those
+    are forked, and so are quick, as long as this process has no threads.
+    """
+    tally, context = Counter(), multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
     # In a process of its own, since OR-Tools brings a HiGHS that clashes with ours.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool, without_children():
+    context.Process(target=_serve, args=(theirs,), daemon=True).start()
+    for solver in "optimum", "highs", "cadical", "cores", "weights":
+        import_module(f"dancing.methods.outside.{solver}")
 
-        def peer(*asked):
-            return pool.submit(cp_sat, *asked).result()
+    def peer(*asked):
+        ours.send(asked)
+        return ours.recv()
 
+    with ours:
         for seed in range(first, first + problems):
             try:
                 failure = trial(seed, peer, tally, weighted)
