@@ -12,6 +12,7 @@ from dancing.runtime.clock import clock, effort
 
 _PATHS_A_ROUND = 12
 _SHORTEST_TIMING = 0.0004  # seconds: long enough for the cost of the call itself not to show
+_MOST_TIMINGS = 4  # each longer than the last
 _LONGEST_ROUND = 0.02  # seconds
 _CHEAPEST_NODE = 1e-9  # seconds
 _VAST = 3600  # seconds
@@ -103,13 +104,16 @@ class Candidate:
         _, first_descent, path = self._largest
         self.kernel.start(path)
         # The first descent, through the widest nodes, counts only if there is no more.
-        budget, pace = first_descent, None
-        while True:
+        budget, pace = first_descent, math.inf
+        for timing in range(_MOST_TIMINGS):
             began, effort_before = clock(), effort()
             searched = self.kernel.advance(budget, listing=False)
             taken, nodes = clock() - began, max(searched.nodes, 1)
             taken = min(taken, effort() - effort_before or taken)  # others may have had the core
-            if searched.finished or (pace and taken >= seconds):
-                return min(taken / nodes, pace or math.inf) if searched.finished else taken / nodes
+            if searched.finished:
+                return min(taken / nodes, pace)
             pace = max(taken / nodes, _CHEAPEST_NODE)
+            if timing and taken >= seconds:
+                break
             budget = max(math.ceil(2 * seconds / pace), first_descent)
+        return pace

@@ -106,7 +106,9 @@ def mirrored(line, k):
 def test_plain_searches_on_while_kernels_compile(monkeypatch, ticking, workers):
     kernels, found, ready = set(), [], loading.ready
     monkeypatch.setattr(
-        loading, "ready", lambda *names, within: within > 1 or (len(found) > 100 and ready(*names))
+        loading,
+        "ready",
+        lambda *names, within=0: within > 1 or (len(found) > 100 and ready(*names)),
     )
     with dancing.solutions(dominoes(6), workers=workers, exhaustive=True) as search:
         for solution in search:
