@@ -81,9 +81,8 @@ def _lines(problem: Problem) -> Iterator[str]:
     preface += [note("helpers", *helpers)] if helpers else []
     upper, unbounded = matrix.upper, np.flatnonzero(matrix.upper == UNBOUNDED).tolist()
     if unbounded:  # Knuth's programs need a number, so they get one that cannot be passed
-        loads = matrix.weights * matrix.most_copies[matrix.owners]
-        sizes = np.bincount(matrix.items, loads, len(items))[: len(upper)].astype(np.int64)
-        upper = np.where(upper == UNBOUNDED, np.maximum(sizes, matrix.lower.clip(1)), upper)
+        most = np.maximum(matrix.most_loads(), matrix.lower.clip(1))
+        upper = np.where(upper == UNBOUNDED, most, upper)
         preface.append(note("unbounded", *(items[item] for item in unbounded)))
     unit, version = problem._unit, VERSIONS[bool(unbounded)]
     if problem.maximize or unit.constant:

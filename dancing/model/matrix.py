@@ -128,6 +128,12 @@ class Matrix:
         repeats = 1 if self.repeats is None else self.repeats
         return np.where(self.usable, np.minimum(self.room_for_copies, repeats), 1)
 
+    def most_loads(self) -> Longs:
+        """By primary item: what it would weigh with every copy of every option, up to UNBOUNDED."""
+        by_entry = self.weights * self.most_copies[self.owners]
+        loads = np.bincount(self.items, by_entry, self.item_count)
+        return loads[: self.primary_count].clip(max=UNBOUNDED).astype(np.int64)
+
     @cached_property
     def has_colors(self) -> bool:
         return bool(self.colors.any())

@@ -330,8 +330,7 @@ class Problem:
         limits.require_within(int(copies.sum()), limits.OPTIONS, what)
         if abs(matrix.costs_or_zeros) @ copies.astype(float) > MOST_UNITS:
             raise InputError("the costs have too many digits to be added up over so many repeats")
-        totals = np.bincount(matrix.items, matrix.weights * copies[matrix.owners])
-        for item in np.flatnonzero(totals[: matrix.primary_count] > limits.BOUND):
+        for item in np.flatnonzero(matrix.most_loads() > limits.BOUND):
             if matrix.upper[item] == limits.UNBOUNDED:
                 raise InputError(
                     f"item {self.primary[item]!r} has no upper bound, and its weights add up to "
