@@ -36,8 +36,7 @@ WEIGHTS_HEAD_START = 0.15  # seconds: a proof comes soon, as a rule, or not at a
 PLANNING = 0.03  # of the time that the search is expected to take
 NEW_KERNEL = 0.1  # the same, for a second kernel at the start: it can be several times as fast
 FIRST_PLANNING = 0.1  # seconds before it begins, as one solution of a vast tree may be enough
-EAGER_PLANNING = 3.0  # seconds of search, each of which earns another of planning
-LATE_PLANNING = 0.1  # seconds of planning for each of search, besides
+EVEN_PLANNING = 2.0  # seconds: t of search earn sqrt(2 t) of planning, which is at most 1 + t/2
 
 # When to change course.
 LONG_SEARCH = 1.0  # seconds, from which adaptive workers are worth their start

@@ -124,10 +124,13 @@ class TreeSearch(Method):
         if self._nodes_left.is_due() and not (self._is_done or self._replanning):
             with suppress(TooLarge):  # the search will meet it too
                 self._nodes_left.refine(self._runner.lend(self._turn.cutoff), self.tasks())
-        nodes = self._nodes_left.value
+        pace = self._coordinator.pace if self._planned else tuning.COMPILED_PACE
+        seconds = self._nodes_left.value * pace
+        if self._planned and self._leader.raced:  # races are to be believed before probes
+            seconds = max(seconds, self._leader.seconds_left / self._coordinator.width)
         if wanted is not None:  # the search stops there, however vast its tree
-            nodes = min(nodes, min(wanted, 1e200) * (self._nodes / self._count))
-        return nodes * (self._coordinator.pace if self._planned else tuning.COMPILED_PACE)
+            seconds = min(seconds, min(wanted, 1e200) * (self._nodes / self._count) * pace)
+        return seconds
 
     def state(self) -> Any:
         tasks = [stored.store_task(task) for task in self.tasks()]
@@ -178,7 +181,8 @@ class TreeSearch(Method):
     def _replan(self, seconds: float) -> bool:
         """Give the planner the time that it has earned. Returns whether the search can go on."""
         assert self._coordinator
-        planner, deadline = self._planner, clock.now() + min(seconds, _PLANNING_STINT)
+        planner, alone = self._planner, not self._coordinator.parallel
+        deadline = clock.now() + (seconds if alone else min(seconds, _PLANNING_STINT))
         progress = self.searched_seconds, self._coordinator.width, self._few_may_do
         while self._replanning or (clock.now() < deadline and planner.is_due(*progress)):
             self._runner.lend()
@@ -189,7 +193,7 @@ class TreeSearch(Method):
             self._replanning = None
         if planner.leader is not self._leader:
             self._change_plan()
-        return True
+        return not (alone and planner.is_due(*progress))
 
     def _change_plan(self) -> None:
         self.close()

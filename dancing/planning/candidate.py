@@ -23,13 +23,14 @@ class Candidate:
 
     Attributes:
         ran: The seconds for which the real search has used it, of all workers together.
+        raced: The share of the tree on which it has been timed against another plan.
     """
 
     _overtime = 0.25  # of the time that it has run: the least that it is taken to need still
 
     def __init__(self, plan: Plan, matrix: Matrix, paths: Sequence[Ints]) -> None:
         self.plan, self.paths, self._matrix = plan, paths, matrix
-        self.rounds, self.ran = 0, 0.0
+        self.rounds, self.ran, self.raced = 0, 0.0, 0.0
         self.pace = math.inf  # seconds a node
         self._nodes, self._visited = Mean(), 0
         self._has_seen_solutions = False

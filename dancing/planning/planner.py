@@ -90,8 +90,7 @@ class Planner:
             return False
         seconds, modules, share = self.next_step
         whole = max(0 if may_stop else self.leader.seconds / width, 2 * searched)
-        most = self._credit + min(searched, tuning.EAGER_PLANNING)
-        most += tuning.LATE_PLANNING * searched
+        most = self._credit + math.sqrt(tuning.EVEN_PLANNING * searched)  # should `whole` be false
         return max(self._spent, seconds) < min(share * whole, most) and loading.ready(*modules)
 
     def step(self) -> None:

@@ -32,8 +32,7 @@ class Racer(Candidate):
 
     def __init__(self, plan: Plan, matrix: Matrix, paths: Sequence[Ints]) -> None:
         super().__init__(plan, matrix, paths)
-        self.raced = 0.0  # the share of the tree that its races were worth
-        self._taken = 0.0  # its seconds for that share
+        self._taken = 0.0  # its seconds for the share that it has raced
         self._rng = random.Random(0)
 
     @property

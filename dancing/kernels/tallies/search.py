@@ -29,7 +29,6 @@ Words = NDArray[np.uint32]
 COVERED, COUNT = 1 << 14, (1 << 16) - 1  # masks of a tally; COUNT takes in COVERED
 RIVAL_GROUP, ITEM_GROUP = 8, 4  # lists are padded to multiples of these, for fewer jumps
 LAST_ITEM = (1 << 12) - 1  # an item's number rides in the low bits of its score
-LATER = 100 << 23  # taken from the bits of a score, this divides it by 2**100
 
 STEPS, FORKS, HEAD, TAIL, FOUND = range(5)  # of `totals`; FORKS is -1 once the search is over
 WIDTH, NODES = range(2)  # of `estimate`
@@ -130,13 +129,21 @@ def answer(t: Tallies, path: Ints, cases: Cases, limit: int, budget: int, answer
 @entry
 def most_urgent(t: Tallies) -> int:
     """The item to branch on, or -1 if all are covered."""
+    item = _most_urgent_before(t, len(t.weights))
+    if t.preferred and item >= t.preferred and t.state[item] & COUNT > 1:
+        preferred = _most_urgent_before(t, t.preferred)
+        return item if preferred < 0 else preferred
+    return item
+
+
+@helper
+def _most_urgent_before(t: Tallies, end: int) -> int:
     best = np.int32(-1)
-    for item in range(len(t.weights)):
+    for item in range(end):
         count = np.int32(t.state[item] & COUNT)
         score = t.weights[item] / max(np.float32(count) - np.float32(1), np.float32(1e-9))
         # Positive floats sort as their bits do, and integers are what LLVM will vectorise.
         key = np.int32((np.float32(score).view(np.int32) | LAST_ITEM) - item)
-        key = np.int32(key - LATER * ((np.int32(item) >= np.int32(t.preferred)) & (count > 1)))
         best = max(best, key if count < COVERED else np.int32(-1))
     return -1 if best < 0 else int(~best & LAST_ITEM)
 
