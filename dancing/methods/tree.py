@@ -17,7 +17,7 @@ from typing import Any
 
 from dancing import tuning
 from dancing.kernels.footprint import TooLarge
-from dancing.kernels.kernel import Kernel
+from dancing.kernels.kernel import Kernel, Wrapper
 from dancing.kernels.task import Task, root_path
 from dancing.methods import stored
 from dancing.methods.ledger import MOST_FROM_THE_TREE
@@ -26,7 +26,7 @@ from dancing.methods.preparation import Preparation
 from dancing.model.matrix import Matrix
 from dancing.parallel.backlog import Backlog
 from dancing.parallel.coordinator import Coordinator
-from dancing.parallel.runner import Runner, Wrapper
+from dancing.parallel.runner import Runner
 from dancing.planning import choice
 from dancing.planning.estimates import NodesLeft
 from dancing.planning.plan import Plan
@@ -44,7 +44,6 @@ class TreeSearch(Method):
 
     Args:
         roots: The tasks to begin with, if not the whole tree.
-        wrapper: Put around the kernel in every worker, so it must pickle.
     """
 
     _opening_entries = 4000  # past which `plain` cannot even set up within the opening
@@ -184,16 +183,17 @@ class TreeSearch(Method):
         planner, alone = self._planner, not self._coordinator.parallel
         deadline = clock.now() + (seconds if alone else min(seconds, _PLANNING_STINT))
         progress = self.searched_seconds, self._coordinator.width, self._few_may_do
-        while self._replanning or (clock.now() < deadline and planner.is_due(*progress)):
+        late = False
+        while not late and (self._replanning or planner.is_due(*progress)):
             self._runner.lend()
             long = planner.next_step.seconds > tuning.LONGEST_TURN
             self._replanning = self._replanning or Preparation(self._matrix, planner.step, long)
             if not self._replanning.is_over(seconds):
                 return False
-            self._replanning = None
+            self._replanning, late = None, clock.now() >= deadline
         if planner.leader is not self._leader:
             self._change_plan()
-        return not (alone and planner.is_due(*progress))
+        return not (alone and late)
 
     def _change_plan(self) -> None:
         self.close()
