@@ -156,7 +156,7 @@ def within(package):
 
 # Besides its own files, each part may use the `__all__` of some modules, and all of some others.
 PARTS = {
-    **dict.fromkeys(PUZZLES - {KIT}, ({KIT}, {f"{KIT}.setting"})),  # what generators share
+    **dict.fromkeys(PUZZLES - {KIT}, ({KIT}, {f"{KIT}.setting", f"{KIT}.connection"})),
     BOOK: (PUZZLES - {BOOK, KIT}, within(KIT)),  # it sets pages with the kit's own marks
     "dancing.cli": (PUZZLES, within("dancing.runtime")),  # the operating system, not the solver
 }

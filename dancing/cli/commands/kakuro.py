@@ -16,7 +16,7 @@ from dancing.cli.options import OF_COSTS, own
 from dancing.cli.outcome import Reason
 from dancing.cli.report import counted, matrix_size
 from dancing.cli.setter_options import SetterOptions, sides
-from dancing.puzzles.kakuro import Kakuro, Stage, example, read_each
+from dancing.puzzles.kakuro import Kakuro, Stage, example, generate, read_each
 from dancing.puzzles.kit import cell_name
 
 
@@ -52,7 +52,6 @@ def kakuro(
         return
     if setting:
         from dancing.cli.setting import set_puzzles
-        from dancing.puzzles.kakuro import generate
 
         set_puzzles(options, "Kakuro", partial(generate, size=sides("-n", size or "10")), read_each)
         return

@@ -15,7 +15,7 @@ from dancing.cli.outcome import Outcome, Reason
 from dancing.cli.setter_options import SetterOptions, sides
 from dancing.cli.sheet import Sheet
 from dancing.puzzles.kit import shown
-from dancing.puzzles.logic import Logic, read_each
+from dancing.puzzles.logic import Logic, generate, read_each
 
 _ALGORITHMS = ("dlx", "per_col_dlx", "per_cell_dlx", "brute")  # Grizzly's names
 _WITH_BRUTE = "file count limit timeout solutions statistics json svg pdf paper"
@@ -54,7 +54,6 @@ def logic(
     options.need_generate(size=size)
     if options.setting:
         from dancing.cli.setting import set_puzzles
-        from dancing.puzzles.logic import generate
 
         set_puzzles(
             options, "Logic grid", partial(generate, size=sides("-n", size or "5")), read_each

@@ -13,7 +13,7 @@ from dancing.cli.options import OF_COSTS, Options, own
 from dancing.cli.piped import with_position
 from dancing.cli.setter_options import SetterOptions, sides
 from dancing.puzzles.kit import stream_text
-from dancing.puzzles.sudoku import Sudoku, read_each
+from dancing.puzzles.sudoku import Sudoku, generate, read_each
 
 
 @command(
@@ -81,7 +81,6 @@ def _solve(
 
 def _set(options: SetterOptions, size: int | None, rules: dict[str, Any], symmetric: bool) -> None:
     from dancing.cli.setting import set_puzzles
-    from dancing.puzzles.sudoku import generate
 
     def read(source: str) -> list[Sudoku]:
         puzzles = []

@@ -10,22 +10,10 @@ r"""Kakuro: fill the white cells with digits that differ within each run and add
 \3 1  2
 """
 
-from typing import TYPE_CHECKING
-
 from dancing.puzzles.kakuro.board import Clue
 from dancing.puzzles.kakuro.draft import Draft
 from dancing.puzzles.kakuro.puzzle import Board, Kakuro, Stage
 from dancing.puzzles.kakuro.reading import example, read, read_each
+from dancing.puzzles.kakuro.setting import generate
 
 __all__ = ["Board", "Clue", "Draft", "Kakuro", "Stage", "example", "generate", "read", "read_each"]
-
-if TYPE_CHECKING:
-    from dancing.puzzles.kakuro.setting import generate
-else:
-
-    def __getattr__(name):  # so that solving never waits for the generator to be imported
-        if name != "generate":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from dancing.puzzles.kakuro.setting import generate
-
-        return generate

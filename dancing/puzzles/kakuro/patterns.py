@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from dancing.puzzles.kakuro.board import Clue, Place, Run, find_runs
+from dancing.puzzles.kit.connection import connected
 from dancing.puzzles.kit.setting import Dice
 
 _BLACK_SHARE = 0.25  # leaving out the first row and column
@@ -33,11 +34,8 @@ def white_pattern(height: int, width: int, dice: Dice) -> list[Run] | None:
         pool = faults or [run.cells for run in runs for _ in range(len(run.cells) ** 2)]
         fewer = _without(white, dice.choice(dice.choice(pool)), height, width)
         lines = len({r for r, _ in fewer}) + len({c for _, c in fewer})
-        if (
-            len(white - fewer) <= _MOST_AT_ONCE
-            and lines == height + width - 2
-            and _is_connected(fewer)
-        ):
+        modest = len(white - fewer) <= _MOST_AT_ONCE and lines == height + width - 2
+        if modest and len(connected(fewer, _around)) == 1:
             white = fewer
     return None
 
@@ -58,11 +56,3 @@ def _without(white: set[Place], cell: Place, height: int, width: int) -> set[Pla
 def _around(cell: Place) -> Iterator[Place]:
     r, c = cell
     yield from ((r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1))
-
-
-def _is_connected(cells: set[Place]) -> bool:
-    reached, rest = [min(cells)], cells - {min(cells)}
-    for cell in reached:
-        reached += (near := rest.intersection(_around(cell)))
-        rest -= near
-    return not rest

@@ -18,6 +18,7 @@ from dancing.puzzles.kakuro.consistency import ANY_DIGIT, DIGITS, Contradiction,
 from dancing.puzzles.kakuro.drawing import as_picture, as_text
 from dancing.puzzles.kakuro.regions import balance_regions
 from dancing.puzzles.kit import Picture, Pictured, add_sum, cell_name, clashing, require_within
+from dancing.puzzles.kit.setting import by_dead_ends
 
 MOST_CELLS = 250_000
 _SETTLED = "settled"  # an item for the work of propagation, which has no option if that failed
@@ -95,8 +96,6 @@ class Kakuro(Pictured):
 
     def difficulty(self) -> str:
         """The word that `generate` has for a puzzle like this, which must have one solution."""
-        from dancing.puzzles.kit.setting import by_dead_ends
-
         return by_dead_ends(self.problem)
 
     def clashing_clues(self, *, timeout: float | None = None) -> tuple[str, ...]:

@@ -10,14 +10,13 @@ from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Literal
 
 import dancing
 from dancing.puzzles.kakuro.board import Clue, Place, Run, Square
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, Domains, runs_through, supported
 from dancing.puzzles.kakuro.patterns import white_pattern
 from dancing.puzzles.kakuro.puzzle import Kakuro
-from dancing.puzzles.kit.setting import DIFFICULTIES, Dice, Setter, make_puzzles, sides_of
+from dancing.puzzles.kit.setting import DIFFICULTIES, Dice, Setter, Workers, make_puzzles, sides_of
 
 _MOST_SLACK = 10
 _REACH = 4  # rows and columns, within which the effect of a change is worked out
@@ -34,7 +33,7 @@ def generate(
     *,
     difficulty: str | None = None,
     seed: int | None = None,
-    workers: int | Literal["auto", "adaptive"] | None = None,
+    workers: Workers = None,
     timeout: float | None = None,
     executor: Executor | None = None,
 ) -> Iterator[Kakuro]:

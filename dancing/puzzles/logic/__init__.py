@@ -8,21 +8,9 @@
 3 x
 """
 
-from typing import TYPE_CHECKING
-
 from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import Logic, Table
 from dancing.puzzles.logic.reading import read, read_each
+from dancing.puzzles.logic.setting import generate
 
 __all__ = ["Clue", "Logic", "Table", "generate", "read", "read_each"]
-
-if TYPE_CHECKING:
-    from dancing.puzzles.logic.setting import generate
-else:
-
-    def __getattr__(name):  # so that solving never waits for the generator to be imported
-        if name != "generate":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from dancing.puzzles.logic.setting import generate
-
-        return generate

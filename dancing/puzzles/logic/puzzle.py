@@ -7,6 +7,7 @@ from functools import cached_property
 
 import dancing
 from dancing.puzzles.kit import Picture, Pictured, clashing, listed, require_within, shown
+from dancing.puzzles.kit.setting import by_dead_ends
 from dancing.puzzles.logic.brute import attempts
 from dancing.puzzles.logic.clues import Clue, spelled
 from dancing.puzzles.logic.drawing import as_picture
@@ -72,8 +73,6 @@ class Logic(Pictured):
 
     def difficulty(self) -> str:
         """The word that `generate` has for a puzzle like this, which must have one solution."""
-        from dancing.puzzles.kit.setting import by_dead_ends
-
         return by_dead_ends(self.problem)
 
     def clashing_clues(self, *, timeout: float | None = None) -> tuple[Clue, ...]:

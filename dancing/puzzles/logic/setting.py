@@ -5,9 +5,8 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
-from typing import Literal
 
-from dancing.puzzles.kit.setting import Dice, Flags, Setter, make_puzzles, sides_of, thin
+from dancing.puzzles.kit.setting import Dice, Flags, Setter, Workers, make_puzzles, sides_of, thin
 from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import Logic
 
@@ -31,7 +30,7 @@ def generate(
     *,
     difficulty: str | None = None,
     seed: int | None = None,
-    workers: int | Literal["auto", "adaptive"] | None = None,
+    workers: Workers = None,
     timeout: float | None = None,
     executor: Executor | None = None,
 ) -> Iterator[Logic]:

@@ -9,14 +9,13 @@
 2134
 """
 
-from typing import TYPE_CHECKING
-
 from dancing.puzzles.sudoku.batch import Answer, solve_each
 from dancing.puzzles.sudoku.board import Board
 from dancing.puzzles.sudoku.grades import Grade
 from dancing.puzzles.sudoku.puzzle import Cage, Sudoku
 from dancing.puzzles.sudoku.reading import parse, read, read_each, read_runs
 from dancing.puzzles.sudoku.runs import Run
+from dancing.puzzles.sudoku.setting import generate
 
 __all__ = [
     "Answer",
@@ -32,14 +31,3 @@ __all__ = [
     "read_runs",
     "solve_each",
 ]
-
-if TYPE_CHECKING:
-    from dancing.puzzles.sudoku.setting import generate
-else:
-
-    def __getattr__(name):  # so that solving never waits for the generator to be imported
-        if name != "generate":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from dancing.puzzles.sudoku.setting import generate
-
-        return generate

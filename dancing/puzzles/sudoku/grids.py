@@ -8,6 +8,7 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from dancing.puzzles.kit.connection import connected
 from dancing.puzzles.kit.setting import Dice
 from dancing.puzzles.sudoku.geometry import Geometry
 
@@ -113,7 +114,7 @@ def warped_regions(shape: Geometry, dice: Dice, grid: Sequence[int] = ()) -> lis
         if ours == theirs or (grid and (start[cell], start[twin]) == (theirs, ours)):
             continue
         traded = {label: regions[label] ^ {cell, twin} for label in (ours, theirs)}
-        if all(_is_connected(cells, n) for cells in traded.values()):
+        if all(len(connected(cells, lambda k: neighbours(k, n))) == 1 for cells in traded.values()):
             regions.update(traded)
             labels[cell], labels[twin] = theirs, ours
     moved = sum(a != b for a, b in zip(start, labels, strict=True))
@@ -124,10 +125,3 @@ def neighbours(cell: int, n: int) -> Iterator[int]:
     row, column = divmod(cell, n)
     inside = {-n: row > 0, -1: column > 0, 1: column < n - 1, n: row < n - 1}
     return (cell + step for step, fits in inside.items() if fits)
-
-
-def _is_connected(cells: set[int], n: int) -> bool:
-    reached = [min(cells)]
-    for cell in reached:
-        reached += [k for k in neighbours(cell, n) if k in cells and k not in reached]
-    return len(reached) == len(cells)

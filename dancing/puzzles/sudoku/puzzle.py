@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 import dancing
 from dancing import InputError
 from dancing.puzzles.kit import Picture, Pictured, cell_name, clashing, listed
+from dancing.puzzles.kit.setting import by_dead_ends
 from dancing.puzzles.sudoku import geometry as geometries
 from dancing.puzzles.sudoku.board import Board, Symbols, as_file, numerals, stated_rules
 from dancing.puzzles.sudoku.geometry import BOXES, SIZES, Geometry, House, Place
@@ -184,7 +185,6 @@ class Sudoku(Pictured):
 
     def difficulty(self) -> str:
         """The word that `generate` has for a puzzle like this, which must have one solution."""
-        from dancing.puzzles.kit.setting import by_dead_ends
         from dancing.puzzles.sudoku.grading import Solving
 
         if self._geometry.cages:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from dancing import InputError
-from dancing.puzzles.kit.setting import Dice, Flags, Setter, make_puzzles, thin
+from dancing.puzzles.kit.setting import Dice, Flags, Setter, Workers, make_puzzles, thin
 from dancing.puzzles.sudoku import geometry as geometries
 from dancing.puzzles.sudoku.board import numerals
 from dancing.puzzles.sudoku.geometry import BOXES, Geometry
@@ -36,7 +36,7 @@ def generate(
     symmetric: bool = False,
     difficulty: str | None = None,
     seed: int | None = None,
-    workers: int | Literal["auto", "adaptive"] | None = None,
+    workers: Workers = None,
     timeout: float | None = None,
     executor: Executor | None = None,
 ) -> Iterator[Sudoku]:

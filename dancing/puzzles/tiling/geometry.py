@@ -4,7 +4,7 @@ A *cell* is (row, column) or (layer, row, column), and a *shape* is a set of cel
 """
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import chain, product
 from math import prod
 from numbers import Integral
@@ -76,22 +76,6 @@ def moved(shape: Shape, origin: Cell) -> Shape:
     if not any(origin):
         return shape
     return frozenset(tuple(map(operator.sub, cell, origin)) for cell in shape)
-
-
-def connected(cells: Iterable[Cell], neighbours: Callable[[Cell], Iterable[Cell]]) -> list[Shape]:
-    """The shapes that neighbours form, in reading order."""
-    unseen = set(cells)
-    parts = []
-    for seed in sorted(unseen):
-        if seed in unseen:
-            unseen.remove(seed)
-            part = [seed]
-            for cell in part:
-                beside = unseen.intersection(neighbours(cell))
-                unseen -= beside
-                part += beside
-            parts.append(frozenset(part))
-    return parts
 
 
 def padded(cell: Cell, dimensions: int) -> Cell:

@@ -18,6 +18,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from dancing import InputError
+from dancing.puzzles.kit.connection import connected
 from dancing.puzzles.tiling import geometry
 from dancing.puzzles.tiling.geometry import Cell, Ints, Shape
 
@@ -95,7 +96,7 @@ class Grid:
 
     def parts(self, cells: Iterable[Cell], torus: Sequence[int] | None = None) -> list[Shape]:
         """The shapes formed by cells that share an edge, in reading order."""
-        return geometry.connected(cells, lambda cell: self.neighbours(cell, torus))
+        return connected(cells, lambda cell: self.neighbours(cell, torus))
 
 
 class Hexagons(Grid):

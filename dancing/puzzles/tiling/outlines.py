@@ -12,7 +12,8 @@ Its hexagons lie in columns, and ours in rows: a picture is read as if turned 30
 from itertools import product
 
 from dancing.puzzles.kit import Line, Text
-from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell, Shape, connected
+from dancing.puzzles.kit.connection import connected
+from dancing.puzzles.tiling.geometry import MOST_CELLS, Cell, Shape
 from dancing.puzzles.tiling.grids import HEX, SQUARE, Grid
 
 Place = tuple[int, int]  # a line, and a character of it
