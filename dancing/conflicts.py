@@ -191,23 +191,22 @@ def _with_only(problem: Problem, items: list[int]) -> Problem:
     kept = wanted[matrix.owners] & (numbers[matrix.items] >= 0)
 
     owners = (np.cumsum(wanted) - 1)[np.append(included, matrix.owners[kept]).astype(int)]
-    order = np.argsort(owners, kind="stable")
-    bounds = np.column_stack([matrix.lower, matrix.upper])[primary]
     # More copies than meet every need are of no use, and the dropped items no longer limit them.
-    needs = np.pad(matrix.lower, (0, len(problem.secondary)))[matrix.items] * kept
+    needs = matrix.bounds[matrix.items, 0] * kept
     useful = np.ones(matrix.option_count, np.int32)
     np.maximum.at(useful, matrix.owners, -(-needs // matrix.weights))
     repeats = np.minimum(useful, 1 if matrix.repeats is None else matrix.repeats)
     given = np.unique(problem.included, return_counts=True)[1]
     repeats[included] = np.maximum(repeats[included], given)
     own = np.column_stack([given, repeats[included]])
-    smaller = Matrix.of(
+    smaller = Matrix.of_entries(
         len(included) + len(items),
-        np.searchsorted(owners[order], np.arange(wanted.sum() + 1)),
-        np.append(np.arange(len(included)), numbers[matrix.items[kept]])[order],
-        bounds=np.vstack([own, bounds]),
-        colors=np.pad(matrix.colors[kept], (len(included), 0))[order],
-        weights=np.pad(matrix.weights[kept], (len(included), 0), constant_values=1)[order],
+        int(wanted.sum()),
+        owners,
+        np.append(np.arange(len(included)), numbers[matrix.items[kept]]),
+        bounds=np.vstack([own, matrix.bounds[primary]]),
+        colors=np.pad(matrix.colors[kept], (len(included), 0)),
+        weights=np.pad(matrix.weights[kept], (len(included), 0), constant_values=1),
         repeats=repeats[wanted],
     )
     names, first = tuple(range(smaller.item_count)), smaller.primary_count

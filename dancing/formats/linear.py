@@ -160,17 +160,16 @@ class _Program:
         bounds = np.concatenate([self._bounds, np.stack([0 * most, most], axis=1)])
         secondary = np.pad(secondary, (0, len(own)))
 
-        owners = np.append(owners, loose)
         items = np.append(items, len(lower) + np.arange(len(own)))
-        order = owners.argsort(kind="stable")
         costs, unit = self._objective(maximizing)
-        matrix = Matrix.of(
+        matrix = Matrix.of_entries(
             len(names),
-            np.searchsorted(owners[order], np.arange(len(anchored) + 1)),
-            secondary.argsort(kind="stable").argsort()[items[order]],
+            len(anchored),
+            np.append(owners, loose),
+            secondary.argsort(kind="stable").argsort()[items],
             bounds=bounds[~secondary],
             costs=costs,
-            weights=np.pad(weights, (0, len(own)), constant_values=1)[order],
+            weights=np.pad(weights, (0, len(own)), constant_values=1),
             repeats=self._repeats.clip(1),
         )
         primary, others = tuple(names[~secondary]), tuple(names[secondary])

@@ -18,6 +18,7 @@ from dancing.formats.tokens import HUGE, Tokens
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.matrix import Longs, Matrix
+from dancing.model.numbering import grouping
 from dancing.model.problem import Problem
 
 _SPARE_ITEMS = 1_000_000  # with more that no option holds, a few bytes would cost a vast tuple
@@ -45,8 +46,8 @@ def read_scp(text: Text) -> Problem:
     with _Cursor(text) as cursor:
         cursor.sizes()
         costs = [options.cost(k, [cursor.word("a cost")]) for k in range(option_count)]
-        lengths = np.bincount(by_item.items, minlength=option_count)
-        options.extend(lengths, by_item.owners[by_item.items.argsort(kind="stable")], costs=costs)
+        order, starts = grouping(by_item.items, option_count)
+        options.extend(np.diff(starts), by_item.owners[order], costs=costs)
         return _covering(options.matrix(item_count, priced=True), options)
 
 

@@ -1,13 +1,13 @@
 """The interface that every search loop offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from dancing.kernels.task import Branching, Task
-from dancing.model.matrix import Ints, Longs
+from dancing.model.matrix import Ints, Longs, Matrix
 
 UNLIMITED = 2**62
 BATCH_ENTRIES = 1 << 18  # a kernel pauses when its batch holds about this many option numbers
@@ -82,3 +82,10 @@ class Kernel(ABC):
     @abstractmethod
     def probe(self, path: Ints, seed: int) -> Probe:
         """Estimate the subtree that `path` leads to. This drops any search in hand."""
+
+    def pruning(self) -> "Kernel":
+        """Itself, or a kernel to take its place that makes use of reduced costs."""
+        return self
+
+
+Wrapper = Callable[[Kernel, Matrix], Kernel]  # put around a kernel in every worker, so it pickles

@@ -26,9 +26,7 @@ def remainder_of(matrix: Matrix, path: Ints) -> Remainder:
     paint = np.zeros(matrix.item_count, dtype=np.int32)
     paint[matrix.items[taken]] = matrix.colors[taken]
 
-    secondary = (0, matrix.item_count - matrix.primary_count)
-    lower = np.maximum(np.pad(matrix.lower, secondary) - uses, 0)
-    upper = np.maximum(np.pad(matrix.upper, secondary, constant_values=1) - uses, 0)
+    lower, upper = np.maximum(matrix.bounds.T - uses, 0)
     live = matrix.usable & ~chosen
     live[~path[path < 0]] = False
     spent = (upper == 0)[matrix.items]

@@ -33,12 +33,11 @@ class Selection(NamedTuple):
         numbers[self.items] = np.arange(len(self.items))
         items = numbers[matrix.items[entries]]
         kept = np.flatnonzero(items >= 0)
-        primary = self.items[self.items < matrix.primary_count]
         return Matrix.of(
             len(self.items),
             np.searchsorted(kept, np.append(starts, starts[-1])),
             items[kept],
-            bounds=np.column_stack([matrix.lower, matrix.upper])[primary],
+            bounds=matrix.bounds[self.items[self.items < matrix.primary_count]],
             colors=matrix.colors[entries[kept]],
             weights=matrix.weights[entries[kept]],
         )
@@ -67,16 +66,14 @@ class Selected(Kernel):
         self._path = as_path([])
 
     def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
-        self._path, self._kernel.allowance = path, self.allowance
-        costs = None if reduced_costs is None else np.append(reduced_costs[self._outer[:-1]], 0)
-        self._kernel.start(self._inward[path], costs)
+        self._path = path
+        self._kernel.start(self._inward[path])
 
     def branching(self) -> Branching:
         options, exclusive = self._kernel.branching()
         return Branching(self._outer[options], exclusive)
 
     def advance(self, budget: int, listing: bool) -> Searched:
-        self._kernel.allowance = self.allowance
         searched = self._kernel.advance(budget, listing)
         return searched._replace(batch=self._outer[searched.batch])
 

@@ -51,9 +51,7 @@ def simplify(matrix: Matrix, path: Ints, seconds: float) -> Selection:
     options = options[_unblocked(_table(matrix, options, lower, upper), deadline)]
     options = np.union1d(options, path[path >= 0])
 
-    secondary = (0, matrix.item_count - matrix.primary_count)
-    lower = np.pad(matrix.lower, secondary).astype(np.int64)
-    upper = np.pad(matrix.upper, secondary, constant_values=1).astype(np.int64)
+    lower, upper = matrix.bounds.T.astype(np.int64)
     needed = np.ones(matrix.item_count, dtype=np.bool_)
     shared = np.zeros(matrix.item_count, dtype=np.int64)
     drop_implied(_table(matrix, options, lower, upper), matrix.primary_count, needed, shared)

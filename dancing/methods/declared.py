@@ -11,9 +11,9 @@ from dancing.methods.portfolio import Portfolio
 from dancing.methods.tree import TreeSearch
 from dancing.model.group import Group
 from dancing.model.matrix import Longs
+from dancing.model.numbering import orbits_of
 from dancing.model.problem import Problem
 from dancing.model.quotient import quotient
-from dancing.model.symmetry import orbits_of
 from dancing.parallel.workers import Workers
 from dancing.symmetry import orbits
 from dancing.symmetry.canonical import least_only

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 
-from dancing.kernels.kernel import NO_SOLUTIONS, Kernel, Searched
+from dancing.kernels.kernel import NO_SOLUTIONS, Wrapper
+from dancing.kernels.sifted import sifting
 from dancing.methods import stored
 from dancing.methods.breakdown import Breakdown, ByCost
-from dancing.model.matrix import Ints, Longs, Matrix
-from dancing.parallel.runner import Wrapper
+from dancing.model.matrix import Ints, Longs
 
 
 class Measure:
@@ -54,7 +53,7 @@ class Keyed(Measure):
         return replace(self, keys=self.keys[options])
 
     def wrapper(self) -> Wrapper:
-        return cast(Wrapper, partial(_Summing, self))
+        return sifting(self._summed)
 
     def store(self, count: int) -> Any:
         terms = count.items() if isinstance(count, Breakdown) else []
@@ -67,16 +66,5 @@ class Keyed(Measure):
         stored.require(self.kind is ByCost or np.isin(keys, self.keys).all())
         return self.kind(total, keys, counts)
 
-
-class _Summing:
-    """Lists the solutions, and gives only their breakdown, which is all that leaves a worker."""
-
-    def __init__(self, measure: Measure, kernel: Kernel, matrix: Matrix) -> None:
-        self._measure, self._kernel = measure, kernel
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._kernel, name)
-
-    def advance(self, budget: int, listing: bool) -> Searched:
-        searched = self._kernel.advance(budget, listing=True)
-        return searched._replace(found=self._measure.of(searched.batch), batch=NO_SOLUTIONS)
+    def _summed(self, batch: Ints) -> tuple[int, Ints]:
+        return self.of(batch), NO_SOLUTIONS

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from dancing.model.graph import Graph, edges_of, ranks
+from dancing.model.graph import Graph, edges_of
 from dancing.model.group import Group
 from dancing.model.matrix import Flags, Longs, Matrix
+from dancing.model.numbering import ranks
 from dancing.model.symmetry import shades_of, traits_of
 
 _FEW = 1000  # symmetries: comparing with as many images takes the time of a call of BLISS

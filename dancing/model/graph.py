@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 
 from dancing.model.group import Group
-from dancing.model.matrix import Flags, Ints, Longs, Matrix
-from dancing.model.symmetry import Words, copy_numbers, hashed, orbits_of, scrambled, shades_of
+from dancing.model.matrix import Flags, Longs, Matrix
+from dancing.model.numbering import Words, copy_numbers, hashed, orbits_of, ranks, scrambled
+from dancing.model.symmetry import shades_of
 
 _MOST_ROUNDS = 30  # of colour refinement
 _MOST_CELLS = 20_000_000  # in a listed group
@@ -143,10 +144,6 @@ def edges_of(matrix: Matrix, entries: Longs, options: Flags, items: Flags) -> tu
     ends[at] = first + places
     stems = np.column_stack([pairs >> 32, first + np.arange(len(pairs))])
     return np.concatenate([np.column_stack([owners, ends]), stems]), entries[at[firsts]]
-
-
-def ranks(numbers: Ints | Longs) -> Longs:
-    return np.unique(numbers, return_inverse=True)[1]
 
 
 def _count_unlike(numbers: Words) -> int:

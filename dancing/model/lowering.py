@@ -142,14 +142,16 @@ def _multiplied(matrix: Matrix, sources: Ints, copies: Longs, caps: Longs, most:
     """So many copies of each source as one option, with its item in `caps` unless that is -1."""
     starts, entries = matrix.entries_of(sources)
     items, primary = matrix.items[entries], matrix.items[entries] < matrix.primary_count
-    weights = np.where(primary, matrix.weights[entries] * np.repeat(copies, np.diff(starts)), 1)
-    ends = starts[1:][capped := caps >= 0]
-    return Matrix.of(
+    owners = np.repeat(np.arange(len(sources)), np.diff(starts))
+    weights = np.where(primary, matrix.weights[entries] * copies[owners], 1)
+    capped = np.flatnonzero(caps >= 0)
+    return Matrix.of_entries(
         matrix.item_count + len(most),
-        starts + np.append(0, np.cumsum(capped)),
-        np.insert(np.where(primary, items, items + len(most)), ends, caps[capped]),
+        len(sources),
+        np.append(owners, capped),
+        np.append(np.where(primary, items, items + len(most)), caps[capped]),
         bounds=np.column_stack([np.pad(matrix.lower, (0, len(most))), [*matrix.upper, *most]]),
-        colors=np.insert(matrix.colors[entries], ends, 0),
+        colors=np.pad(matrix.colors[entries], (0, len(capped))),
         costs=None if matrix.costs is None else matrix.costs[sources] * copies,
-        weights=np.insert(weights, ends, copies[capped]),
+        weights=np.append(weights, copies[capped]),
     )

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dancing.model.limits import UNBOUNDED
+from dancing.model.numbering import grouping
 
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
@@ -66,6 +67,22 @@ class Matrix:
             item_count, lower, upper, ints(starts), items, colors, costs, weights, repeats
         )
 
+    @staticmethod
+    def of_entries(
+        item_count: int,
+        option_count: int,
+        owners: Ints | Longs,
+        items: Ints | Longs,
+        *,
+        colors: Ints | Longs | None = None,
+        weights: Ints | Longs | None = None,
+        **others: ArrayLike | None,
+    ) -> Matrix:
+        """Like `of`, from entries in any order of their options."""
+        order, starts = grouping(owners, option_count)
+        colors, weights = (None if each is None else each[order] for each in (colors, weights))
+        return Matrix.of(item_count, starts, items[order], colors=colors, weights=weights, **others)
+
     @property
     def primary_count(self) -> int:
         return len(self.lower)
@@ -82,6 +99,13 @@ class Matrix:
     def owners(self) -> Ints:
         """By entry: its option."""
         return np.repeat(np.arange(self.option_count, dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """By item: its lower and its upper bound, which for a secondary one are 0 and 1."""
+        bounds = np.repeat(np.array([[0], [1]], np.int32), self.item_count, axis=1)
+        bounds[:, : self.primary_count] = self.lower, self.upper
+        return bounds.T  # so that each column is contiguous, as compiled code needs
 
     @cached_property
     def exact(self) -> Flags:
@@ -115,9 +139,9 @@ class Matrix:
     @cached_property
     def room_for_copies(self) -> Longs:
         """By option: how many copies of it the bounds alone allow."""
-        upper = np.pad(self.upper, (0, self.item_count - self.primary_count), constant_values=1)
-        free = (self.colors > 0) | (upper[self.items] == UNBOUNDED)
-        fitting = np.where(free, UNBOUNDED, upper[self.items] // self.weights)
+        upper = self.bounds[self.items, 1]
+        free = (self.colors > 0) | (upper == UNBOUNDED)
+        fitting = np.where(free, UNBOUNDED, upper // self.weights)
         room = np.full(self.option_count, UNBOUNDED, np.int64)
         np.minimum.at(room, self.owners, fitting.astype(np.int64))
         return room
@@ -171,9 +195,8 @@ class Matrix:
         """For a matrix of these options: where each starts, and the numbers of the entries."""
         lengths = self.starts[options + 1] - self.starts[options]
         starts = np.append(0, np.cumsum(lengths, dtype=np.int64))
-        return starts, np.arange(starts[-1]) + np.repeat(
-            self.starts[options] - starts[:-1], lengths
-        )
+        shifts = self.starts[options] - starts[:-1]
+        return starts, np.arange(starts[-1]) + np.repeat(shifts, lengths)
 
     def __reduce__(self) -> tuple[type[Matrix], tuple[object, ...]]:
         # Cached tables are cheaper to make again than to send.

@@ -19,6 +19,7 @@ from dancing.model.arguments import listed
 from dancing.model.costs import MOST_UNITS, Cost, Unit
 from dancing.model.errors import InputError
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.model.numbering import orbits_of
 
 if TYPE_CHECKING:
     from dancing.model.found import FoundGroup
@@ -257,8 +258,6 @@ class Problem:
         >>> list(solutions(path.fixed_by({"a": "c", "c": "a"})))
         [Solution(options=(0, 1, 2))]
         """
-        from dancing.model.symmetry import orbits_of
-
         mappings = [*self._images(permutations), *filter(None, [self._orbits])]
         if not mappings:
             return self

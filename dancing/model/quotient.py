@@ -11,8 +11,8 @@ import numpy as np
 from dancing.model.errors import InputError
 from dancing.model.limits import UNBOUNDED
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
+from dancing.model.numbering import copy_numbers
 from dancing.model.problem import Problem
-from dancing.model.symmetry import copy_numbers
 
 
 def quotient(problem: Problem, items: Longs, options: Longs) -> tuple[Problem, Ints]:
@@ -26,7 +26,10 @@ def quotient(problem: Problem, items: Longs, options: Longs) -> tuple[Problem, I
 
     names = tuple(map(problem._item_name, np.flatnonzero(leading).tolist()))
     primary, secondary = names[: smaller.primary_count], names[smaller.primary_count :]
-    fixed = Problem(primary, secondary, smaller, problem._color_names, _unit=problem._unit)
+    first = tuple({*(np.cumsum(leading) - 1)[items[list(problem._first)]].tolist()})
+    fixed = Problem(
+        primary, secondary, smaller, problem._color_names, None, problem._unit, _first=first
+    )
     included = np.array(problem.included, np.int64)
     times = np.zeros(smaller.option_count + 1, np.int64)  # the last is no option, and so refused
     np.maximum.at(times, numbers, np.bincount(included, minlength=len(numbers)))
@@ -46,9 +49,7 @@ def _summed(matrix: Matrix, leading: Flags, orbits: Longs, possible: Flags) -> t
     weights = np.bincount(places, matrix.weights[at]).astype(np.int64)
     weights[(colors > 0) & (np.bincount(places, matrix.colors[at] != colors[places]) == 0)] = 1
 
-    bounds = np.tile([0, 1], (matrix.item_count, 1))
-    bounds[: matrix.primary_count] = np.column_stack([matrix.lower, matrix.upper])
-    lower, upper = bounds[items].T
+    lower, upper = matrix.bounds[items].T
     # Weights bar the quickest kernels, so none is kept that says nothing.
     weights = np.where(upper == UNBOUNDED, np.minimum(weights, np.maximum(lower, 1)), weights)
     possible = possible & (np.bincount(owners, weights > upper, len(possible)) == 0)
@@ -58,7 +59,7 @@ def _summed(matrix: Matrix, leading: Flags, orbits: Longs, possible: Flags) -> t
         int(leading.sum()),
         np.append(np.searchsorted(owners[kept], np.flatnonzero(possible)), kept.sum()),
         (np.cumsum(leading) - 1)[items[kept]],
-        bounds=bounds[np.flatnonzero(leading[: matrix.primary_count])],
+        bounds=matrix.bounds[np.flatnonzero(leading[: matrix.primary_count])],
         colors=colors[kept],
         weights=weights[kept],
         costs=None if matrix.costs is None else costs[possible],

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from dancing.model.numbering import grouping
 from dancing.model.problem import Problem
 
 _MOVES_SHOWN = 4
@@ -31,9 +32,9 @@ class _Position:
         usable = matrix.usable.copy()
         usable[list(problem.excluded)] = False
         entries = np.flatnonzero(usable[matrix.owners])
-        sizes = np.bincount(matrix.items[entries], minlength=matrix.item_count)
-        self._by_item = entries[np.argsort(matrix.items[entries], kind="stable")]
-        self._spans = list(pairwise([0, *np.cumsum(sizes).tolist()]))
+        order, starts = grouping(matrix.items[entries], matrix.item_count)
+        self._by_item, self._spans = entries[order], list(pairwise(starts.tolist()))
+        sizes = np.diff(starts).astype(np.int64)
         copies = matrix.most_copies * usable if problem.has_multiples else usable
         self._live: list[int] = copies.tolist()  # by option: its copies that are left
         self._heaviest = np.ones(matrix.item_count, np.int64)  # the most that one option adds
@@ -43,7 +44,7 @@ class _Position:
             sizes = np.bincount(matrix.items, loads, len(sizes))
         self._size: list[int] = sizes.astype(np.int64).tolist()
         self._need: list[int] = matrix.lower.tolist()
-        self._room: list[int] = matrix.upper.tolist() + [1] * len(problem.secondary)
+        self._room: list[int] = matrix.bounds[:, 1].tolist()
         self._queue = deque(range(matrix.primary_count))  # items that may have nothing to spare
         self._reason: dict[int, int] = {}  # by forced option, in the order chosen: its item
         self._chosen_for: defaultdict[int, list[int]] = defaultdict(list)  # by item

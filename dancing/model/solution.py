@@ -68,12 +68,12 @@ class Solution:
 
 def tidy(batch: Ints) -> list[Ints]:
     """Turn a kernel's batch, padded with -1, into unpadded ones whose rows are sorted."""
-    ordered = np.sort(batch, axis=1)
+    if batch.min(initial=0) == 0:  # no padding, as is usual
+        return [np.sort(batch, axis=1)]
+    used = batch.max(axis=0) >= 0  # kernels pad to the longest solution that could be
+    ordered = np.sort(batch.compress(used, axis=1), axis=1)
     padding = np.count_nonzero(ordered < 0, axis=1)
-    amounts = np.flatnonzero(np.bincount(padding))
-    if len(amounts) == 1:
-        return [ordered[:, amounts[0] :]]
-    return [ordered[padding == amount, amount:] for amount in amounts]
+    return [ordered[padding == amount, amount:] for amount in np.flatnonzero(np.bincount(padding))]
 
 
 def unpack(problem: Problem, batch: Ints) -> Iterator[Solution]:

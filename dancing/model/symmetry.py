@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from dancing.model.errors import Error, InputError
 from dancing.model.group import Group
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.model.numbering import Words, hashed, scrambled
 
 GROUP_ORDER = 50_000
 GROUP_CELLS = 200_000_000  # the order of the group, times the number of items and options
-
-Words = NDArray[np.uint64]
 
 
 def has_igraph() -> bool:
@@ -55,16 +54,6 @@ def generated(group: Group, generators: Iterable[tuple[Ints, Ints]]) -> Group:
     return group
 
 
-def orbits_of(mappings: Ints | Longs) -> Longs:
-    """By member: the least one to which some chain of the mappings, a row each, joins it."""
-    least = np.arange(mappings.shape[1])
-    while ((others := least[mappings]) != least).any():
-        np.minimum.at(least, np.maximum(least, others).ravel(), np.minimum(least, others).ravel())
-        while ((lesser := least[least]) < least).any():
-            least = lesser
-    return least
-
-
 def shades_of(matrix: Matrix) -> Longs:
     """By entry: its colour, or its weight less 1. None has both."""
     return matrix.colors.astype(np.int64) + matrix.weights - 1
@@ -73,14 +62,6 @@ def shades_of(matrix: Matrix) -> Longs:
 def traits_of(matrix: Matrix) -> list[Ints | Longs]:
     """By option, all that a symmetry must keep besides its entries."""
     return [trait for trait in (matrix.costs, matrix.repeats) if trait is not None]
-
-
-def copy_numbers(shapes: Words | Longs) -> Longs:
-    """For each: how many before it are equal to it."""
-    order = np.argsort(shapes, kind="stable")
-    copies = np.empty(len(shapes), dtype=np.int64)
-    copies[order] = np.arange(len(shapes)) - np.searchsorted(shapes[order], shapes[order])
-    return copies
 
 
 def _item_images(
@@ -99,11 +80,9 @@ def _item_images(
     for image in np.flatnonzero(np.bincount(images) > 1)[:1]:
         one, other = np.flatnonzero(images == image)[:2]
         raise InputError(f"items {names[one]!r} and {names[other]!r} both go to {names[image]!r}")
-    bounds = np.full((matrix.item_count, 2), -1)  # -1 for secondary items
-    bounds[: matrix.primary_count] = np.column_stack([matrix.lower, matrix.upper])
-    for item in np.flatnonzero((bounds != bounds[images]).any(axis=1))[:1]:
-        mixed = -1 in (bounds[item, 0], bounds[images[item], 0])
-        cause = "only one of them is primary" if mixed else "their bounds differ"
+    mixed = (images < matrix.primary_count) != (np.arange(len(images)) < matrix.primary_count)
+    for item in np.flatnonzero(mixed | (matrix.bounds != matrix.bounds[images]).any(axis=1))[:1]:
+        cause = "only one of them is primary" if mixed[item] else "their bounds differ"
         raise InputError(f"item {names[item]!r} goes to {names[images[item]]!r}, but {cause}")
     return images
 
@@ -139,22 +118,6 @@ def _hashes(matrix: Matrix, items: Ints) -> Words:
     for trait in traits_of(matrix):
         hashes = scrambled(hashes) + trait.astype(np.uint64)
     return hashes
-
-
-def hashed(groups: Ints | Longs, members: Longs, count: int) -> Words:
-    """By group: a hash of its members."""
-    sums = np.zeros(count, dtype=np.uint64)
-    np.add.at(sums, groups, scrambled(members.astype(np.uint64)))
-    return sums
-
-
-def scrambled(words: Words) -> Words:
-    """The mixing function of SplitMix64."""
-    words = words + np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
-        words ^= words >> np.uint64(shift)
-        words *= np.uint64(factor)
-    return words
 
 
 def _confirmed(matrix: Matrix, moved: Ints, images: Ints) -> bool:

@@ -7,14 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dancing.kernels.kernel import BATCH_ENTRIES, Kernel, Searched
+from dancing.kernels.kernel import BATCH_ENTRIES, Kernel, Searched, Wrapper
 from dancing.kernels.task import Task
 from dancing.model.matrix import Ints, Matrix
 from dancing.model.solution import tidy
 from dancing.planning.plan import Plan
 from dancing.runtime import clock, loading
-
-Wrapper = Callable[[Kernel, Matrix], Kernel]
 
 _SHORTEST_CALL, _LONGEST_CALL = 0.0005, 0.01  # seconds in the kernel between looks at the clock
 _LEAST_BUDGET = 8  # nodes a call
@@ -109,7 +107,7 @@ class Runner:
             reply.nodes += searched.nodes
             reply.found += searched.found * task.weight
             if len(searched.batch):
-                batches = _tidied(searched.batch)  # here, since the main process serves everyone
+                batches = tidy(searched.batch)  # here, since the main process serves everyone
                 reply.batches += batches
                 entries += sum(batch.size + len(batch) for batch in batches)
             if searched.finished:
@@ -155,13 +153,6 @@ class Runner:
         self._built().start(task.path)
         self._task = task
         return task
-
-
-def _tidied(batch: Ints) -> list[Ints]:
-    if batch.min(initial=0) == 0:  # no padding, as is usual
-        return [np.sort(batch, axis=1)]
-    used = batch.max(axis=0) >= 0  # kernels pad to the longest solution that could be
-    return [np.ascontiguousarray(part) for part in tidy(batch.compress(used, axis=1))]
 
 
 def _same(one: Task, other: Task) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from dancing.kernels.integers import signed
 from dancing.model.matrix import Flags, Ints, Matrix
+from dancing.model.numbering import grouping
 from dancing.runtime.jit import entry, helper
 
 Reals = NDArray[np.float64]
@@ -53,16 +54,11 @@ def straight_on(matrix: Matrix, path: Ints) -> Ints:
 
 def _average_node(matrix: Matrix, path: Ints) -> _AverageNode:
     count = matrix.item_count
-    by_item = np.argsort(matrix.items.astype(np.min_scalar_type(count)), kind="stable")
-    holder_starts = np.zeros(count + 1, dtype=np.int32)
-    np.cumsum(np.bincount(matrix.items, minlength=count), out=holder_starts[1:])
-    harm = np.ones(count)
-    harm[: matrix.primary_count] /= np.maximum(matrix.upper, 1)
+    by_item, holder_starts = grouping(matrix.items, count)
+    harm = 1 / np.maximum(matrix.bounds[:, 1], 1)
     harm[matrix.items[matrix.colors > 0]] = 0.8
     fits = matrix.usable.astype(np.float64)
     fits[~path[path < 0]] = 0
-    waiting = np.zeros(count, dtype=np.bool_)
-    waiting[: matrix.primary_count] = matrix.exact
     return _AverageNode(
         matrix.starts,
         matrix.items,
@@ -73,7 +69,7 @@ def _average_node(matrix: Matrix, path: Ints) -> _AverageNode:
         fits,
         np.bincount(matrix.items, fits[matrix.owners], minlength=count).astype(np.float64),
         np.zeros(count),
-        waiting,
+        np.pad(matrix.exact, (0, count - matrix.primary_count)),
     )
 
 

@@ -9,6 +9,7 @@ from dancing.kernels.remainder import remainder_of
 from dancing.kernels.residue import residue_of
 from dancing.kernels.task import root_path
 from dancing.model.matrix import Ints, Matrix
+from dancing.model.numbering import components
 from dancing.model.problem import Problem
 
 _FORCING_WORK = 10_000_000  # entries looked at in all rounds: a move left unmade does no harm
@@ -40,7 +41,8 @@ def divide(problem: Problem) -> Division | None:
     path = _with_forced_moves(matrix, root_path(problem))
     if path is None or (residue := residue_of(matrix, path)) is None:
         return None
-    labels = _components(len(residue.options), residue.owners, residue.items, matrix.item_count)
+    count = len(residue.options)  # the vertices are those, and then the items
+    labels = components(count + matrix.item_count, residue.owners, count + residue.items)[:count]
     labels[np.bincount(labels)[labels] <= _TINY] = -1
     by_label = np.argsort(labels, kind="stable")
     groups = np.split(residue.options[by_label], np.flatnonzero(np.diff(labels[by_label])) + 1)
@@ -58,8 +60,9 @@ def divide(problem: Problem) -> Division | None:
         colors, weights = matrix.colors[entries], matrix.weights[entries]
         own = Matrix.of(len(items), starts, numbers, bounds=primary, colors=colors, weights=weights)
         names = tuple(items.tolist())
-        whole = Problem(names[: len(primary)], names[len(primary) :], own, problem._color_names)
-        return Part(whole, options)
+        first = tuple(np.flatnonzero(np.isin(items, problem._first)).tolist())
+        fields = names[: len(primary)], names[len(primary) :], own, problem._color_names
+        return Part(Problem(*fields, _first=first), options)
 
     return Division(path[path >= 0].tolist(), [part(group) for group in sorted(groups, key=len)])
 
@@ -86,16 +89,3 @@ def _clashes(matrix: Matrix, options: Ints) -> bool:
     uses = matrix.loads(entries[colors == 0]) + np.bincount(painted, minlength=matrix.item_count)
     count = matrix.primary_count
     return bool((uses[:count] > matrix.upper).any() or (uses[count:] > 1).any())
-
-
-def _components(option_count: int, owners: Ints, items: Ints, item_count: int) -> Ints:
-    """By option: the least option that a chain of shared items links it to."""
-    labels = np.arange(option_count, dtype=np.int32)
-    while True:
-        least = np.full(item_count, option_count, dtype=np.int32)
-        np.minimum.at(least, items, labels[owners])
-        if np.array_equal(least[items], labels[owners]):
-            return labels
-        np.minimum.at(labels, labels[owners], least[items])  # hook each tree onto a lesser one
-        while not np.array_equal(shortcuts := labels[labels], labels):
-            labels = shortcuts

@@ -93,16 +93,15 @@ def _with_absences(problem: Problem, members: Longs, families: Longs) -> Problem
     """For each family of options: an item that needs any of them, or else a new option alone."""
     matrix, sizes = problem._matrix, np.bincount(families)
     first, new = matrix.primary_count, np.arange(len(sizes))
-    owners = np.concatenate([matrix.owners, members, matrix.option_count + new])
     items = matrix.items + len(new) * (matrix.items >= first)
-    order = np.argsort(owners, kind="stable")
-    larger = Matrix.of(
+    larger = Matrix.of_entries(
         matrix.item_count + len(new),
-        np.append(0, np.cumsum(np.bincount(owners))),
-        np.concatenate([items, first + families, first + new])[order],
+        matrix.option_count + len(new),
+        np.concatenate([matrix.owners, members, matrix.option_count + new]),
+        np.concatenate([items, first + families, first + new]),
         bounds=np.column_stack([[*matrix.lower, *[1] * len(new)], [*matrix.upper, *sizes]]),
-        colors=np.pad(matrix.colors, (0, len(members) + len(new)))[order],
-        weights=np.concatenate([matrix.weights, np.ones_like(members), sizes])[order],
+        colors=np.pad(matrix.colors, (0, len(members) + len(new))),
+        weights=np.concatenate([matrix.weights, np.ones_like(members), sizes]),
     )
     primary = (*problem.primary, *(object() for _ in new))
     return replace(problem, primary=primary, _matrix=larger, _symmetries=None)

@@ -14,8 +14,9 @@ from dancing.kernels.kernel import Probe
 from dancing.kernels.plain import Plain
 from dancing.kernels.remainder import Remainder, remainder_of
 from dancing.kernels.task import Branching, Task, as_path
-from dancing.model.graph import Graph, edges_of, ranks
+from dancing.model.graph import Graph, edges_of
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
+from dancing.model.numbering import ranks
 from dancing.runtime import clock
 from dancing.symmetry.orbits import weighted_tasks
 

@@ -13,10 +13,11 @@ import numpy as np
 from dancing.kernels.remainder import Remainder
 from dancing.kernels.task import root_path
 from dancing.model.found import FoundGroup
-from dancing.model.graph import Graph, ranks
+from dancing.model.graph import Graph
 from dancing.model.group import Group
 from dancing.model.lowering import lower
 from dancing.model.matrix import Ints, Longs
+from dancing.model.numbering import ranks
 from dancing.model.problem import Problem
 from dancing.runtime import loading
 from dancing.symmetry.canoniser import Canoniser

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dancing.model.matrix import Longs
-from dancing.model.symmetry import Words
+from dancing.model.numbering import Words
 from dancing.runtime.arrays import Longs2D
 from dancing.runtime.jit import entry, helper
 from dancing.runtime.lanes import flat

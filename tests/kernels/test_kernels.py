@@ -14,7 +14,6 @@ from dancing.planning.plan import Plan
 from tests.support import brute_force, problems
 
 KERNELS = ["plain", "links", "bitset", "sweep"]
-FIRST = ["plain", "links"]
 pytestmark = pytest.mark.parametrize("name", KERNELS)
 seeds = st.integers(0, 2**32)
 
@@ -23,7 +22,7 @@ def build(name, problem, rng):
     order = list(range(len(problem.primary)))
     rng.shuffle(order)
     order = as_path(order) if rng.random() < 0.7 else None
-    first = 0 if order is None or name not in FIRST else rng.randint(0, len(order))
+    first = 0 if order is None else rng.randint(0, len(order))
     return Plan(name, order, seed=rng.choice([None, None, 5]), first=first).build(problem._matrix)
 
 
@@ -97,14 +96,14 @@ def test_reduced_costs_leave_just_the_solutions_within_the_allowance(name, probl
     reduced_costs = np.array(
         [rng.randint(0, 9) for _ in range(problem.option_count)], dtype=np.int64
     )
-    kernel = build(name, problem, rng)
+    kernel = Plan(name).build(problem._matrix).pruning()
     kernel.allowance = rng.randint(0, 20)
     kernel.start(as_path([]), reduced_costs)
     found, everything = run_out(kernel), brute_force(problem)
     within = {s for s in everything if reduced_costs[list(s)].sum() <= kernel.allowance}
     assert within <= set(found) <= set(everything)
     assert len(set(found)) == len(found)
-    if name != "sweep":  # which is free to skip none, and does
+    if name not in ("bitset", "sweep"):  # which are free to skip none, and do
         assert set(found) == within
 
 
@@ -155,8 +154,6 @@ def test_a_search_with_more_solutions_than_a_batch_holds_loses_none(name, monkey
 
 
 def test_items_that_come_first_are_branched_on_first(name):
-    if name not in FIRST:
-        return
     matrix = dancing.Problem.from_options(["a", "a", "b", "b", "b"])._matrix
     for first, options in enumerate([[0, 1], [2, 3, 4]]):
         kernel = Plan(name, as_path([1, 0] if first else [0, 1]), first=first).build(matrix)

@@ -77,7 +77,7 @@ def test_probes_average_to_the_size_of_the_search(loop, times):
 
 @both_loops
 def test_reduced_costs_rule_out_what_cannot_be_afforded(loop):
-    kernel = loop(dancing.Problem.from_options(["a", "a", "b", "b"])._matrix, None)
+    kernel = loop(dancing.Problem.from_options(["a", "a", "b", "b"])._matrix, None).pruning()
     kernel.allowance = 5
     kernel.start(ROOT, np.array([1, 4, 2, 4]))
     assert run_out(kernel) == [(0, 2), (0, 3)]

@@ -22,6 +22,7 @@ from dancing.kernels.integers import signed
 from dancing.kernels.residue import colors_by_item
 from dancing.kernels.waves import MOVE
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.model.numbering import copy_numbers, starts_of
 from dancing.runtime.arrays import Ints2D, Longs2D, Longs3D
 from dancing.runtime.jit import entry
 from dancing.runtime.lanes import flat, flat_bytes, lowest_bit
@@ -92,12 +93,8 @@ def make_moves(matrix: Matrix, order: Ints) -> tuple[Moves, Ints, Longs]:
 def _number_moves(leads: Longs, lead_count: int) -> tuple[Ints, Ints]:
     """The first word of each lead, and a number within its lead's words for each move."""
     sizes = np.bincount(leads, minlength=lead_count + 1)
-    first_words = np.concatenate([[0], np.cumsum(np.maximum((sizes + 63) // 64, 1))])
-    by_lead = np.argsort(leads, kind="stable")
-    moves = np.empty(len(leads), dtype=np.int32)
-    shift = 64 * first_words[:-1] - (np.cumsum(sizes) - sizes)
-    moves[by_lead] = np.arange(len(leads)) + shift[leads[by_lead]]
-    return first_words.astype(np.int32), moves
+    first_words = starts_of(np.maximum((sizes + 63) // 64, 1))
+    return first_words, (64 * first_words[leads] + copy_numbers(leads)).astype(np.int32)
 
 
 def _lay_out_marks(

@@ -1,7 +1,5 @@
 """The `tallies` kernel, for problems without bounds whose options have few rivals."""
 
-from functools import cached_property
-
 import numpy as np
 
 from dancing.kernels.cases import OPEN, Answers, BulkKernel, Cases
@@ -24,6 +22,7 @@ from dancing.kernels.tallies.search import (
 )
 from dancing.kernels.task import Branching, Task, as_path
 from dancing.model.matrix import Ints, Longs, Matrix
+from dancing.model.numbering import grouping, starts_of
 
 _MOST_RIVALS = 256  # of an option, on average; past that, dancing cells skip the dead ones faster
 _MOST_PAIRS = 1 << 22
@@ -42,8 +41,6 @@ def suits(matrix: Matrix) -> bool:
 
 
 class TalliesKernel(BulkKernel):
-    """Tallies know nothing of reduced costs, so a search with them is handed to dancing cells."""
-
     def __init__(self, matrix: Matrix, order: Ints | None, first: int = 0) -> None:
         self._matrix, self._order, self._first = matrix, order, first
         self._tallies = _lay_out(matrix, order, first)
@@ -54,24 +51,15 @@ class TalliesKernel(BulkKernel):
         self._width = matrix.primary_count // int(shortest)
         self._path = as_path([])
         self._path_steps = 0
-        self._priced = False
 
-    @cached_property
-    def _cells(self) -> CellsKernel:
+    def pruning(self) -> CellsKernel:
         return CellsKernel(self._matrix, self._order, self._first)
 
     def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
-        self._priced = reduced_costs is not None
-        if self._priced:
-            self._cells.start(path, reduced_costs)
-        else:
-            search.follow(self._tallies, np.sort(path), 0)
-            self._path, self._path_steps = path, self._tallies.totals[STEPS]
+        search.follow(self._tallies, np.sort(path), 0)
+        self._path, self._path_steps = path, self._tallies.totals[STEPS]
 
     def branching(self) -> Branching:
-        if self._priced:
-            self._cells.allowance = self.allowance
-            return self._cells.branching()
         t = self._tallies
         if t.totals[FORKS] < 0 or (item := search.most_urgent(t)) < 0:
             return Branching(as_path([]), exclusive=False)
@@ -79,9 +67,6 @@ class TalliesKernel(BulkKernel):
         return Branching(holders[t.live[holders] > 0].astype(np.int32), exclusive=True)
 
     def advance(self, budget: int, listing: bool) -> Searched:
-        if self._priced:
-            self._cells.allowance = self.allowance
-            return self._cells.advance(budget, listing)
         t, batch, most = self._tallies, NO_SOLUTIONS, UNLIMITED
         if listing:
             most = BATCH_ENTRIES // (self._width + 1) + 1
@@ -91,8 +76,6 @@ class TalliesKernel(BulkKernel):
         return Searched(nodes, found, batch[:found].copy(), bool(t.totals[FORKS] < 0))
 
     def remaining(self) -> Task:
-        if self._priced:
-            return self._cells.remaining()
         t = self._tallies
         path = np.concatenate([self._path, t.steps[self._path_steps : t.totals[STEPS]]])
         forks = t.forks[: t.totals[FORKS]] + (len(self._path) - self._path_steps)
@@ -116,8 +99,8 @@ def _lay_out(matrix: Matrix, order: Ints | None, first: int) -> Tallies:
     option_count, primary_count = matrix.option_count, matrix.primary_count
     kept = matrix.usable[matrix.owners]
     options, items = matrix.owners[kept], renumbered(matrix, order)[kept]
-    by_item = np.argsort(items, kind="stable")
-    sizes = np.bincount(items, minlength=matrix.item_count)
+    by_item, holder_starts = grouping(items, matrix.item_count)
+    sizes = np.diff(holder_starts).astype(np.int64)
     rivals, rival_starts = _rivals(options[by_item], matrix.colors[kept][by_item], sizes, matrix)
 
     options, items = options[items < primary_count], items[items < primary_count]
@@ -174,7 +157,7 @@ def _row_width(lengths: Longs) -> int:
 
 
 def _starts(lengths: Longs) -> Words:
-    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.uint32)
+    return starts_of(lengths).view(np.uint32)
 
 
 def _places(lengths: Longs) -> Longs:

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from dancing.methods.merge import loop
 from dancing.methods.merge.layer import SLICE, index_of, with_room_to_add
 from dancing.methods.merge.loop import Words2D, Words3D
-from dancing.methods.merge.steps import Steps, Words
+from dancing.methods.merge.steps import Steps
 from dancing.model.matrix import Ints
+from dancing.model.numbering import Words
 from dancing.runtime.jit import entry, helper
 
 Sums = NDArray[Any]  # of Python's integers, by option: the solutions that take it

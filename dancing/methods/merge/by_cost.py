@@ -9,8 +9,9 @@ import numpy as np
 from dancing.methods.breakdown import ByCost
 from dancing.methods.merge.counter import Counter
 from dancing.methods.merge.layer import counts
-from dancing.methods.merge.steps import ADD, Steps, Words
+from dancing.methods.merge.steps import ADD, Steps
 from dancing.model.matrix import Longs
+from dancing.model.numbering import Words
 from dancing.parallel.workers import Workers
 
 

@@ -16,8 +16,9 @@ from dancing.methods.merge.counter import Counter
 from dancing.methods.merge.layer import counts, first_layer, widened
 from dancing.methods.merge.pieces import Goal, Piece, Saved
 from dancing.methods.merge.shards import Shards
-from dancing.methods.merge.steps import Steps, Words
+from dancing.methods.merge.steps import Steps
 from dancing.model.matrix import Longs
+from dancing.model.numbering import Words
 from dancing.parallel.workers import Workers
 
 _BEHIND_SHARE = 0.4  # of the budget

@@ -9,7 +9,8 @@ import numpy as np
 from dancing.methods.merge.layer import Crossing, counts, crowding, first_layer, hardly_merges
 from dancing.methods.merge.pieces import Piece, Saved
 from dancing.methods.merge.shards import Carrier, Shards
-from dancing.methods.merge.steps import Steps, Words
+from dancing.methods.merge.steps import Steps
+from dancing.model.numbering import Words
 from dancing.parallel.dispatcher import Dispatcher
 from dancing.parallel.workers import Workers
 

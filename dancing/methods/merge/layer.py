@@ -3,8 +3,9 @@
 import numpy as np
 
 from dancing.methods.merge import loop
-from dancing.methods.merge.steps import Steps, Words
+from dancing.methods.merge.steps import Steps
 from dancing.model.matrix import Flags, Ints
+from dancing.model.numbering import Words
 
 SLICE = 1 << 17  # options tried in one call of the compiled loop, at most: some milliseconds
 _SLOTS_PER_ROW = 3

@@ -10,8 +10,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from dancing.kernels.integers import signed
-from dancing.methods.merge.steps import ADD, BIAS, CLEAR, FORBID, GATE, LIFT, MARK, NEED, Words
+from dancing.methods.merge.steps import ADD, BIAS, CLEAR, FORBID, GATE, LIFT, MARK, NEED
 from dancing.model.matrix import Flags, Ints, Longs
+from dancing.model.numbering import Words
 from dancing.runtime.arrays import Ints2D
 from dancing.runtime.jit import entry, helper
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from dancing.kernels.residue import Residue
 from dancing.model.matrix import Flags, Ints, Longs
+from dancing.model.numbering import grouping, starts_of
 from dancing.runtime.jit import entry, helper
 
 _NEVER = 1 << 30
@@ -109,22 +110,15 @@ def _graph_of(residue: Residue) -> Graph:
         places = np.searchsorted(owners, alone)
         owners = np.insert(owners, places, alone)
         items = np.insert(items, places, item_count + np.arange(len(alone)))
-    count = item_count + len(alone)
-    by_item = np.argsort(items.astype(np.min_scalar_type(count)), kind="stable")
+    by_item, holder_starts = grouping(items, item_count + len(alone))
     return Graph(
-        _starts(owners, option_count),
+        starts_of(np.bincount(owners, minlength=option_count)),
         items,
-        _starts(items, count),
+        holder_starts,
         owners[by_item],
         np.pad(residue.bits, (0, len(alone))),
         np.pad(gate, (0, len(alone)), constant_values=True),
     )
-
-
-def _starts(keys: Ints, count: int) -> Ints:
-    starts = np.zeros(count + 1, dtype=np.int32)
-    np.cumsum(np.bincount(keys, minlength=count), out=starts[1:])
-    return starts
 
 
 @entry

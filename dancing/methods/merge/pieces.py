@@ -9,7 +9,8 @@ import numpy as np
 
 from dancing.methods import stored
 from dancing.methods.measure import Measure
-from dancing.methods.merge.steps import Steps, Words
+from dancing.methods.merge.steps import Steps
+from dancing.model.numbering import Words
 
 _VERSION = 1
 

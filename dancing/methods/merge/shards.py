@@ -16,8 +16,9 @@ from dancing.methods.merge import loop
 from dancing.methods.merge.backward import Recrossing, Sums
 from dancing.methods.merge.layer import Crossing, widened
 from dancing.methods.merge.pieces import Piece
-from dancing.methods.merge.steps import Steps, Words
+from dancing.methods.merge.steps import Steps
 from dancing.model.matrix import Ints
+from dancing.model.numbering import Words
 from dancing.parallel.dispatcher import Dispatcher, Parcel
 from dancing.runtime import clock, loading
 

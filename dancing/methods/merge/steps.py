@@ -22,11 +22,10 @@ from dancing.methods.merge.order import Arranger, Order
 from dancing.methods.preparation import Preparation
 from dancing.model.errors import Error
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
+from dancing.model.numbering import Words, grouping
 from dancing.model.problem import Problem
 from dancing.planning.plan import Plan
 from dancing.runtime import loading
-
-Words = NDArray[np.uint64]
 
 _WIDEST = 1024  # bits in the frontier
 
@@ -152,8 +151,7 @@ def _lay_out(residue: Residue, order: Order, memory: int) -> Steps | None:
     for kind, values in (LIFT, top[needy] - floors), (NEED, top[needy]):
         np.add.at(rules.reshape(-1), cells + kind * words, values.astype(np.uint64) * unit[needy])
 
-    by_step = np.argsort(step, kind="stable")
-    starts = np.searchsorted(step[by_step], np.arange(len(gates) + 1)).astype(np.int32)
+    by_step, starts = grouping(step, len(gates))
     # The estimates of work are crude, so they get no more say than the mere number of steps.
     works = np.exp2(order.works - order.work) + 1 / max(len(gates), 1)
     efforts = works / np.cumsum(works[::-1])[::-1]

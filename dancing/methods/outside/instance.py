@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from dancing.kernels.remainder import remainder_of
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
+from dancing.model.numbering import grouping
 
 
 class Instance:
@@ -81,6 +82,6 @@ class Instance:
 
 def grouped(keys: NDArray[Any], values: NDArray[Any], count: int) -> list[list[int]]:
     """For each key below `count`, its values."""
-    ordered = values[np.argsort(keys, kind="stable")].tolist()
-    ends = np.cumsum(np.bincount(keys, minlength=count)).tolist()
-    return [ordered[start:end] for start, end in pairwise([0, *ends])]
+    order, starts = grouping(keys, count)
+    ordered = values[order].tolist()
+    return [ordered[start:end] for start, end in pairwise(starts.tolist())]

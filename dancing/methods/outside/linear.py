@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from dancing.methods.outside.instance import Instance
 from dancing.model.matrix import Flags, Longs
+from dancing.model.numbering import grouping
 
 # HiGHS calls costs outside 1e-4 to 1e6 excessive. A variable may miss 0 or 1 by 1e-6, which at the
 # greatest cost is a quarter.
@@ -123,9 +124,8 @@ def add_rows(highs: Any, rows: Rows) -> None:
     least, most = rows.extremes()
     lower = np.where(rows.lower > least, rows.lower, -highspy.kHighsInf)
     upper = np.where(rows.upper < most, rows.upper, highspy.kHighsInf)
-    order = np.argsort(rows.rows, kind="stable")
-    starts = np.searchsorted(rows.rows[order], np.arange(len(rows.lower)))
-    places = starts.astype(np.int32), rows.columns[order].astype(np.int32)
+    order, starts = grouping(rows.rows, len(rows.lower))
+    places = starts[:-1], rows.columns[order].astype(np.int32)
     highs.addRows(len(rows.lower), lower, upper, len(order), *places, rows.factors[order] * 1.0)
 
 

@@ -88,7 +88,7 @@ class BranchAndBound(TreeSearch):
 
 def _priced(k: int, simplex: bool, kernel: Kernel, matrix: Matrix) -> Kernel:
     fresh = simplex and not isinstance(kernel, Plain)
-    return (FreshPrices if fresh else FixedPrices)(kernel, matrix, k)
+    return (FreshPrices if fresh else FixedPrices)(kernel.pruning(), matrix, k)
 
 
 def _subtrees(task: Task) -> Iterator[Ints]:

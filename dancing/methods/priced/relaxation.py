@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from dancing.kernels.kernel import UNLIMITED
 from dancing.model.matrix import Flags, Ints, Longs, Matrix
+from dancing.model.numbering import starts_of
 
 Floats = NDArray[np.float64]
 States = NDArray[np.int8]  # by option, one of these:
@@ -41,9 +42,7 @@ class Relaxation(NamedTuple):
     @staticmethod
     def of(matrix: Matrix) -> Relaxation:
         kept = _unshared(matrix) & matrix.usable[matrix.owners]
-        loads = matrix.loads(kept)
-        lower, upper = np.zeros_like(loads), np.ones_like(loads)
-        lower[: matrix.primary_count], upper[: matrix.primary_count] = matrix.lower, matrix.upper
+        loads, (lower, upper) = matrix.loads(kept), matrix.bounds.T
         binding = (lower > 0) | (upper < loads)
         kept &= binding[matrix.items]
         rows = (np.cumsum(binding, dtype=np.int32) - 1)[matrix.items[kept]]
@@ -77,7 +76,7 @@ class Relaxation(NamedTuple):
         kept = free[self.owners]
         lengths = np.diff(self.starts)[free]
         return self._replace(
-            starts=np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32),
+            starts=starts_of(lengths),
             rows=self.rows[kept],
             owners=np.repeat(np.arange(len(lengths), dtype=np.int32), lengths),
             weights=self.weights[kept],

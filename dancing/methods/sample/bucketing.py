@@ -15,8 +15,8 @@ from dancing.methods.sample.unranking import draw_numbers
 from dancing.methods.tree import TreeSearch
 from dancing.model.incomplete import Hopeless
 from dancing.model.matrix import Flags, Ints, Longs
+from dancing.model.numbering import scrambled
 from dancing.model.stats import Stats
-from dancing.model.symmetry import scrambled
 
 _BUCKET_BITS = 16
 _BUCKETS = 1 << _BUCKET_BITS

@@ -10,8 +10,9 @@ import numpy as np
 
 from dancing.methods import stored
 from dancing.methods.merge.layer import Crossing, counts, first_layer, hardly_merges
-from dancing.methods.merge.steps import Steps, Words
+from dancing.methods.merge.steps import Steps
 from dancing.model.matrix import Ints
+from dancing.model.numbering import Words
 
 
 class Walk:

@@ -15,8 +15,8 @@ from dancing.methods.preparation import Preparation
 from dancing.methods.symmetric.bliss import Bliss
 from dancing.methods.symmetric.frontier import Frontier
 from dancing.model.errors import Error
-from dancing.model.graph import ranks
 from dancing.model.matrix import Longs, Matrix
+from dancing.model.numbering import ranks
 from dancing.model.symmetry import has_igraph
 from dancing.planning.choice import suits_plain
 from dancing.runtime import clock
