@@ -84,7 +84,7 @@ class Kernel(ABC):
         """Estimate the subtree that `path` leads to. This drops any search in hand."""
 
     def pruning(self) -> "Kernel":
-        """Itself, or a kernel to take its place that makes use of reduced costs."""
+        """The kernel to use in its place where there are reduced costs."""
         return self
 
 

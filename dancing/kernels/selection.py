@@ -66,14 +66,16 @@ class Selected(Kernel):
         self._path = as_path([])
 
     def start(self, path: Ints, reduced_costs: Longs | None = None) -> None:
-        self._path = path
-        self._kernel.start(self._inward[path])
+        self._path, self._kernel.allowance = path, self.allowance
+        costs = None if reduced_costs is None else np.append(reduced_costs[self._outer[:-1]], 0)
+        self._kernel.start(self._inward[path], costs)
 
     def branching(self) -> Branching:
         options, exclusive = self._kernel.branching()
         return Branching(self._outer[options], exclusive)
 
     def advance(self, budget: int, listing: bool) -> Searched:
+        self._kernel.allowance = self.allowance
         searched = self._kernel.advance(budget, listing)
         return searched._replace(batch=self._outer[searched.batch])
 

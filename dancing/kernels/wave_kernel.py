@@ -23,7 +23,7 @@ class WaveKernel(Kernel):
         self._path = as_path([])
 
     @abstractmethod
-    def _follow(self, path: Ints) -> bool:
+    def _follow(self, path: Ints, reduced_costs: Longs | None) -> bool:
         """Put the node that `path` leads to in slot 0 of level 0; false if there is none."""
 
     @abstractmethod
@@ -39,7 +39,7 @@ class WaveKernel(Kernel):
         self._waves.tally[:] = 0
         self._waves.estimate[:] = 1, 0, 0
         self._waves.levels[0] = 0
-        if self._follow(path):
+        if self._follow(path, reduced_costs):
             self._waves.levels[0, w.SIZE] = 1
             self._search(NO_SOLUTIONS, SETTLE_ROOT)
 

@@ -90,7 +90,8 @@ class Planner:
             return False
         seconds, modules, share = self.next_step
         whole = max(0 if may_stop else self.leader.seconds / width, 2 * searched)
-        most = self._credit + math.sqrt(tuning.EVEN_PLANNING * searched)  # should `whole` be false
+        # The estimate may be far too high, so the time that has really passed sets a limit too.
+        most = self._credit + math.sqrt(tuning.EVEN_PLANNING * searched)
         return max(self._spent, seconds) < min(share * whole, most) and loading.ready(*modules)
 
     def step(self) -> None:

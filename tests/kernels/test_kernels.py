@@ -103,7 +103,7 @@ def test_reduced_costs_leave_just_the_solutions_within_the_allowance(name, probl
     within = {s for s in everything if reduced_costs[list(s)].sum() <= kernel.allowance}
     assert within <= set(found) <= set(everything)
     assert len(set(found)) == len(found)
-    if name not in ("bitset", "sweep"):  # which are free to skip none, and do
+    if name != "sweep":  # which is free to skip none, and does
         assert set(found) == within
 
 

@@ -13,7 +13,7 @@ from dancing.kernels.bitset.narrow import open_tier
 from dancing.kernels.bitset.search import follow, search
 from dancing.kernels.footprint import deepest
 from dancing.kernels.wave_kernel import WaveKernel
-from dancing.model.matrix import Ints, Matrix
+from dancing.model.matrix import Ints, Longs, Matrix
 
 
 class Bitset(WaveKernel):
@@ -39,7 +39,9 @@ class Bitset(WaveKernel):
         room = waves.WIDEST * (self._root[: 1 + matrix.has_bounds].size + 2 * words) + 2
         super().__init__(waves.allocate(depth, room, self._tiers.numbers.ravel()))
 
-    def _follow(self, path: Ints) -> bool:
+    def _follow(self, path: Ints, reduced_costs: Longs | None) -> bool:
+        costs = np.empty(0, np.int64) if reduced_costs is None else np.append(reduced_costs, 0)
+        self._clashes = self._clashes._replace(reduced_costs=costs)
         live, chosen = sets = self._root.copy()
         steps = self._moves[np.maximum(path, ~path)] ^ (path >> 31)
         if not follow(self._clashes, self._tiers, live, chosen, steps) or self._overfills(path):
@@ -57,7 +59,7 @@ class Bitset(WaveKernel):
 
     def _search(self, batch: Ints, budget: int) -> int:
         arrays = self._clashes, self._tiers, self._nodes, self._scratch, self._waves
-        return search(*arrays, batch, budget)
+        return search(*arrays, batch, budget, self.allowance)
 
     def _root_is_exclusive(self) -> bool:
         tier, column = self._nodes.tiers[0], self._nodes.choices[0, 0] & COLUMN

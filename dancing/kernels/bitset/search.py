@@ -11,7 +11,7 @@ from dancing.kernels.waves import MOVE, MOVE_BITS, SIZE, STATE, Waves, close_wav
 from dancing.model.matrix import Ints, Longs
 from dancing.runtime.arrays import Ints2D
 from dancing.runtime.jit import entry, helper
-from dancing.runtime.lanes import PLANE_WORDS, Flat, flat, flat_planes, loops_as_written
+from dancing.runtime.lanes import PLANE_WORDS, Flat, flat, flat_planes, loops_as_written, lowest_bit
 
 
 @entry
@@ -23,6 +23,7 @@ def search(
     waves: Waves,
     batch: Ints2D,
     budget: int,
+    allowance: int,
 ) -> int:
     loops_as_written()
     level = 0 if budget < 0 else next_wave(waves, batch, budget)
@@ -39,6 +40,8 @@ def search(
                 _make_moves(clashes, tiers, parents, block, links)
                 if clashes.bounded:
                     _record_moves(tiers, parents, block, links, nodes.choices[level - 1])
+            if len(clashes.reduced_costs):
+                _drop_unaffordable(clashes, tiers, nodes, block, links, level, first, allowance)
             solved |= choose(clashes, tiers, scratch, block, nodes.choices[level, first:])
         choices = nodes.choices[level, : wave.size]
         solutions = _list_slots(choices, SOLVED, waves.solved[level]) if solved else 0
@@ -122,6 +125,35 @@ def _record_moves(tiers: Tiers, parents: Wave, wave: Wave, links: Ints, choices:
             for word in range(last):
                 live[word] &= ~siblings[word]
             live[last] &= ~(siblings[last] & bit - 1)
+
+
+@helper
+def _drop_unaffordable(
+    clashes: Clashes,
+    tiers: Tiers,
+    nodes: Nodes,
+    wave: Wave,
+    links: Ints,
+    level: int,
+    first: int,
+    allowance: int,
+) -> None:
+    # The costs end with a 0, which a flag finds at -1.
+    reduced_costs, numbers = clashes.reduced_costs, flat(tiers.numbers[wave.tier], 0)
+    for slot in range(wave.size):
+        paid, sets = 0, flat(wave.sets, slot * wave.stride)
+        if level:
+            parent, move = links[slot] >> MOVE_BITS, links[slot] & MOVE
+            paid = nodes.paid[level - 1, parent] + reduced_costs[numbers[move]]
+        nodes.paid[level, first + slot] = paid
+        left = max(allowance - paid, 0)
+        for word in range(tiers.shapes[wave.tier, WORDS]):
+            unseen = live = sets[word]
+            while unseen:
+                bit = lowest_bit(unseen)
+                live ^= (reduced_costs[numbers[64 * word + bit]] > left) << bit
+                unseen &= unseen - 1
+            sets[word] = live
 
 
 @helper

@@ -41,6 +41,7 @@ class Clashes(NamedTuple):
     lower: Ints  # [item]
     upper: Ints  # [item]
     later: Ints  # [item]: 1 if others are to be branched on first
+    reduced_costs: Longs  # [option], or empty
     bounded: bool
     handicap: int = 0  # the spare options of a later item are doubled this many times
 
@@ -64,6 +65,7 @@ class Tiers(NamedTuple):
 class Nodes(NamedTuple):
     tiers: Longs  # [level]: the tier of the wave
     strides: Longs  # [level]
+    paid: Longs2D  # [level, slot]: the reduced costs so far
     choices: Longs2D  # [level, slot]: the column to branch on
 
 
@@ -123,9 +125,9 @@ def make_clashes(matrix: Matrix, moves: Ints, words: int) -> Clashes:
     if matrix.has_colors:
         rivals[matrix.item_count :] = rivals[owning_items[matrix.item_count :]]
         toggle(rivals, uses[colored], moves[matrix.owners[colored]])
-    later = np.zeros_like(matrix.lower)
+    later, costs = np.zeros_like(matrix.lower), np.empty(0, np.int64)
     return Clashes(
-        matrix.starts, uses, rivals, matrix.lower, matrix.upper, later, matrix.has_bounds
+        matrix.starts, uses, rivals, matrix.lower, matrix.upper, later, costs, matrix.has_bounds
     )
 
 
@@ -170,6 +172,7 @@ def make_nodes(depth: int) -> Nodes:
     return Nodes(
         tiers=np.zeros(depth + 1, dtype=np.int64),
         strides=np.zeros(depth + 1, dtype=np.int64),
+        paid=np.empty((depth + 1, WIDEST), dtype=np.int64),
         choices=aligned((depth + 1, WIDEST)),
     )
 

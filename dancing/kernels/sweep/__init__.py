@@ -29,7 +29,7 @@ class Sweep(WaveKernel):
         room = w.WIDEST * (len(self._root) + 2 * words) + 2
         super().__init__(w.allocate(depth, room, steps))
 
-    def _follow(self, path: Ints) -> bool:
+    def _follow(self, path: Ints, reduced_costs: Longs | None) -> bool:
         state = self._waves.stack[: len(self._root)]
         state[:] = self._root
         self._moves.allowed[:] = self._every_move
