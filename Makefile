@@ -59,7 +59,7 @@ bench: $(VENV)/.bench  ## the speed suite; PEERS=folder adds Knuth's programs, A
 
 bench-all: bench  ## and every other measurement in docs/performance.md
 	for topic in knuth commands counting breakdowns symmetry hard agreement cheapest rosters \
-			sudoku grades setting puzzles polyforms large limits parallel scheduler; do \
+			sudoku grades setting puzzles polyforms large growth limits parallel scheduler; do \
 		$(BIN)/python -m tests.bench.$$topic || exit 1; \
 	done
 

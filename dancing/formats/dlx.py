@@ -12,7 +12,7 @@ import numpy as np
 from dancing.formats import notes
 from dancing.formats.options import Options, read_cost, with_repeats
 from dancing.formats.text import Block, Text, shown, whole_number
-from dancing.formats.tokens import HUGE, Lexicon, Tokens, count_words
+from dancing.formats.tokens import HUGE, Lexicon, Tokens, count_words, require_few_entries
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.matrix import Flags, Ints, Longs
@@ -83,6 +83,11 @@ class _Reader:
 
     def read(self, blocks: Iterator[Block]) -> Problem:
         rest = self._read_head(blocks)
+        unmarked = (x for _, x in self._text.blocks() if not any(mark in x for mark in "|*/\\"))
+        with self._text.at(None):
+            require_few_entries(
+                self._text, () if self._notes.helpers else unmarked, len(self._numbers)
+            )
         self._items = Lexicon(self._numbers)
         self._helpers = Lexicon({name: k for k, name in enumerate(self._notes.helpers)})
         for block in chain([rest], blocks):
@@ -210,10 +215,10 @@ class _Reader:
 
     def _entries(self, tokens: Tokens) -> tuple[Ints, Ints, Flags]:
         """By token: its item, its colour, and whether either is wrong."""
-        colors = np.zeros(len(tokens), np.int32)
         if b":" not in tokens.data:
             items = self._items.find(tokens)
-            return items, colors, items < 0
+            return items, np.broadcast_to(np.int32(0), len(items)), items < 0  # which takes no room
+        colors = np.zeros(len(tokens), np.int32)
         names, colored, color_names = tokens.partition(":")
         items, found = self._items.find(names), self._colors.find(color_names)
         wrong, empty = items < 0, color_names.starts == color_names.ends

@@ -5,6 +5,7 @@ After the numbers of items and of options come *lists*, each a length and that m
 first, and then each item has a list of its options. Both are named by their numbers from 1.
 """
 
+import re
 from collections import Counter
 from itertools import islice
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ import numpy as np
 from dancing.formats.options import Options, read_cost, with_repeats
 from dancing.formats.readings import Unlike
 from dancing.formats.text import Text, shown, whole_number
-from dancing.formats.tokens import HUGE, Tokens
+from dancing.formats.tokens import HUGE, Tokens, require_few_entries
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.matrix import Longs, Matrix
@@ -133,7 +134,7 @@ class _Cursor:
     def __init__(self, text: Text, doubtful: bool = False) -> None:
         self._text, self._doubtful = text, doubtful
         self._line: int | None = None
-        self._tokens = ((number, token) for number, line in text.lines() for token in line.split())
+        self._tokens = ((k, x[0]) for k, line in text.lines() for x in re.finditer(r"\S+", line))
 
     def __enter__(self) -> "_Cursor":
         return self
@@ -161,6 +162,8 @@ class _Cursor:
         return item_count, option_count
 
     def lists(self, layout: _Layout) -> Options:
+        others = layout.start + (1 + layout.priced) * layout.owners
+        require_few_entries(self._text, (block.text for block in self._text.blocks()), others)
         lists, finished = _sound_lists(self._text, layout)
         if finished:
             return lists

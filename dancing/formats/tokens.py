@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dancing.formats.text import whole_number
+from dancing.formats.text import Text, whole_number
+from dancing.model import limits
 from dancing.model.matrix import Ints, Longs
 
 HUGE = 10**18  # stands for a number beyond every limit, and for a token that is no number
@@ -21,6 +23,12 @@ def count_words(string: str) -> int:
     """`len(string.split())`, where spaces are ASCII, without making the words."""
     inside = np.frombuffer(f" {string}".encode(errors="replace"), np.uint8) > ord(" ")
     return int(np.count_nonzero(inside[1:] > inside[:-1]))
+
+
+def require_few_entries(text: Text, pieces: Iterable[str], others: int = 0) -> None:
+    """Refuse a vast text at a glance, if so many words of these pieces are all that is no entry."""
+    if len(text.string) > 2 * limits.ENTRIES:
+        limits.require_within(sum(map(count_words, pieces)) - others, limits.ENTRIES, "entries")
 
 
 class Tokens:
