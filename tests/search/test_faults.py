@@ -86,6 +86,16 @@ def pause(rng, main, checkpoint):
     time.sleep(rng.uniform(0, 0.01))
 
 
+def end(process, number):
+    """Send the signal, and return every child: a fork shares the lock for its first moments."""
+    process.suspend()
+    wait_until(lambda: process.status() in (psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE))
+    family = children(process.pid)
+    process.send_signal(number)
+    process.resume()
+    return family
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FAULT_ROUNDS", "6"))))
 def test_kills_at_random_moments(tmp_path, seed):
     rng = random.Random(seed)
@@ -113,9 +123,8 @@ def test_kills_at_random_moments(tmp_path, seed):
                 with suppress(psutil.NoSuchProcess):
                     victims[int(share * len(victims))].kill()
         pause(rng, main, files["checkpoint"])
-        workers |= children(main.pid)
         ending = rng.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
-        os.kill(main.pid, ending)
+        workers |= end(psutil.Process(main.pid), ending)
         main.join()
         assert main.exitcode in (0, -ending, 128 + ending)
         wait_until(lambda workers=workers: all(map(is_gone, workers)))
