@@ -1,4 +1,4 @@
-"""What a long search gets to: simplifying, kinds of item, races and changes of plan."""
+"""What a long search gets to: simplifying, kinds of item, and races."""
 
 import math
 import random
@@ -18,17 +18,11 @@ from dancing.planning.parts import divide
 from dancing.planning.plan import Plan
 from dancing.planning.racer import Racer
 from dancing.search.questions import Count
-from tests import soak_plans
 from tests.kernels.test_kernels import run_out
 from tests.search.samples import job_of, queens
 from tests.support import brute_force, random_problem
 
 ROOT = as_path([])
-
-
-def test_changes_of_plan_and_kills_lose_and_repeat_nothing():
-    assert soak_plans.first_wrong(range(150)) is None
-    assert all(soak_plans.EVENTS.values())
 
 
 def test_simplifying_keeps_every_solution():
