@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -86,3 +87,8 @@ class Selected(Kernel):
 
     def probe(self, path: Ints, seed: int) -> Probe:
         return self._kernel.probe(self._inward[path], seed)
+
+    def pruning(self) -> Kernel:
+        other = copy(self)
+        other._kernel = self._kernel.pruning()
+        return other

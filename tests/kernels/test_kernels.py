@@ -96,7 +96,7 @@ def test_reduced_costs_leave_just_the_solutions_within_the_allowance(name, probl
     reduced_costs = np.array(
         [rng.randint(0, 9) for _ in range(problem.option_count)], dtype=np.int64
     )
-    kernel = Plan(name).build(problem._matrix).pruning()
+    kernel = build(name, problem, rng).pruning()
     kernel.allowance = rng.randint(0, 20)
     kernel.start(as_path([]), reduced_costs)
     found, everything = run_out(kernel), brute_force(problem)

@@ -44,7 +44,7 @@ def test_paths_and_reduced_costs_leave_just_the_solutions_that_obey_them(name):
         numbers = range(problem.option_count)
         included = rng.sample(numbers, min(len(numbers), rng.randint(0, 3)))
         costs = np.array([rng.randint(0, 9) * (k not in included) for k in numbers], np.int64)
-        kernel = Plan(name).build(problem._matrix).pruning()
+        kernel = build(name, problem, rng).pruning()
         kernel.allowance = rng.randint(0, 20)
         kernel.start(as_path(included), costs)
         affordable = (each for each in expected if costs[list(each)].sum() <= kernel.allowance)
