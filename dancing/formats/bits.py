@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from dancing.formats.options import Options
 from dancing.formats.table import Row, plain_number, split_rows
 from dancing.formats.text import Block, Text, shown
+from dancing.formats.tokens import require_few_entries
 from dancing.model.matrix import Matrix
 
 _TRUTH_VALUES = ("FALSE", "TRUE"), ("False", "True"), ("false", "true")
@@ -30,6 +31,10 @@ class Columns(NamedTuple):
 
 def read_bits(text: Text, first: Row, columns: Columns) -> tuple[Matrix, list[str]]:
     """The matrix that begins with this row, and its labels."""
+    if not columns.labels:  # then every 1 outside a comment is an entry
+        blocks = (block.text for block in text.blocks_after(first.number - 1))
+        with text.at(None):
+            require_few_entries(text, (rows.count("1") for rows in blocks if "#" not in rows))
     options, labels = Options(), []
     for block in _of_whole_rows(text.blocks_after(first.number - 1)):
         part = _at_once(block, columns, first.cells[-1])

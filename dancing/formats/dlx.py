@@ -84,10 +84,9 @@ class _Reader:
     def read(self, blocks: Iterator[Block]) -> Problem:
         rest = self._read_head(blocks)
         unmarked = (x for _, x in self._text.blocks() if not any(mark in x for mark in "|*/\\"))
-        with self._text.at(None):
-            require_few_entries(
-                self._text, () if self._notes.helpers else unmarked, len(self._numbers)
-            )
+        if not self._notes.helpers:
+            with self._text.at(None):
+                require_few_entries(self._text, map(count_words, unmarked), len(self._numbers))
         self._items = Lexicon(self._numbers)
         self._helpers = Lexicon({name: k for k, name in enumerate(self._notes.helpers)})
         for block in chain([rest], blocks):

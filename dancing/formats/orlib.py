@@ -15,7 +15,7 @@ import numpy as np
 from dancing.formats.options import Options, read_cost, with_repeats
 from dancing.formats.readings import Unlike
 from dancing.formats.text import Text, shown, whole_number
-from dancing.formats.tokens import HUGE, Tokens, require_few_entries
+from dancing.formats.tokens import HUGE, Tokens, count_words, require_few_entries
 from dancing.model import limits
 from dancing.model.errors import InputError
 from dancing.model.matrix import Longs, Matrix
@@ -163,7 +163,8 @@ class _Cursor:
 
     def lists(self, layout: _Layout) -> Options:
         others = layout.start + (1 + layout.priced) * layout.owners
-        require_few_entries(self._text, (block.text for block in self._text.blocks()), others)
+        words = (count_words(block.text) for block in self._text.blocks())
+        require_few_entries(self._text, words, others)
         lists, finished = _sound_lists(self._text, layout)
         if finished:
             return lists

@@ -25,10 +25,10 @@ def count_words(string: str) -> int:
     return int(np.count_nonzero(inside[1:] > inside[:-1]))
 
 
-def require_few_entries(text: Text, pieces: Iterable[str], others: int = 0) -> None:
-    """Refuse a vast text at a glance, if so many words of these pieces are all that is no entry."""
+def require_few_entries(text: Text, counts: Iterable[int], others: int = 0) -> None:
+    """Refuse a vast text at a glance, given lazy counts that are of entries but for `others`."""
     if len(text.string) > 2 * limits.ENTRIES:
-        limits.require_within(sum(map(count_words, pieces)) - others, limits.ENTRIES, "entries")
+        limits.require_within(sum(counts) - others, limits.ENTRIES, "entries")
 
 
 class Tokens:

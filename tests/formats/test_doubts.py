@@ -194,6 +194,8 @@ def test_items_that_are_only_stated_cost_little(flags):
         ("ENTRIES", lambda n: "a\n" + "a |1\n| a comment\n" * n),
         ("ENTRIES", lambda n: "a b c\n" + "a\n" * n),
         ("ENTRIES", lambda n: "a1,b1\n" + "1,0\n" * n),
+        ("ENTRIES", lambda n: "a,b\n" + "1,0\n# 1 comment\n" * n),
+        ("ENTRIES", lambda n: "id,a\n" + "".join(f"r1{k},1\n" for k in range(n))),
         ("ENTRIES", lambda n: f"2 {n}\n" + "5 1 2\n" * n),
     ],
 )
