@@ -1,13 +1,15 @@
-"""Standard input for a command that can do without: it is never ignored, and never waited for.
+"""Standard input for a command that can do without: a position is taken, and nothing hangs.
 
-An idle pipe cannot be told from one whose writer is slow. So the work begins on the empty board,
-and begins again if a position comes before any of the answer is out.
+An idle pipe cannot be told from one whose writer is slow. But that of `writer | dancing` is new,
+and the one that a CI job inherits is old, so only a new one is given some seconds. Then the work
+begins on the empty board, and begins again if a position comes before any of the answer is out.
 """
 
 import os
 import select
 import stat
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
@@ -19,6 +21,7 @@ from dancing.cli.options import Options
 from dancing.runtime.files import is_stream
 
 _EMPTY = "dancing: this is the empty board, since standard input"
+_PATIENCE = 3  # seconds from the making of a pipe
 
 
 class Input(Enum):
@@ -47,9 +50,19 @@ def look(*, wait: bool = False) -> Input:
     return Input.READY if sys.stdin.buffer.peek(1) else Input.EMPTY  # type: ignore[union-attr]
 
 
+def first_look() -> Input:
+    """Like `look`, once the writer of a new pipe has had time to start."""
+    if look() is Input.SILENT and stat.S_ISFIFO((pipe := os.fstat(sys.stdin.fileno())).st_mode):
+        age = max(time.time() - pipe.st_ctime, 0) if pipe.st_ctime else 0  # Windows does not say
+        deadline = time.monotonic() + _PATIENCE - age
+        while look() is Input.SILENT and time.monotonic() < deadline:
+            time.sleep(0.005)
+    return look()
+
+
 def with_position(options: Options, run: Callable[[Options], None]) -> None:
     """Call `run`, with "-" as the file if none was given and standard input brings something."""
-    state = look() if options.file is None else Input.ABSENT
+    state = first_look() if options.file is None else Input.ABSENT
     if state is Input.SILENT:
         try:
             _Watch(options).over(run)

@@ -1,8 +1,9 @@
-"""A position on standard input is never ignored, and an idle pipe is never waited for."""
+"""A position on standard input is never ignored, and an idle pipe hangs nothing."""
 
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -13,16 +14,17 @@ POSITION = (ROOT / "examples" / "queens.txt").read_bytes()
 
 
 @pytest.fixture
-def pipe():
-    """The two ends of a real one."""
+def pipe(monkeypatch):
+    """The two ends of a real one, which is not waited for."""
+    monkeypatch.setattr(piped, "_PATIENCE", 0)
     reading, writing = os.pipe()
     with open(reading) as reader, open(writing, "wb", buffering=0) as writer:  # noqa: PTH123
         yield reader, writer
 
 
-def send(writer):
+def send(writer, position=POSITION):
     if not writer.closed:
-        writer.write(POSITION)
+        writer.write(position)
         writer.close()
 
 
@@ -30,6 +32,33 @@ def test_a_pipe_with_data_is_read(pipe):
     reader, writer = pipe
     send(writer)
     assert run("queens", stdin=reader) == (0, "1 solution\n", "")
+
+
+@pytest.mark.parametrize(
+    ("line", "position", "answer"),
+    [
+        ("queens", POSITION, "1 solution"),
+        ("pentominoes", (ROOT / "examples" / "tiling" / "start.txt").read_bytes(), "2 solutions"),
+        ("sudoku -n 4 --count", b"1234341221434..1\n", "1 solution"),
+        ("tiling --board 2x2 --pieces domino", b"##\n", "something is piped in"),
+    ],
+    ids=["queens", "pentominoes", "sudoku", "tiling"],
+)
+def test_the_writer_of_a_new_pipe_has_time_to_start(line, position, answer, pipe, monkeypatch):
+    reader, writer = pipe
+    monkeypatch.setattr(piped, "_PATIENCE", 60)
+    monkeypatch.setattr(time, "sleep", lambda _: send(writer, position))
+    _, out, err = run(line, stdin=reader)
+    assert answer in out + err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a pipe has no age")
+def test_an_old_pipe_is_not_waited_for(pipe, monkeypatch):
+    later = time.time() + 61
+    monkeypatch.setattr(piped, "_PATIENCE", 60)
+    monkeypatch.setattr(time, "time", lambda: later)
+    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("it waited"))
+    assert run("queens", stdin=pipe[0]).out == "92 solutions\n"
 
 
 def test_a_redirected_file_is_read():

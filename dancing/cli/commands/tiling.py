@@ -76,7 +76,8 @@ def tiling(
     keywords: dict[str, Any] = dict(locals(), board=_board(board), rotations=not unturned)
     del keywords["options"], keywords["unturned"]
     _protect_inputs(options, board, laid)
-    if options.file is None and "-" not in (board, laid) and piped.look() is piped.Input.READY:
+    unclaimed = options.file is None and "-" not in (board, laid)
+    if unclaimed and piped.first_look() is piped.Input.READY:
         raise InputError(
             "something is piped in: give - as FILE for a picture, --laid - for a position, "
             f"or add < {os.devnull}"
