@@ -86,6 +86,12 @@ def test_a_new_kakuro_is_unique_and_looks_published(word):
     assert not word or by_dead_ends(puzzle.problem) == word
 
 
+@pytest.mark.parametrize("size", [(3, 8), (4, 6), (7, 4), (4, 8)])
+def test_a_narrow_kakuro_can_be_made(size):
+    (made,) = kakuro.generate(size=size, seed=1)
+    assert by_sat.kakuro(made) == 1
+
+
 @pytest.mark.parametrize("word", [None, "easy", "medium"])
 def test_a_new_logic_grid_is_unique(word):
     (made,) = logic.generate(size=(3, 4), difficulty=word, seed=1)
@@ -109,6 +115,7 @@ def test_a_new_logic_grid_is_unique(word):
         ("sudoku --answers a.svg", "needs --generate or --unsolved"),
         ("sudoku --generate 1 --svg a.svg --answers a.svg", "the same file"),
         ("kakuro --generate 1 -n 2", "sides from 3 to 32"),
+        ("kakuro --generate 1 -n 9x4", "at most 8 long"),
         ("logic --generate 1 -n big", "-n needs rows and columns"),
         ("logic --unsolved", "needs --svg"),
     ],

@@ -6,6 +6,7 @@ A half turn leaves the pattern as it is, the white cells are connected, and no r
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from dancing import InputError
 from dancing.puzzles.kakuro.board import Clue, Place, Run, find_runs
 from dancing.puzzles.kit.connection import connected
 from dancing.puzzles.kit.setting import Dice
@@ -14,12 +15,22 @@ _BLACK_SHARE = 0.25  # leaving out the first row and column
 _LONGEST_RUN = 7
 _BLOCK = 4  # a white square of this side leaves too much freedom
 _MOST_AT_ONCE = 8  # black cells
+_MOST_OPEN = 12  # white cells with no black one among them, that sums can still fix
+
+
+def require_pattern(height: int, width: int) -> None:
+    """A narrow board has a line that no black cell can break without cutting the board in two."""
+    if min(height, width) <= 4 and max(height, width) > (longest := _LONGEST_RUN + 1):
+        raise InputError(
+            f"a kakuro with a side of 3 or 4 can be at most {longest} long, not {height}x{width}"
+        )
 
 
 def white_pattern(height: int, width: int, dice: Dice) -> list[Run] | None:
     """The runs of a board whose first row and column are black."""
     white = set(product(range(1, height), range(1, width)))
-    most = (1 - _BLACK_SHARE) * len(white) if min(height, width) > 4 else len(white)
+    may_be_open = min(height, width) == 3 or len(white) <= _MOST_OPEN
+    most = len(white) if may_be_open else (1 - _BLACK_SHARE) * len(white)
     for _ in range(4 * height * width):
         runs = find_runs(
             [[0 if (r, c) in white else Clue() for c in range(width)] for r in range(height)]

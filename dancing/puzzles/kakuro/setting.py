@@ -14,7 +14,7 @@ from functools import lru_cache, partial
 import dancing
 from dancing.puzzles.kakuro.board import Clue, Place, Run, Square
 from dancing.puzzles.kakuro.consistency import ANY_DIGIT, Domains, runs_through, supported
-from dancing.puzzles.kakuro.patterns import white_pattern
+from dancing.puzzles.kakuro.patterns import require_pattern, white_pattern
 from dancing.puzzles.kakuro.puzzle import Kakuro
 from dancing.puzzles.kit.setting import DIFFICULTIES, Dice, Setter, Workers, make_puzzles, sides_of
 
@@ -44,6 +44,7 @@ def generate(
     `Incomplete` after `timeout` seconds.
     """
     sides = sides_of(size, 3, 32)
+    require_pattern(*sides)
     patience = min(max(8000 // (sides[0] * sides[1]), 20), 200)
     setter = partial(_KakuroSetter, sides=sides, patience=patience)
     return make_puzzles(setter, count, difficulty, seed, workers, timeout, executor)
