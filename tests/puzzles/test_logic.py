@@ -145,6 +145,14 @@ def test_faults_are_named(text, message):
         parse(text)
 
 
+def test_symbols_that_look_like_a_comment_are_not_dropped():
+    rest = "\nx y z\na b c\n%%\n= a x\n"
+    with pytest.raises(dancing.InputError, match="line 1: this can be read as a comment"):
+        parse("#1 #2 #3" + rest)
+    assert dancing.count(parse('"#1" "#2" "#3"' + rest).problem) == 12
+    assert dancing.count(parse("#easy #logic" + rest).problem) == 2
+
+
 def test_an_encoding_past_the_limit_is_refused():
     lines = samples.lines_of(10, 100)
     puzzle = Logic(lines, [Clue("^", [symbol for line in lines for symbol in line])])
