@@ -91,7 +91,7 @@ def _read_any(text: Text) -> Problem:
     if re.fullmatch(r"-?\d+(\s+-?\d+)?", head[0]):
         only_names = {*" ".join(head).split()} <= {*head[0].split()}
         formats = ["scp"] * (not only_names) + ["orlib", knuth, "matrix"]
-    elif spelt or 2 * len(separators(text)[:10]) >= len(head):
+    elif spelt or (2 * len(separators(text)[:10]) >= len(head) and " | " not in "".join(head)):
         formats = ["matrix", knuth, "orlib"]
     choice = "--format {0}, or format={0!r}".format
     readings = [Reading(name, choice(name), partial(_try, name, text, head)) for name in formats]

@@ -130,7 +130,8 @@ class _Program:
             limits.require_within(lp.num_col_, limits.OPTIONS, "options")
             limits.require_within(lp.num_row_, limits.ITEMS, "items")
         self._rows.require_different()
-        squared = np.flatnonzero(np.diff(model.hessian_.start_) * bool(model.hessian_.dim_))
+        hessian = model.hessian_  # which has a 0 on the diagonal for each other column
+        squared = np.array(hessian.index_, np.int64)[np.flatnonzero(hessian.value_)]
         self._columns.refuse(squared, "is in a quadratic objective, but costs must be linear")
         self._repeats = self._checked_repeats()
         matrix = lp.a_matrix_

@@ -206,6 +206,11 @@ def test_a_limit_is_exact(limit, content, monkeypatch):
         dancing.read(io.StringIO(content(51)))
 
 
+def test_a_cost_apart_from_its_bar_is_a_fault_of_dlx():
+    with pytest.raises(dancing.InputError, match="line 2: expected a cost"):
+        read("a b\na | 1\nb | 1\na b | 5\n")
+
+
 def test_a_frame_is_no_list_of_options():
     frame = pytest.importorskip("pandas").DataFrame({"mon": [1, 0], "tue": [0, 1]})
     with pytest.raises(dancing.InputError, match="from_matrix"):

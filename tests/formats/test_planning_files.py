@@ -186,6 +186,8 @@ def test_keywords_may_be_the_items_of_dlx():
         (LP, "tea <= 3", "1 <= tea <= 3", "column 'tea' does not start from 0"),
         (LP, "3 tea", "3e12 tea", "column 'tea' has a cost beyond the limit"),
         (LP, "+ 7", "+ [ tea ^ 2 ] / 2", "column 'tea' is in a quadratic objective"),
+        (LP, "+ 7", "+ [ salt ^ 2 ] / 2", "column 'salt' is in a quadratic objective"),
+        (LP, "+ 7", "+ [ rice * salt ] / 2", "column '(rice|salt)' is in a quadratic objective"),
         (LP, "<= 4", "+ 1 <= 4", "line 5: a constant on the left"),
         (LP, "Bounds", " load: tea <= 1\nBounds", "row 'load' has the name of another"),
         (LP, "End", "", "expected `end`"),
