@@ -54,7 +54,7 @@ def program(cluster, text, *arguments):
 
 def ending(process):
     """The exit status, the output and the complaints."""
-    output, complaints = process.communicate(timeout=30)
+    output, complaints = process.communicate(timeout=180)  # Wine on a busy core needs over 30
     return process.returncode, output, complaints
 
 
