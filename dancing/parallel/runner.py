@@ -142,6 +142,8 @@ class Runner:
             bare = self._bare_kernel or self.plan.build(self.matrix)
             self._kernel = self._wrapper(bare, self.matrix) if self._wrapper else bare
         if cutoff is not None:
+            if cutoff > self._kernel.allowance:  # it has pruned by covers whose report was lost
+                self._returned = None
             self._kernel.allowance = cutoff
         return self._kernel
 
