@@ -1,6 +1,7 @@
 """A Dask cluster, well and ill. Dask leaves threads behind, so clients are programs apart."""
 
 import subprocess
+import sys
 from importlib.util import find_spec
 
 import psutil
@@ -12,6 +13,7 @@ from tests.search.samples import children, python, wait_until
 pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed")
 
 THREADS = 3
+PATIENCE = 180 if sys.platform == "win32" else 30  # seconds; Wine is slow on a busy core
 CLIENT = """
 import os, sys
 from distributed import Client
@@ -54,7 +56,7 @@ def program(cluster, text, *arguments):
 
 def ending(process):
     """The exit status, the output and the complaints."""
-    output, complaints = process.communicate(timeout=180)  # Wine on a busy core needs over 30
+    output, complaints = process.communicate(timeout=PATIENCE)
     return process.returncode, output, complaints
 
 
