@@ -17,6 +17,7 @@ from tests.cli.running import run
 from tests.support import random_problem, restricted, weighted_problem
 
 TALKS = "a b c d | 9 10 11\na 9\na 10\nb 9\nb 10\nc 9\nc 10\nd 11\n"
+CLASHING = "12..\n..3.\n....\n..4."
 
 
 def can_hold(problem, items):
@@ -153,7 +154,13 @@ def test_why_labels_what_it_has_when_stopped(monkeypatch, status):
     assert "cannot hold together (perhaps not least: stopped early" in result.out
 
 
-def test_a_kakuro_names_the_clues_that_clash():
+@pytest.fixture
+def unhurried(monkeypatch):
+    """A slow machine too has time to find a clash, where there is another reason to give."""
+    monkeypatch.setattr("dancing.cli.conflict._BRIEFLY", 60)
+
+
+def test_a_kakuro_names_the_clues_that_clash(unhurried):
     rows = [
         [Clue(), Clue(down=4), Clue(down=4), Clue(down=9)],
         [Clue(), 0, 0, 0],
@@ -191,8 +198,13 @@ def test_the_givens_of_a_sudoku_that_clash(givens):
     assert all(fits(cells - {cell}) for cell in cells)
 
 
-def test_the_command_names_the_givens_that_clash():
-    assert run("sudoku", stdin="12..\n..3.\n....\n..4.").err.splitlines() == [
+def test_the_command_names_the_givens_that_clash(unhurried):
+    assert run("sudoku", stdin=CLASHING).err.splitlines() == [
         "No solution: no digit fits in r1c3; these 3 givens clash",
         *("  r1c1 = 1", "  r1c2 = 2", "  r2c3 = 3"),
     ]
+
+
+def test_with_no_time_to_find_a_clash_the_other_reason_is_given(monkeypatch):
+    monkeypatch.setattr("dancing.cli.conflict._BRIEFLY", 0)
+    assert run("sudoku", stdin=CLASHING).err == "No solution: no digit fits in r1c3\n"
