@@ -36,6 +36,7 @@ class Task(NamedTuple):
     path: Ints
     forks: tuple[int, ...] = ()  # in increasing order
     weight: int = 1  # when counting, each solution here stands for this many
+    receipt: bytes = b""  # by which the worker that handed it back knows it; it is not stored
 
     def other_side(self, fork: int) -> Ints:
         path = self.path[: fork + 1].copy()

@@ -1,6 +1,7 @@
 """What a worker does: run tasks for a slice of time, and say what came of it."""
 
 import math
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -128,11 +129,11 @@ class Runner:
                 looked = now
                 if hurried():
                     break
-        if task and searched.finished:  # we have only just taken it up
-            reply.rest = self._returned = task
-        elif task:
+        if task and not searched.finished:  # or else we have only just taken it up
             inner = kernel.remaining()
-            reply.rest = self._returned = Task(inner.path, task.forks + inner.forks, task.weight)
+            task = Task(inner.path, task.forks + inner.forks, task.weight)
+        if task:
+            reply.rest = self._returned = task._replace(receipt=os.urandom(8))
         reply.seconds = clock.now() - began
         self._busy_seconds += reply.seconds
         return reply
@@ -142,13 +143,15 @@ class Runner:
             bare = self._bare_kernel or self.plan.build(self.matrix)
             self._kernel = self._wrapper(bare, self.matrix) if self._wrapper else bare
         if cutoff is not None:
-            if cutoff > self._kernel.allowance:  # it has pruned by covers whose report was lost
-                self._returned = None
             self._kernel.allowance = cutoff
         return self._kernel
 
     def _take_up(self, task: Task) -> Task:
-        """Stand the kernel in a task, which costs nothing if it is just what we handed back."""
+        """Stand the kernel in a task, which costs nothing if it is just what we handed back.
+
+        An equal task without our receipt will not do. Our reply may have been lost, and the kernel
+        would then skip what it has reported to nobody.
+        """
         returned, self._returned = self._returned, None
         if self._task and returned and _same(task, returned):
             return self._task
