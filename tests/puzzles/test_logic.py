@@ -145,10 +145,12 @@ def test_faults_are_named(text, message):
         parse(text)
 
 
-def test_symbols_that_look_like_a_comment_are_not_dropped():
+@pytest.mark.parametrize("line", ["#1 #2 #3", "#1-A #1-B #2-A", "#1, #2, #3", '#1 "#2" last'])
+def test_symbols_that_look_like_a_comment_are_not_dropped(line):
     rest = "\nx y z\na b c\n%%\n= a x\n"
     with pytest.raises(dancing.InputError, match="line 1: this can be read as a comment"):
-        parse("#1 #2 #3" + rest)
+        parse(line + rest)
+    assert dancing.count(parse(f"# {line}{rest}").problem) == 2
     assert dancing.count(parse('"#1" "#2" "#3"' + rest).problem) == 12
     assert dancing.count(parse("#easy #logic" + rest).problem) == 2
 

@@ -11,7 +11,7 @@ from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import MOST_CLUES, MOST_LINES, Logic, Symbols
 
 _WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|“([^“”]*)”(?!\S)|(\S+)')
-_HASHED = re.compile(r"\s*#\w+(\s+#\w+)+")  # such as the numbers of houses
+_HASHED = re.compile(r'\s*#[^\s#].*\s["“]?#\S')  # such as the numbers of houses
 _Parted = tuple[Logic, list[Line]]  # a puzzle, and the next one's lines of symbols
 
 
@@ -51,7 +51,7 @@ def _puzzles(text: Text) -> list[Logic]:
 
 def _require_no_symbols_in_comments(text: Text, widths: set[int]) -> None:
     for line in text.lines():
-        if _HASHED.fullmatch(line.text) and len(line.text.split()) in widths:
+        if _HASHED.match(line.text) and len(line.text.split()) in widths:
             doubt = "a comment (put a space after the first #) or as symbols (quote them)"
             raise text.error(line, f"this can be read as {doubt}")
 
