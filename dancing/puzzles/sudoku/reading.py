@@ -158,6 +158,8 @@ class Reader:
                 puzzle = self._grid(lines)
             elif self._variant:
                 return self._file.error(first, f"expected {VARIANTS[self._variant]}")
+            elif alone := RULES.fullmatch(first.text.strip()):
+                return self._file.error(first, f"put {alone[0]} on the line of each puzzle")
             else:
                 read = from_ipuz if ipuz else from_line
                 puzzle = read(self._file, Line(first.number, RULES.sub("", first.text)))
