@@ -95,7 +95,7 @@ def test_a_small_group_prunes_as_a_declared_one_does():
     assert max(task.weight for task in tasks) == 8
     counts = [
         dancing.count(problem.restrict(path[path >= 0], ~path[path < 0])) * weight
-        for path, _, weight in tasks
+        for path, _, weight, _ in tasks
         if not clashes(problem, path)
     ]
     assert sum(counts) == 92
