@@ -11,8 +11,9 @@ endif
 KERNEL_TESTS := tests/kernels/test_kernels.py tests/kernels/test_links.py tests/kernels/test_lockstep.py \
 	tests/methods/counting tests/methods/test_cheapest.py
 WINDOWS := $(VENV)/windows
+WINE_HOME := WINEPREFIX=$(CURDIR)/$(WINDOWS)/wine
 # Wine 8's own C library lacks functions that NumPy calls.
-WINE := WINEPREFIX=$(CURDIR)/$(WINDOWS)/wine WINEDEBUG=-all WINEDLLOVERRIDES=ucrtbase=n,b wine
+WINE := $(WINE_HOME) WINEDEBUG=-all WINEDLLOVERRIDES=ucrtbase=n,b wine
 FUZZ_TESTS = $(shell find tests -name 'test_fuzz*.py')
 
 .PHONY: run test lint test-checked test-generic test-wine under-wine fuzz faults soak bench bench-all clean
@@ -79,11 +80,13 @@ $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m compileall -q dancing
 	echo done > $@
 
-# Under Wine 8, Python's streams must be pipes.
+# Under Wine 8, Python's streams must be pipes. A process that Wine has only half started would
+# hold ours open for ever, so all that are left are ended.
 under-wine: $(WINDOWS)/.ready
-	env -u SHELL PIP_CONSTRAINT=$(WINDOWS)/constraints.txt $(WINE) \
+	(trap '$(WINE_HOME) wineserver -k' EXIT; \
+		env -u SHELL PIP_CONSTRAINT=$(WINDOWS)/constraints.txt $(WINE) \
 		$(WINDOWS)/python/Library/mingw-w64/bin/mingw32-make.exe run test \
-		VENV=$(WINDOWS)/venv PYTHON=$(WINDOWS)/python/python.exe </dev/null 2>&1 | cat
+		VENV=$(WINDOWS)/venv PYTHON=$(WINDOWS)/python/python.exe) </dev/null 2>&1 | cat
 under-wine: SHELL := bash
 under-wine: .SHELLFLAGS := -o pipefail -c
 
