@@ -145,14 +145,38 @@ def test_faults_are_named(text, message):
         parse(text)
 
 
-@pytest.mark.parametrize("line", ["#1 #2 #3", "#1-A #1-B #2-A", "#1, #2, #3", '#1 "#2" last'])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "#1 #2 #3",
+        "#1-A #1-B #2-A",
+        "#1, #2, #3",
+        "#1,#2,#3",
+        "#f00 #0f0 #00f",
+        "#A,#B,#C",
+        "#1 2nd 3rd",
+        '#1 "#2" last',
+        '#1 "#2 Elm" “#3 Elm”',
+        '#A #B "the corner"',
+        "#1 Elm #2 Elm #3 Elm",
+    ],
+)
 def test_symbols_that_look_like_a_comment_are_not_dropped(line):
     rest = "\nx y z\na b c\n%%\n= a x\n"
     with pytest.raises(dancing.InputError, match="line 1: this can be read as a comment"):
         parse(line + rest)
     assert dancing.count(parse(f"# {line}{rest}").problem) == 2
     assert dancing.count(parse('"#1" "#2" "#3"' + rest).problem) == 12
-    assert dancing.count(parse("#easy #logic" + rest).problem) == 2
+
+
+@pytest.mark.parametrize("title", ["#easy #logic", "#My first puzzle", '#1 "The tenants of Elm'])
+def test_a_title_needs_no_space_after_its_hash(title):
+    assert dancing.count(parse(f"{title}\nx y z\na b c\n%%\n= a x\n").problem) == 2
+
+
+@pytest.mark.parametrize("comment", ['#= x "#1"', "#see clue #2", "#1 is obvious"])
+def test_a_comment_among_the_clues_is_never_symbols(comment):
+    assert dancing.count(parse(f'"#1" "#2" "#3"\nx y z\n%%\n{comment}\n').problem) == 6
 
 
 def test_an_encoding_past_the_limit_is_refused():

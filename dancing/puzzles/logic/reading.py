@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from dancing import InputError
 from dancing.puzzles import kit
@@ -11,7 +12,7 @@ from dancing.puzzles.logic.clues import Clue
 from dancing.puzzles.logic.puzzle import MOST_CLUES, MOST_LINES, Logic, Symbols
 
 _WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|“([^“”]*)”(?!\S)|(\S+)')
-_HASHED = re.compile(r'\s*#[^\s#].*\s["“]?#\S')  # such as the numbers of houses
+_HASHED = re.compile(r'\s*#(\d|[^\s#].*[\s,;]["“]?#\S)')  # such as the numbers of houses
 _Parted = tuple[Logic, list[Line]]  # a puzzle, and the next one's lines of symbols
 
 
@@ -45,13 +46,15 @@ def _puzzles(text: Text) -> list[Logic]:
         puzzle, head = kit.only_reading(text, _partings(text, head, part, last))
         puzzles.append(puzzle)
     puzzles += [_puzzle(text, head, parts[-1][1:])] if head else []
-    _require_no_symbols_in_comments(text, {len(puzzle.lines[0]) for puzzle in puzzles})
+    widths = {len(puzzle.lines[0]) for puzzle in puzzles}
+    _require_no_symbols_in_comments(text, widths, divider=parts[-1][0])
     return puzzles
 
 
-def _require_no_symbols_in_comments(text: Text, widths: set[int]) -> None:
-    for line in text.lines():
-        if _HASHED.match(line.text) and len(line.text.split()) in widths:
+def _require_no_symbols_in_comments(text: Text, widths: set[int], divider: Line) -> None:
+    """Below the last `divider` there can only be clues."""
+    for line in takewhile(lambda line: line.number < divider.number, text.lines()):
+        if _HASHED.match(line.text) and widths & {line.text.count("#"), _width(line.text)}:
             doubt = "a comment (put a space after the first #) or as symbols (quote them)"
             raise text.error(line, f"this can be read as {doubt}")
 
@@ -99,6 +102,10 @@ def _symbols(text: Text, lines: list[Line]) -> Symbols:
             symbols.add_line(tuple(_words(line.text)))
         text.require_legible(symbols.lines[-1])
     return symbols
+
+
+def _width(line: str) -> int:
+    return len(_WORD.findall(line))
 
 
 def _words(line: str) -> list[str]:
