@@ -111,6 +111,8 @@ def test_a_long_table_gives_each_of_its_puzzles_once(header):
         (ipuz(ROWS, indent=1)[:-9], "line 29: bad JSON"),
         (f"{PUZZLE} [box 3x2]", "line 1: a sudoku of size 4 cannot have boxes of 3x2"),
         (f"[diagonal]\n{PUZZLE}\n{PUZZLE}", r"line 1: put \[diagonal\] on the line of each puzzle"),
+        (f"[box 3x3] [diagonal]\n{PUZZLE}", r"line 1: put \[box 3x3\] \[diagonal\] on the line"),
+        (f"{PUZZLE}\n[diagonal] # next\n{PUZZLE}", r"line 2: put \[diagonal\] on the line"),
         (text(",,, / ,,,2 / ,4,, / ,,,1 / ,,,"), "as a grid on lines 1 to 4 .* lines 2 to 5"),
     ],
 )

@@ -151,15 +151,16 @@ class Reader:
     def _entry(self, lines: Sequence[Line], ipuz: bool = False) -> Entry:
         """The puzzle of one line or of a grid, under the rules that its first line states."""
         first, box, diagonal = lines[0], None, self._diagonal
-        for rule in RULES.finditer(first.text.partition("#")[0]):
+        uncommented = first.text.partition("#")[0].strip()
+        for rule in RULES.finditer(uncommented):
             box, diagonal = ((int(rule[1]), int(rule[2])), diagonal) if rule[1] else (box, True)
         try:
             if len(lines) > 1:
                 puzzle = self._grid(lines)
             elif self._variant:
                 return self._file.error(first, f"expected {VARIANTS[self._variant]}")
-            elif alone := RULES.fullmatch(first.text.strip()):
-                return self._file.error(first, f"put {alone[0]} on the line of each puzzle")
+            elif uncommented and not RULES.sub("", uncommented).strip():
+                return self._file.error(first, f"put {uncommented} on the line of each puzzle")
             else:
                 read = from_ipuz if ipuz else from_line
                 puzzle = read(self._file, Line(first.number, RULES.sub("", first.text)))
