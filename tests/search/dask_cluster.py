@@ -8,6 +8,17 @@ from contextlib import contextmanager
 from tests.search.samples import ROOT, wait_until
 
 LOCAL = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+# Wine 8 may keep open the sockets of a process that is killed inside `select`, and its peers then
+# wait for minutes. So on Windows a process dies between two turns of its event loop, on an order.
+DIES_ON_ORDER = sys.platform == "win32"
+PRELOAD = """
+import asyncio, os
+
+def dask_setup(server):
+    if os.path.exists({order!r}):
+        os._exit(1)
+    asyncio.get_running_loop().call_later(0.05, dask_setup, server)
+"""
 
 
 class Cluster:
@@ -27,7 +38,19 @@ class Cluster:
         options = "--nthreads", str(threads), "--no-nanny", "--local-directory", str(self.folder)
         return self._start("worker", self.address, *options, has_dancing=has_dancing)
 
+    def kill(self, process):
+        if DIES_ON_ORDER:
+            self._order(self.processes.index(process)).touch()
+        else:
+            process.kill()
+        process.wait(timeout=60)
+
+    def _order(self, number):
+        return self.folder / f"die-{number}"
+
     def _start(self, *arguments, has_dancing=False):
+        if DIES_ON_ORDER:
+            arguments += "--preload", PRELOAD.format(order=str(self._order(len(self.processes))))
         process = subprocess.Popen(
             [sys.executable, "-m", "dask", *arguments, *LOCAL],
             cwd=ROOT if has_dancing else self.folder,

@@ -35,6 +35,6 @@ def test_a_listing_is_right_also_when_a_worker_is_killed_and_another_joins(tmp_p
         client = python("-c", CLIENT, cluster.address)
         cluster.processes.append(client)
         assert client.stdout.readline() == "under way\n"
-        cluster.workers[0].kill()
+        cluster.kill(cluster.workers[0])
         cluster.add_worker()
         assert client.communicate(timeout=120)[0] == "joined\nTrue\n"

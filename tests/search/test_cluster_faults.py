@@ -65,8 +65,7 @@ def test_a_worker_without_dancing_is_named_and_spared(cluster):
     status, _, complaint = ending(command(cluster))
     last_job = "print(client.submit(abs, -7).result(), *client.nthreads())"
     answer, address = ending(program(cluster, last_job))[1].split()
-    bare.kill()
-    bare.wait()
+    cluster.kill(bare)
     assert (status, complaint.count("\n"), answer) == (1, 1, "7")
     assert f"on the worker at {address}; install the same version of dancing" in complaint
 
@@ -130,7 +129,7 @@ except dancing.Incomplete as error:
 def test_a_lost_scheduler_is_one_line(cluster, worker):
     running = command(cluster, "--solutions", DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT="2s")
     assert running.stdout.readline()
-    cluster.scheduler.kill()
+    cluster.kill(cluster.scheduler)
     status, _, complaint = ending(running)
     lost = "dancing: lost the Dask scheduler"
     assert (status, complaint) in [(1, f"{lost}\n"), (1, f"{lost}: the client is closed\n")]
